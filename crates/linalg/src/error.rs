@@ -1,0 +1,42 @@
+/// Why a computation could not be done.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The values do not fill the stated shape.
+    #[error("{values} values cannot fill {rows} rows of {columns} columns")]
+    Shape {
+        /// Values given.
+        values: usize,
+        /// Rows asked for.
+        rows: usize,
+        /// Columns asked for.
+        columns: usize,
+    },
+    /// Two arguments that must be equally long are not.
+    #[error("expected {expected} {what}, found {found}")]
+    Length {
+        /// What was counted.
+        what: &'static str,
+        /// The count needed.
+        expected: usize,
+        /// The count given.
+        found: usize,
+    },
+    /// A row index lies outside the matrix.
+    #[error("there is no row {row} among {rows} rows")]
+    NoSuchRow {
+        /// The index given.
+        row: usize,
+        /// Rows in the matrix.
+        rows: usize,
+    },
+    /// A weight is negative or not finite.
+    #[error("a row has weight {0}; weights must be finite and not negative")]
+    Weight(f64),
+    /// The input holds NaN or infinity, or is so large that its squares overflow.
+    #[error("the values are not finite, or too large to square; rescale them")]
+    NotFinite,
+    /// An iterative decomposition did not converge.
+    #[error("the decomposition did not converge; rescale the columns or add a ridge")]
+    NoConvergence,
+}
