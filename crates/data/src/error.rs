@@ -32,9 +32,15 @@ pub enum Error {
         /// `numeric` or `categorical`.
         kind: &'static str,
     },
-    /// A column's values are so large that their squares overflow.
-    #[error("column '{0}' has values too large to compute with; rescale it")]
-    TooLarge(String),
+    /// A column's values are so large or so small that their squares cannot be held.
+    #[error("column '{0}' has values too large or too small to compute with; rescale it")]
+    Magnitude(String),
+    /// The work was asked to stop.
+    #[error("interrupted")]
+    Interrupted,
+    /// The system would not start the threads.
+    #[error("could not start threads ({0}); ask for fewer")]
+    Threads(String),
     /// A row index lies outside the table.
     #[error("there is no row {row} among {rows} rows")]
     NoSuchRow {

@@ -1,14 +1,30 @@
-//! Tables and labels for Steelyard.
+//! Tables, labels, encoding and scaling, and seeded random streams.
+//!
+//! An [`Encoder`] learns from the rows that it is given and is then applied to all, so test rows
+//! never shape the scaling or the imputed values.
+//!
+//! ```
+//! use steelyard_data::{Encoder, Matrix, Scale, Table};
+//!
+//! let table = Table::numeric(Matrix::from_rows(&[[2.0], [4.0], [f64::NAN], [10.0]]))?;
+//! let encoder = Encoder::fit(&table, &[0, 1], Scale::MinMax)?;
+//! assert_eq!(encoder.encode(&table)?.view().values(), [0.0, 1.0, 0.5, 4.0]);
+//! # Ok::<(), steelyard_data::Error>(())
+//! ```
 
 mod dataset;
+mod encode;
 mod error;
+mod interrupt;
 mod labels;
 mod random;
 mod suggest;
 mod table;
 
 pub use dataset::Dataset;
+pub use encode::{Encoder, Scale};
 pub use error::Error;
+pub use interrupt::Interrupt;
 pub use labels::Labels;
 pub use random::{Random, Seed};
 pub use steelyard_linalg::{CowMatrix, Matrix, MatrixView};

@@ -71,3 +71,10 @@ pub enum Error {
         found: usize,
     },
 }
+
+impl Error {
+    pub(crate) fn check_objects(indices: &[usize], objects: usize) -> Result<(), Self> {
+        let stray = indices.iter().find(|&&object| object >= objects);
+        stray.map_or(Ok(()), |&object| Err(Self::NoSuchObject { object, objects }))
+    }
+}

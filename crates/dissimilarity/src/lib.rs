@@ -1,7 +1,36 @@
-//! Dissimilarities for Steelyard.
+//! Dissimilarities between objects, and exact neighbour search on them.
+//!
+//! One trait, [`Dissimilarities`], is served by features ([`Points`], computed in blocks on demand,
+//! with memory linear in the rows), by a [`StoredMatrix`], and by the rows of a dissimilarity
+//! [`Space`]. Searches are exact: fast screens only rule candidates out, and equal distances are
+//! ordered by a seeded shuffle ([`TieOrder`]).
+//!
+//! ```
+//! use steelyard_dissimilarity::{Matrix, Measure, Points, Seed, TieOrder, nearest};
+//!
+//! let points = Points::new(Matrix::from_rows(&[[0.0, 0.0], [3.0, 4.0], [9.0, 9.0]]), Measure::Euclidean)?;
+//! let found = nearest(&points, &[0], &[0, 1, 2], 1, &TieOrder::shuffled(3, Seed::new(0)))?;
+//! assert_eq!((found.of(0)[0].object, found.of(0)[0].distance), (1, 5.0));
+//! # Ok::<(), steelyard_dissimilarity::Error>(())
+//! ```
 
 mod error;
+mod kernel;
+mod measure;
+mod points;
+mod screen;
+mod search;
+mod source;
+mod space;
 mod stored;
+mod ties;
 
 pub use error::Error;
+pub use measure::Measure;
+pub use points::Points;
+pub use search::{Neighbour, Neighbours, has_closer, nearest};
+pub use source::Dissimilarities;
+pub use space::Space;
+pub use steelyard_data::{Matrix, MatrixView, Seed};
 pub use stored::{Layout, Precision, StoredMatrix, Survey};
+pub use ties::TieOrder;

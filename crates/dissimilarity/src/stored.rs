@@ -114,9 +114,7 @@ impl<'a> StoredMatrix<'a> {
     /// # Errors
     /// If an index is past the end.
     pub fn keep(self, objects: &[usize]) -> Result<Self, Error> {
-        if let Some(&object) = objects.iter().find(|&&object| object >= self.objects()) {
-            return Err(Error::NoSuchObject { object, objects: self.objects() });
-        }
+        Error::check_objects(objects, self.objects())?;
         let subset = objects.iter().map(|&object| self.stored_index(object)).collect();
         Ok(Self { subset: Some(subset), ..self })
     }

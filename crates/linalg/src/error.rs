@@ -33,10 +33,33 @@ pub enum Error {
     /// A weight is negative or not finite.
     #[error("a row has weight {0}; weights must be finite and not negative")]
     Weight(f64),
+    /// A ridge is negative or not finite.
+    #[error("the ridge is {0}; it must be finite and not negative")]
+    Ridge(f64),
+    /// There are no rows, or all have weight zero.
+    #[error("there are no rows with weight to fit on")]
+    Empty,
+    /// A matrix that must be positive definite is not.
+    #[error("the matrix is singular; add a ridge")]
+    Singular,
     /// The input holds NaN or infinity, or is so large that its squares overflow.
     #[error("the values are not finite, or too large to square; rescale them")]
     NotFinite,
     /// An iterative decomposition did not converge.
     #[error("the decomposition did not converge; rescale the columns or add a ridge")]
     NoConvergence,
+}
+
+impl Error {
+    pub(crate) fn check_length(
+        what: &'static str,
+        expected: usize,
+        found: usize,
+    ) -> Result<(), Self> {
+        if expected == found { Ok(()) } else { Err(Self::Length { what, expected, found }) }
+    }
+
+    pub(crate) fn check_finite(values: &[f64]) -> Result<(), Self> {
+        if values.iter().all(|value| value.is_finite()) { Ok(()) } else { Err(Self::NotFinite) }
+    }
 }

@@ -1,0 +1,116 @@
+use rayon::prelude::*;
+use steelyard_data::{CowMatrix, Interrupt, Matrix, MatrixView};
+
+use crate::kernel::{Tiles, distance};
+use crate::screen::Screen;
+use crate::search::Search;
+use crate::source::{BAND, by_bands};
+use crate::{Dissimilarities, Error, Measure};
+
+/// The largest feature whose squares can be summed safely.
+const LARGEST_FEATURE: f64 = 1e150;
+
+/// Rows of features, whose distances are computed when asked for and never all stored.
+#[derive(Debug, Clone)]
+pub struct Points<'a> {
+    features: CowMatrix<'a>,
+    measure: Measure,
+    largest: f64,
+}
+
+impl<'a> Points<'a> {
+    /// Wraps features, which are not copied (except to normalise them for the cosine).
+    ///
+    /// # Errors
+    /// If a feature is missing, infinite or above 1e150 in size.
+    pub fn new(features: impl Into<CowMatrix<'a>>, measure: Measure) -> Result<Self, Error> {
+        let features = features.into();
+        let view = features.view();
+        // Magnitudes order as their bits do, with NaN last.
+        let largest_bits = |chunk: &[f64]| chunk.iter().map(|x| x.abs().to_bits()).max();
+        let largest = f64::from_bits(
+            view.values().par_chunks(1 << 18).filter_map(largest_bits).max().unwrap_or(0),
+        );
+        let unusable = |x: &f64| x.is_nan() || x.abs() > LARGEST_FEATURE;
+        if unusable(&largest)
+            && let Some(place) = view.values().iter().position(unusable)
+        {
+            let (row, column) = (place / view.columns(), place % view.columns());
+            return Err(Error::Feature { row, column, value: view.values()[place] });
+        }
+        if measure == Measure::Cosine {
+            return Ok(Self { features: unit_rows(view).into(), measure, largest: 1.0 });
+        }
+        Ok(Self { features, measure, largest })
+    }
+
+    pub(crate) fn features(&self) -> MatrixView<'_> {
+        self.features.view()
+    }
+
+    /// The distances above the diagonal, row after row, as SciPy's `pdist` orders them.
+    pub fn condensed(&self) -> Vec<f64> {
+        let count = self.objects();
+        let all: Vec<usize> = (0..count).collect();
+        let tiles = Tiles::new(self.features(), self.measure, &all);
+        let mut condensed = vec![0.0; count * count.saturating_sub(1) / 2];
+        let mut rest = &mut condensed[..];
+        let mut rows: Vec<&mut [f64]> =
+            (1..=count).flat_map(|row| rest.split_off_mut(..count - row)).collect();
+        all.par_chunks(BAND).zip(rows.par_chunks_mut(BAND)).with_max_len(1).for_each(
+            |(band, rows)| {
+                Interrupt::checkpoint();
+                tiles.visit(band, band[0], |place, first, distances| {
+                    let start = first.max(band[place] + 1);
+                    if let Some(above) = distances.get(start - first..) {
+                        rows[place][start - band[place] - 1..][..above.len()]
+                            .copy_from_slice(above);
+                    }
+                });
+            },
+        );
+        condensed
+    }
+}
+
+/// Rows scaled to length 1, with one more column in which only a row of zeros is 1.
+fn unit_rows(features: MatrixView<'_>) -> Matrix {
+    let mut units = Matrix::zeros(features.rows(), features.columns() + 1);
+    for row in 0..features.rows() {
+        let (values, out) = (features.row(row), units.row_mut(row));
+        let length = values.iter().map(|x| x * x).sum::<f64>().sqrt();
+        if length > 0.0 {
+            out.iter_mut().zip(values).for_each(|(out, x)| *out = x / length);
+        } else {
+            out[values.len()] = 1.0;
+        }
+    }
+    units
+}
+
+impl Dissimilarities for Points<'_> {
+    fn objects(&self) -> usize {
+        self.features().rows()
+    }
+
+    #[inline]
+    fn between(&self, from: usize, to: usize) -> f64 {
+        distance(self.measure, self.features().row(from), self.features().row(to))
+    }
+
+    fn block(&self, from: &[usize], to: &[usize]) -> Matrix {
+        let tiles = Tiles::new(self.features(), self.measure, to);
+        by_bands(from, to.len(), |band, out| {
+            tiles.visit(band, 0, |place, first, distances| {
+                out[place * to.len() + first..][..distances.len()].copy_from_slice(distances);
+            });
+        })
+    }
+
+    fn search(&self, search: &mut Search<'_>) {
+        match Screen::new(self.features(), self.measure, self.largest, search) {
+            Some(screen) => search.in_batches(Screen::BATCH, |queries| screen.scan(queries)),
+            None => search.by_blocks(self),
+        }
+    }
+}

@@ -1,0 +1,195 @@
+use rayon::prelude::*;
+use steelyard_data::Interrupt;
+
+use crate::{Dissimilarities, Error, TieOrder};
+
+const NOBODY: usize = usize::MAX;
+
+/// An object at some distance from a query.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Neighbour {
+    /// The object's index.
+    pub object: usize,
+    /// The dissimilarity from the query to it.
+    pub distance: f64,
+    rank: usize,
+}
+
+impl Neighbour {
+    /// A placeholder that every real neighbour is closer than.
+    pub const FARTHEST: Self = Self { object: NOBODY, distance: f64::INFINITY, rank: usize::MAX };
+
+    /// `object` at `distance`. Like indexing, it panics if `ties` does not cover the object.
+    #[inline]
+    pub fn new(object: usize, distance: f64, ties: &TieOrder) -> Self {
+        Self { object, distance, rank: ties.ranks()[object] }
+    }
+
+    /// Whether it comes before `other`: by distance, and then by the tie order.
+    #[inline]
+    pub fn is_closer_than(&self, other: &Self) -> bool {
+        self.distance < other.distance
+            || (self.distance == other.distance && self.rank < other.rank)
+    }
+}
+
+/// The neighbours found for each query.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Neighbours {
+    k: usize,
+    found: Vec<Neighbour>,
+}
+
+impl Neighbours {
+    /// The neighbours of the query at `place`, nearest first; fewer than k if candidates ran out.
+    /// Like indexing, it panics past the end.
+    #[inline]
+    pub fn of(&self, place: usize) -> &[Neighbour] {
+        let slots = &self.found[place * self.k..][..self.k];
+        &slots[..slots.partition_point(|neighbour| neighbour.object != NOBODY)]
+    }
+}
+
+/// The `k` nearest of `candidates` to each of `queries`. An object is never its own neighbour,
+/// though an identical one is.
+///
+/// # Errors
+/// If an index is out of range, or `ties` is for another number of objects.
+pub fn nearest(
+    source: &dyn Dissimilarities,
+    queries: &[usize],
+    candidates: &[usize],
+    k: usize,
+    ties: &TieOrder,
+) -> Result<Neighbours, Error> {
+    let k = k.min(candidates.len());
+    let found = vec![Neighbour::FARTHEST; queries.len() * k];
+    Search { queries, candidates, ties, k, any_will_do: false, found }.run(source)
+}
+
+/// For each query, whether at least `count` of `candidates` are closer than its entry of `limits`.
+///
+/// A query's search ends as soon as that many turn up, which is far sooner than [`nearest`]'s.
+///
+/// # Errors
+/// If an index is out of range, or `limits` or `ties` has the wrong length.
+pub fn has_closer(
+    source: &dyn Dissimilarities,
+    queries: &[usize],
+    candidates: &[usize],
+    limits: &[Neighbour],
+    count: usize,
+    ties: &TieOrder,
+) -> Result<Vec<bool>, Error> {
+    if limits.len() != queries.len() {
+        return Err(Error::Length { what: "limits", expected: queries.len(), found: limits.len() });
+    }
+    let k = count.min(candidates.len());
+    let vacant = |limit: &Neighbour| std::iter::repeat_n(Neighbour { object: NOBODY, ..*limit }, k);
+    let found = limits.iter().flat_map(vacant).collect();
+    let found = Search { queries, candidates, ties, k, any_will_do: true, found }.run(source)?;
+    Ok((0..queries.len()).map(|place| found.of(place).len() == count).collect())
+}
+
+/// A search under way. Each query has k sorted slots, at first vacant and at its limit.
+#[allow(unreachable_pub, reason = "it is in a trait's signature, but only this crate may name it")]
+#[derive(Debug)]
+pub struct Search<'a> {
+    pub(crate) queries: &'a [usize],
+    pub(crate) candidates: &'a [usize],
+    pub(crate) ties: &'a TieOrder,
+    pub(crate) k: usize,
+    /// Whether a query is done once its slots are full.
+    pub(crate) any_will_do: bool,
+    found: Vec<Neighbour>,
+}
+
+impl Search<'_> {
+    fn run(mut self, source: &dyn Dissimilarities) -> Result<Neighbours, Error> {
+        let objects = source.objects();
+        if self.ties.ranks().len() != objects {
+            return Err(Error::Length {
+                what: "tie ranks",
+                expected: objects,
+                found: self.ties.ranks().len(),
+            });
+        }
+        Error::check_objects(self.queries, objects)?;
+        Error::check_objects(self.candidates, objects)?;
+        if !self.found.is_empty() {
+            source.search(&mut self);
+        }
+        Ok(Neighbours { k: self.k, found: self.found })
+    }
+
+    /// Shares the queries among the threads, at most `most` at a time.
+    pub(crate) fn in_batches(&mut self, most: usize, work: impl Fn(Vec<Query<'_>>) + Sync) {
+        let worth_a_thread = 200_000 / self.candidates.len() + 1;
+        let even = self.queries.len().div_ceil(4 * rayon::current_num_threads());
+        let size = even.max(worth_a_thread).next_multiple_of(6).min(most);
+        let (ties, k, any_will_do) = (self.ties, self.k, self.any_will_do);
+        let batches = self.queries.par_chunks(size).zip(self.found.par_chunks_mut(size * k));
+        batches.with_max_len(1).for_each(|(objects, found)| {
+            Interrupt::checkpoint();
+            let query = |(&object, slots)| Query { object, slots, ties, any_will_do };
+            work(objects.iter().zip(found.chunks_exact_mut(k)).map(query).collect());
+        });
+    }
+
+    /// The plain search: every open query meets every candidate, a block at a time.
+    pub(crate) fn by_blocks(&mut self, source: &(impl Dissimilarities + ?Sized)) {
+        let candidates = self.candidates;
+        self.in_batches(256, |mut open| {
+            for chunk in candidates.chunks(256) {
+                let objects: Vec<usize> = open.iter().map(|query| query.object).collect();
+                let block = source.block(&objects, chunk);
+                for (place, query) in open.iter_mut().enumerate() {
+                    for (&candidate, &distance) in chunk.iter().zip(block.row(place)) {
+                        query.offer(candidate, distance);
+                    }
+                }
+                open.retain(|query| !query.is_done());
+                if open.is_empty() {
+                    break;
+                }
+            }
+        });
+    }
+}
+
+/// One query's part of a search.
+pub(crate) struct Query<'a> {
+    pub(crate) object: usize,
+    slots: &'a mut [Neighbour],
+    ties: &'a TieOrder,
+    any_will_do: bool,
+}
+
+impl Query<'_> {
+    /// The distance beyond which a candidate is of no interest.
+    #[inline]
+    pub(crate) fn bound(&self) -> f64 {
+        self.slots[self.slots.len() - 1].distance
+    }
+
+    #[inline]
+    pub(crate) fn is_done(&self) -> bool {
+        self.any_will_do && self.slots[self.slots.len() - 1].object != NOBODY
+    }
+
+    #[inline]
+    pub(crate) fn offer(&mut self, object: usize, distance: f64) {
+        if distance > self.bound() || object == self.object {
+            return;
+        }
+        let neighbour = Neighbour::new(object, distance, self.ties);
+        let mut place = self.slots.len() - 1;
+        if neighbour.is_closer_than(&self.slots[place]) {
+            while place > 0 && neighbour.is_closer_than(&self.slots[place - 1]) {
+                self.slots[place] = self.slots[place - 1];
+                place -= 1;
+            }
+            self.slots[place] = neighbour;
+        }
+    }
+}

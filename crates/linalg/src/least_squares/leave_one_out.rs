@@ -1,0 +1,111 @@
+use super::{LeastSquares, scaled_rows};
+use crate::{Eigen, Error, Gram, Matrix, dot, row_products};
+
+/// Rows rotated at a time, which keeps memory independent of their number.
+const BLOCK: usize = 1024;
+
+impl LeastSquares<'_> {
+    /// For each ridge, the weighted squared error of predicting each distinct row from the others.
+    ///
+    /// A row is left out with its whole weight and with every row equal to it, so no copy of it
+    /// is trained on. One eigendecomposition serves all the ridges.
+    ///
+    /// # Errors
+    /// If a ridge is not above zero or a value is not finite.
+    pub fn leave_one_out_errors(&self, ridges: &[f64]) -> Result<Vec<f64>, Error> {
+        if let Some(&ridge) = ridges.iter().find(|ridge| !(ridge.is_finite() && **ridge > 0.0)) {
+            return Err(Error::Ridge(ridge));
+        }
+        let targets = self.scaled_targets();
+        let mut errors = vec![0.0; ridges.len()];
+        if let Some(gram) = &self.gram {
+            let Eigen { values, vectors } = Eigen::of(&self.scaled_gram(gram))?;
+            let roots: Vec<f64> = values.iter().map(|value| value.max(0.0).sqrt()).collect();
+            let pull: Vec<f64> =
+                (0..roots.len()).map(|k| roots[k] * dot(vectors.row(k), &targets)).collect();
+            let rotated =
+                Matrix::from_fn(roots.len(), roots.len(), |i, k| roots[k] * vectors.row(k)[i]);
+            let path = Path::new(&values, &pull, ridges, &targets, &self.weights);
+            path.add_errors(rotated, 0, &mut errors)?;
+        } else {
+            let (rows, moments) = (self.distinct()?, self.moments()?);
+            let Eigen { values, vectors } = Eigen::of(moments.scatter())?;
+            let factors: Vec<f64> =
+                targets.iter().zip(&self.weights).map(|(y, w)| y * w.sqrt()).collect();
+            let pull = rows.combination(moments.mean(), &factors);
+            let pull: Vec<f64> = (0..values.len()).map(|k| dot(vectors.row(k), &pull)).collect();
+            let path = Path::new(&values, &pull, ridges, &targets, &self.weights);
+            for (number, block) in rows.chunks(BLOCK).enumerate() {
+                let rotated =
+                    row_products(scaled_rows(block, moments.mean()).view(), vectors.view())?;
+                path.add_errors(rotated, number * BLOCK, &mut errors)?;
+            }
+        }
+        Ok(errors)
+    }
+
+    /// The products of the rows √wᵢ (xᵢ − x̄).
+    fn scaled_gram(&self, gram: &Gram) -> Matrix {
+        let places = self.places(gram);
+        let total: f64 = self.weights.iter().sum();
+        let mut products =
+            Matrix::from_fn(places.len(), places.len(), |i, j| gram.at(places[i])[places[j]]);
+        let with_mean: Vec<f64> =
+            (0..places.len()).map(|i| dot(products.row(i), &self.weights) / total).collect();
+        let of_mean = dot(&with_mean, &self.weights) / total;
+        let roots: Vec<f64> = self.weights.iter().map(|weight| weight.sqrt()).collect();
+        for i in 0..places.len() {
+            for (j, entry) in products.row_mut(i).iter_mut().enumerate() {
+                *entry = roots[i] * roots[j] * (*entry - with_mean[i] - with_mean[j] + of_mean);
+            }
+        }
+        products
+    }
+}
+
+/// The fits under every ridge, in the eigenvectors' coordinates: one ridge a row.
+struct Path<'a> {
+    inverses: Matrix,
+    slopes: Matrix,
+    targets: &'a [f64],
+    weights: &'a [f64],
+    total_weight: f64,
+}
+
+impl<'a> Path<'a> {
+    fn new(
+        values: &[f64],
+        pull: &[f64],
+        ridges: &[f64],
+        targets: &'a [f64],
+        weights: &'a [f64],
+    ) -> Self {
+        let inverses = Matrix::from_fn(ridges.len(), values.len(), |r, k| {
+            1.0 / (values[k].max(0.0) + ridges[r])
+        });
+        let slopes =
+            Matrix::from_fn(ridges.len(), values.len(), |r, k| pull[k] * inverses.row(r)[k]);
+        Self { inverses, slopes, targets, weights, total_weight: weights.iter().sum() }
+    }
+
+    /// Adds the errors of the rows from `first` on: each residual over one less its leverage.
+    fn add_errors(
+        &self,
+        mut rotated: Matrix,
+        first: usize,
+        errors: &mut [f64],
+    ) -> Result<(), Error> {
+        let fitted = row_products(rotated.view(), self.slopes.view())?;
+        rotated.values_mut().iter_mut().for_each(|value| *value *= *value);
+        let leverages = row_products(rotated.view(), self.inverses.view())?;
+        for i in 0..rotated.rows() {
+            let free = 1.0 - self.weights[first + i] / self.total_weight;
+            for ((error, fitted), leverage) in
+                errors.iter_mut().zip(fitted.row(i)).zip(leverages.row(i))
+            {
+                *error += ((self.targets[first + i] - fitted) / (free - leverage)).powi(2);
+            }
+        }
+        Ok(())
+    }
+}

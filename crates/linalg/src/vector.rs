@@ -1,0 +1,104 @@
+use pulp::{Arch, Simd, WithSimd};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, MatrixView, WeightedRows};
+
+/// The inner product of two vectors, over the length of the shorter.
+pub fn dot(left: &[f64], right: &[f64]) -> f64 {
+    left.iter().zip(right).map(|(a, b)| a * b).sum()
+}
+
+/// The function f(x) = `slopes` · (x − `centre`) + `intercept`.
+///
+/// Keeping the centre apart preserves the digits of columns with a large offset.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Affine {
+    /// The point from which rows are measured.
+    pub centre: Vec<f64>,
+    /// One slope for each column.
+    pub slopes: Vec<f64>,
+    /// The value at the centre.
+    pub intercept: f64,
+}
+
+impl Affine {
+    /// The function's value on each of `rows`. A row's value does not depend on the other rows.
+    ///
+    /// # Errors
+    /// If the widths differ or a row is out of range.
+    pub fn values(&self, matrix: MatrixView<'_>, rows: &[usize]) -> Result<Vec<f64>, Error> {
+        Error::check_length("columns", self.slopes.len(), matrix.columns())?;
+        Error::check_length("columns", self.centre.len(), matrix.columns())?;
+        Ok(self.on(WeightedRows::new(matrix, rows, None)?))
+    }
+
+    pub(crate) fn on(&self, rows: WeightedRows<'_>) -> Vec<f64> {
+        Arch::new().dispatch(Evaluate { function: self, rows })
+    }
+}
+
+struct Evaluate<'a> {
+    function: &'a Affine,
+    rows: WeightedRows<'a>,
+}
+
+impl WithSimd for Evaluate<'_> {
+    type Output = Vec<f64>;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> Vec<f64> {
+        let (centre, centre_tail) = S::as_simd_f64s(&self.function.centre);
+        let (slopes, slopes_tail) = S::as_simd_f64s(&self.function.slopes);
+        let centre_tail = simd.partial_load_f64s(centre_tail);
+        let slopes_tail = simd.partial_load_f64s(slopes_tail);
+        let mut values = vec![0.0; self.rows.indices().len()];
+        for (place, value) in values.iter_mut().enumerate() {
+            let (row, tail) = S::as_simd_f64s(self.rows.row(place));
+            let mut sum = simd.splat_f64s(0.0);
+            for ((&x, &centre), &slope) in row.iter().zip(centre).zip(slopes) {
+                sum = simd.mul_add_e_f64s(simd.sub_f64s(x, centre), slope, sum);
+            }
+            if !tail.is_empty() {
+                let tail = simd.sub_f64s(simd.partial_load_f64s(tail), centre_tail);
+                sum = simd.mul_add_e_f64s(tail, slopes_tail, sum);
+            }
+            *value = simd.reduce_sum_f64s(sum) + self.function.intercept;
+        }
+        values
+    }
+}
+
+/// Runs plain loops compiled for the best vector instructions that this CPU has.
+#[inline(always)]
+pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    Arch::new().dispatch(work)
+}
+
+impl WeightedRows<'_> {
+    /// Σ `factors[i]` (xᵢ − `centre`) over the chosen rows, whose own weights play no part.
+    pub fn combination(self, centre: &[f64], factors: &[f64]) -> Vec<f64> {
+        let mut sum = vec![0.0; centre.len()];
+        vectorised(
+            #[inline(always)]
+            || {
+                for ((row, _), factor) in self.iter().zip(factors) {
+                    for ((sum, x), centre) in sum.iter_mut().zip(row).zip(centre) {
+                        *sum += factor * (x - centre);
+                    }
+                }
+            },
+        );
+        sum
+    }
+
+    /// The weighted mean, which is exact in a constant column, and zero if there is no weight.
+    pub fn mean(self) -> Vec<f64> {
+        let Some((first, _)) = self.iter().find(|(_, weight)| *weight > 0.0) else {
+            return vec![0.0; self.matrix().columns()];
+        };
+        let weights: Vec<f64> = self.iter().map(|(_, weight)| weight).collect();
+        let total = self.total_weight();
+        let sums = self.combination(first, &weights);
+        first.iter().zip(sums).map(|(first, sum)| first + sum / total).collect()
+    }
+}
