@@ -1,0 +1,75 @@
+use rand::seq::SliceRandom;
+use steelyard_data::Seed;
+use steelyard_dissimilarity::Neighbour;
+
+use crate::{Error, Pool, Sides};
+
+/// Rows that meet the store together, each with its nearest among the first `seen` stored rows.
+struct Block {
+    rows: Vec<(usize, Neighbour)>,
+    seen: usize,
+}
+
+impl Pool<'_> {
+    /// Hart's condensing. The store starts with one row of each class (one-sided: every positive
+    /// and one negative), and takes each row, in random order, that it misclassifies by 1-NN,
+    /// until a whole pass adds none.
+    ///
+    /// # Errors
+    /// None arises from a valid pool.
+    pub fn hart(&self, sides: Sides, seed: Seed) -> Result<Vec<usize>, Error> {
+        let mut order = self.rows.all.clone();
+        order.shuffle(&mut seed.stream());
+        let (mut store, mut waiting) = (Vec::new(), Vec::new());
+        let mut has_class = [false; 2];
+        for row in order {
+            let positive = self.rows.is_positive[row];
+            let first_of_class = !std::mem::replace(&mut has_class[usize::from(positive)], true);
+            if first_of_class || (positive && sides == Sides::One) {
+                store.push(row);
+            } else {
+                waiting.push((row, Neighbour::FARTHEST));
+            }
+        }
+        let size = (waiting.len() / 48).clamp(64, 1536);
+        let mut blocks: Vec<Block> =
+            waiting.chunks(size).map(|rows| Block { rows: rows.to_vec(), seen: 0 }).collect();
+        loop {
+            let before = store.len();
+            for block in &mut blocks {
+                self.pass(block, &mut store)?;
+            }
+            if store.len() == before {
+                return self.rows.only(store);
+            }
+        }
+    }
+
+    /// Takes a block's rows in turn. Each meets only the stored rows that it has not met before.
+    fn pass(&self, block: &mut Block, store: &mut Vec<usize>) -> Result<(), Error> {
+        let rows: Vec<usize> = block.rows.iter().map(|entry| entry.0).collect();
+        let found = self.nearest(&rows, &store[block.seen..], 1)?;
+        block.seen = store.len();
+        let mut places = 0..;
+        block.rows.retain_mut(|(row, nearest)| {
+            let earlier = places.next().and_then(|place| found.of(place).first());
+            if let Some(earlier) = earlier.filter(|earlier| earlier.is_closer_than(nearest)) {
+                *nearest = *earlier;
+            }
+            for &stored in &store[block.seen..] {
+                if self.source.at_least(*row, stored) <= nearest.distance {
+                    let latest =
+                        Neighbour::new(stored, self.source.between(*row, stored), self.ties);
+                    *nearest = if latest.is_closer_than(nearest) { latest } else { *nearest };
+                }
+            }
+            let right =
+                self.rows.is_positive.get(nearest.object) == Some(&self.rows.is_positive[*row]);
+            if !right {
+                store.push(*row);
+            }
+            right
+        });
+        Ok(())
+    }
+}
