@@ -1,0 +1,87 @@
+//! Reading new objects' dissimilarities to a model's prototypes.
+
+use steelyard_data::Column;
+
+use crate::error::{Error, Result, counted};
+use crate::syntax::Kind;
+use crate::syntax::header::is_numbering;
+use crate::table::columns::{Names, Roles};
+use crate::table::file::TableFile;
+use crate::table::stream::{Batches, Demand};
+use crate::{ReadOptions, Source};
+
+/// A training object to which a model needs each new object's dissimilarity.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Prototype {
+    /// Its place from 0 among the training objects.
+    pub index: usize,
+    /// Its ID, if the training objects had IDs.
+    pub id: Option<String>,
+}
+
+/// Reads a matrix of new objects (rows) against the prototypes, or against all training objects.
+///
+/// Columns are matched by ID where both sides have IDs, and else by position. Each batch has one
+/// numeric column for each prototype.
+///
+/// # Errors
+/// If the file cannot be opened, or its columns fit neither the prototypes nor the training
+/// objects. Faults in rows, such as a negative entry, come from the iterator.
+pub fn stream_dissimilarities(
+    source: &Source,
+    prototypes: &[Prototype],
+    training_objects: usize,
+    options: &ReadOptions,
+) -> Result<Batches> {
+    if let Some(Prototype { index, .. }) = prototypes.iter().find(|p| p.index >= training_objects) {
+        let problem =
+            format!("there is no prototype {index} among {training_objects} training objects");
+        return Err(Error::Argument(problem));
+    }
+    let ids: Option<Vec<&str>> =
+        prototypes.iter().map(|prototype| prototype.id.as_deref()).collect();
+    let file = TableFile::open(source, options, ids.as_deref().unwrap_or_default())?;
+    let (names, mut roles) = (Names::of(&file), Roles::find(&file, options)?);
+    let (fields, mut notices) = (&file.layout.fields, file.layout.notices.clone());
+    let has_row_names = fields.first().is_some_and(|first| {
+        first.kind == Kind::SeemsText || (file.layout.has_names() && !first.named)
+    });
+    roles.id = roles.id.or((has_row_names && roles.is_free(0)).then_some(0));
+    let free: Vec<usize> = (0..fields.len()).filter(|&field| roles.is_free(field)).collect();
+
+    let mut by_id = None;
+    if let Some(ids) = ids.filter(|_| file.layout.has_names()) {
+        let found: Vec<_> = ids.iter().map(|id| names.exactly(id)).collect::<Result<_>>()?;
+        by_id = found.iter().copied().collect::<Option<Vec<usize>>>();
+        let header: Vec<String> = free.iter().map(|&field| fields[field].name.clone()).collect();
+        if by_id.is_none() && !is_numbering(&header) {
+            let absent = ids.iter().zip(&found).filter(|(_, found)| found.is_none());
+            return Err(names.absent(&absent.map(|(id, _)| *id).collect::<Vec<_>>()));
+        }
+    }
+    let picked = match by_id {
+        Some(picked) => picked,
+        None if free.len() == training_objects => {
+            prototypes.iter().map(|p| free[p.index]).collect()
+        }
+        None if free.len() == prototypes.len() => {
+            notices.push(
+                "the columns are taken to be the model's prototypes, in its order".to_owned(),
+            );
+            free
+        }
+        None => {
+            return Err(file.place().invalid(format!(
+                "it has {} of numbers; give one for each of the model's {}, or for each of its {}, and name any column of IDs with --id",
+                counted(free.len(), "column"),
+                counted(prototypes.len(), "prototype"),
+                counted(training_objects, "training object")
+            )));
+        }
+    };
+    let column = |prototype: &Prototype| {
+        Column::numeric(prototype.id.clone().unwrap_or_else(|| format!("x{}", prototype.index + 1)))
+    };
+    let wanted = prototypes.iter().map(column).zip(picked).collect();
+    Batches::new(file, wanted, roles.id, Demand::Dissimilarity, options, notices)
+}

@@ -1,0 +1,155 @@
+//! Inputs that can be read more than once.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use crate::error::{Error, Place, Result};
+
+/// The most that is copied from a pipe, so that an endless one does not fill the disk.
+const MAX_SPOOLED: u64 = 8 << 30;
+
+/// Bytes that are shared and never copied.
+pub(crate) type SharedBytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
+
+/// A file, a pipe or bytes in memory. It is opened on first use, and clones share it.
+///
+/// A pipe is copied to a nameless temporary file, so that it can be read again.
+#[derive(Clone)]
+pub struct Source {
+    name: Arc<str>,
+    content: Content,
+}
+
+#[derive(Clone)]
+enum Content {
+    Path(PathBuf, Arc<OnceLock<Arc<Mutex<File>>>>),
+    Bytes(Arc<Vec<u8>>),
+}
+
+impl Source {
+    /// The file at `path`; `-` is standard input.
+    pub fn path(path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref();
+        let name = if path == "-" { "standard input".into() } else { path.to_string_lossy() };
+        Self { name: name.into(), content: Content::Path(path.to_owned(), Arc::default()) }
+    }
+
+    /// A file's content, and what messages should call it.
+    pub fn bytes(name: impl AsRef<str>, bytes: Vec<u8>) -> Self {
+        Self { name: name.as_ref().into(), content: Content::Bytes(Arc::new(bytes)) }
+    }
+
+    /// What messages call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn place(&self) -> Place {
+        Place::file(&self.name)
+    }
+
+    pub(crate) fn unreadable(&self, cause: io::Error) -> Error {
+        Error::reading(&self.name, cause)
+    }
+
+    /// A reader at the first byte, independent of all others.
+    pub(crate) fn reader(&self) -> Result<Reader> {
+        Ok(match &self.content {
+            Content::Bytes(bytes) => Reader::Bytes(io::Cursor::new(Held(bytes.clone()))),
+            Content::Path(path, opened) => Reader::File(self.file(path, opened)?, 0),
+        })
+    }
+
+    pub(crate) fn length(&self) -> Result<u64> {
+        self.reader()?.seek(SeekFrom::End(0)).map_err(|cause| self.unreadable(cause))
+    }
+
+    fn file(&self, path: &Path, opened: &OnceLock<Arc<Mutex<File>>>) -> Result<Arc<Mutex<File>>> {
+        if let Some(file) = opened.get() {
+            return Ok(file.clone());
+        }
+        let file = if path == "-" {
+            self.spool(io::stdin().lock())?
+        } else {
+            let file = File::open(path).map_err(|cause| self.unreadable(cause))?;
+            let kind = file.metadata().map_err(|cause| self.unreadable(cause))?;
+            if kind.is_dir() {
+                return Err(self.place().invalid("this is a folder; name a file in it"));
+            }
+            if kind.is_file() { file } else { self.spool(file)? }
+        };
+        Ok(opened.get_or_init(|| Arc::new(Mutex::new(file))).clone())
+    }
+
+    fn spool(&self, pipe: impl Read) -> Result<File> {
+        let copy = || -> io::Result<_> {
+            let mut file = io::BufWriter::with_capacity(1 << 16, tempfile::tempfile()?);
+            let copied = io::copy(&mut pipe.take(MAX_SPOOLED + 1), &mut file)?;
+            file.flush()?;
+            Ok((file.into_parts().0, copied))
+        };
+        let (file, copied) = copy().map_err(|cause| {
+            io::Error::other(format!(
+                "cannot copy {} to a temporary file: {cause}; set TMPDIR to a folder with room",
+                self.name
+            ))
+        })?;
+        if copied > MAX_SPOOLED {
+            let problem = "more than 8 GiB came through the pipe; save it to a file and name that";
+            return Err(self.place().too_large(problem));
+        }
+        Ok(file)
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Source({:?})", self.name)
+    }
+}
+
+pub(crate) struct Held(Arc<Vec<u8>>);
+
+impl AsRef<[u8]> for Held {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+/// Reads a source from a position of its own.
+pub(crate) enum Reader {
+    File(Arc<Mutex<File>>, u64),
+    Bytes(io::Cursor<Held>),
+}
+
+impl Read for Reader {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::Bytes(bytes) => bytes.read(buffer),
+            Self::File(file, position) => {
+                let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
+                file.seek(SeekFrom::Start(*position))?;
+                let count = file.read(buffer)?;
+                *position += count as u64;
+                Ok(count)
+            }
+        }
+    }
+}
+
+impl Seek for Reader {
+    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+        match self {
+            Self::Bytes(bytes) => bytes.seek(target),
+            Self::File(file, position) => {
+                let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
+                file.seek(SeekFrom::Start(*position))?;
+                *position = file.seek(target)?;
+                Ok(*position)
+            }
+        }
+    }
+}

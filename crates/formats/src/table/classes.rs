@@ -1,0 +1,186 @@
+//! From the spellings in a label column to a positive and a negative class.
+
+use std::collections::BTreeMap;
+
+use steelyard_data::{Labels, nearest_name};
+
+use super::file::TableFile;
+use super::words::Words;
+use crate::error::{Place, Result, counted, listed, quoted};
+use crate::text::number::Notation;
+use crate::text::spelling::{natural_order, value_key};
+
+/// More classes than this suggest that the column is not the label.
+const MANY_CLASSES: usize = 30;
+
+/// A label for each row, as written.
+pub(crate) struct LabelColumn {
+    pub(crate) name: String,
+    words: Words,
+    missing: Vec<bool>,
+    notation: Notation,
+    /// Whether each spelling is a class of its own.
+    verbatim: bool,
+    place: Place,
+}
+
+/// The classes of the rows that were kept.
+pub(crate) struct Classes {
+    pub(crate) labels: Labels,
+    /// Names and counts, in sorted order.
+    pub(crate) counts: Vec<(String, usize)>,
+    /// For each row, its class's position in `counts`.
+    pub(crate) of_row: Vec<u32>,
+}
+
+impl LabelColumn {
+    pub(crate) fn new(file: &TableFile, field: usize, words: Words, verbatim: bool) -> Self {
+        let column = &file.layout.fields[field];
+        Self {
+            name: column.name.clone(),
+            missing: words.missing(column),
+            words,
+            notation: file.layout.notation,
+            verbatim,
+            place: file.column_place(field),
+        }
+    }
+
+    /// The rows that have a label.
+    pub(crate) fn labelled_rows(&self, notices: &mut Vec<String>) -> Result<Vec<usize>> {
+        let codes = &self.words.codes;
+        let rows: Vec<_> =
+            (0..codes.len()).filter(|&row| !self.missing[codes[row] as usize]).collect();
+        if rows.is_empty() {
+            let problem = "no row has a label; name the label column with --label";
+            return Err(self.place.clone().classes(problem));
+        }
+        if rows.len() < codes.len() {
+            notices.push(format!(
+                "left out {} without a label",
+                counted(codes.len() - rows.len(), "row")
+            ));
+        }
+        Ok(rows)
+    }
+
+    /// Finds the classes among `rows`, all of which have a label.
+    pub(crate) fn classes(
+        mut self,
+        rows: &[usize],
+        positive: Option<&str>,
+        notices: &mut Vec<String>,
+    ) -> Result<Classes> {
+        self.words.select(rows);
+        let sizes = self.words.counts();
+        let mut by_value = BTreeMap::<String, Vec<usize>>::new();
+        for code in self.words.sorted_codes(&self.missing) {
+            by_value.entry(self.key(self.words.spelling(code))).or_default().push(code);
+        }
+        // A class goes by its commonest spelling.
+        let mut spellings: Vec<Vec<usize>> = by_value.into_values().collect();
+        spellings
+            .iter_mut()
+            .for_each(|codes| codes.sort_by_key(|&code| std::cmp::Reverse(sizes[code])));
+        let name = |codes: &[usize]| self.words.spelling(codes[0]);
+        spellings.sort_by(|a, b| natural_order(name(a), name(b)));
+
+        let mut class_of = vec![0; sizes.len()];
+        let mut counts = Vec::new();
+        for (class, codes) in spellings.iter().enumerate() {
+            codes.iter().for_each(|&code| class_of[code] = class as u32);
+            counts.push((name(codes).to_owned(), codes.iter().map(|&code| sizes[code]).sum()));
+            if codes.len() > 1 {
+                let all = listed(codes.iter().map(|&code| quoted(self.words.spelling(code))));
+                notices.push(format!(
+                    "the labels {all} are read as one class, {}",
+                    quoted(name(codes))
+                ));
+            }
+        }
+        let positive = self.positive_class(&counts, positive, notices)?;
+        let of_row: Vec<u32> =
+            self.words.codes.iter().map(|&code| class_of[code as usize]).collect();
+        let positive_name = &counts[positive].0;
+        let negative_name = match &counts[..] {
+            [_, _] => counts[1 - positive].0.clone(),
+            _ => format!("not {positive_name}"),
+        };
+        let labels = Labels::new(of_row.iter().map(|&class| class as usize == positive).collect());
+        Ok(Classes { labels: labels.named(positive_name, negative_name), counts, of_row })
+    }
+
+    fn key(&self, text: &str) -> String {
+        if self.verbatim { text.to_owned() } else { value_key(text, self.notation) }
+    }
+
+    fn positive_class(
+        &self,
+        counts: &[(String, usize)],
+        asked: Option<&str>,
+        notices: &mut Vec<String>,
+    ) -> Result<usize> {
+        let all =
+            || listed(counts.iter().map(|(name, count)| format!("{} ({count})", quoted(name))));
+        let refuse = |problem: String| Err(self.place.clone().classes(problem));
+        match (counts, asked) {
+            ([_], _) => refuse(format!(
+                "there is only one class, {}, and two are needed; check the rows, or name another column with --label",
+                all()
+            )),
+            (_, Some(asked)) => {
+                let key = self.key(asked.trim());
+                if let Some(class) = counts.iter().position(|(name, _)| self.key(name) == key) {
+                    return Ok(class);
+                }
+                let advice = match nearest_name(asked, counts.iter().map(|(name, _)| name.as_str()))
+                {
+                    Some(nearest) => format!("did you mean {}? The", quoted(nearest)),
+                    None => "the".to_owned(),
+                };
+                refuse(format!(
+                    "--positive names {}, which is no class here; {advice} classes are {}",
+                    quoted(asked),
+                    all()
+                ))
+            }
+            ([(_, first), (name, second)], None) => {
+                if first == second {
+                    notices.push(format!(
+                        "the classes are equally large, so {} is taken as positive; --positive chooses the other",
+                        quoted(name)
+                    ));
+                }
+                Ok(usize::from(second <= first))
+            }
+            _ if counts.len() > MANY_CLASSES => refuse(format!(
+                "there are {} different labels: {}; name the column of classes with --label or, if this is it, the rare class with --positive",
+                counts.len(),
+                all()
+            )),
+            _ => refuse(format!(
+                "there are {} classes: {}; name the rare one with --positive",
+                counts.len(),
+                all()
+            )),
+        }
+    }
+}
+
+/// Numbers the groups of `rows` in sorted order. `place_of` says where a row's cell is.
+pub(crate) fn group_numbers(
+    mut words: Words,
+    missing: &[bool],
+    rows: &[usize],
+    place_of: impl Fn(usize) -> Place,
+) -> Result<Vec<usize>> {
+    if let Some(&row) = rows.iter().find(|&&row| missing[words.codes[row] as usize]) {
+        return Err(place_of(row).invalid("the row has no group; give it one, or remove the row"));
+    }
+    words.select(rows);
+    let mut numbers = vec![0; missing.len()];
+    for (number, code) in words.sorted_codes(missing).into_iter().enumerate() {
+        numbers[code] = number;
+    }
+    Ok(words.codes.iter().map(|&code| numbers[code as usize]).collect())
+}

@@ -1,0 +1,185 @@
+//! Finding the columns that options name, and the label among them.
+
+use foldhash::{HashMap, HashSet};
+use steelyard_data::nearest_name;
+
+use super::file::TableFile;
+use crate::ReadOptions;
+use crate::error::{Error, Result, counted, listed, quoted};
+use crate::syntax::Kind;
+use crate::text::spelling::name_key;
+
+/// Names that make a column the label, the earlier first.
+pub(crate) const LABEL_NAMES: [&str; 4] = ["class", "label", "target", "y"];
+
+/// A file's columns by name.
+pub(crate) struct Names<'a> {
+    file: &'a TableFile,
+    exact: HashMap<&'a str, Vec<usize>>,
+    loose: HashMap<String, Vec<usize>>,
+}
+
+impl<'a> Names<'a> {
+    pub(crate) fn of(file: &'a TableFile) -> Self {
+        let mut names = Self { file, exact: HashMap::default(), loose: HashMap::default() };
+        for (place, field) in file.layout.fields.iter().enumerate() {
+            // A made-up name gives way to the same name in the header.
+            if field.named || !file.layout.has_names() {
+                names.exact.entry(&field.name).or_default().push(place);
+            }
+            names.loose.entry(name_key(&field.name)).or_default().push(place);
+        }
+        names
+    }
+
+    fn only(&self, name: &str, places: Option<&Vec<usize>>) -> Result<Option<usize>> {
+        match places.map(Vec::as_slice) {
+            Some([first, second, ..]) => Err(self.file.place().ambiguous(format!(
+                "columns {} and {} are both named {}; rename one, or leave it out with --drop {1}",
+                first + 1,
+                second + 1,
+                quoted(name)
+            ))),
+            Some([place]) => Ok(Some(*place)),
+            _ => Ok(None),
+        }
+    }
+
+    /// The column of exactly this name.
+    pub(crate) fn exactly(&self, name: &str) -> Result<Option<usize>> {
+        self.only(name, self.exact.get(name))
+    }
+
+    /// The column of this name or, failing that, of another spelling of it.
+    pub(crate) fn named(&self, name: &str) -> Result<Option<usize>> {
+        match self.exactly(name)? {
+            None => self.only(name, self.loose.get(&name_key(name))),
+            found => Ok(found),
+        }
+    }
+
+    /// The column that a user means by a name, or by a number from 1.
+    pub(crate) fn find(&self, typed: &str) -> Result<usize> {
+        let (typed, width) = (typed.trim(), self.file.layout.fields.len());
+        let number = typed.parse::<usize>().ok().filter(|number| (1..=width).contains(number));
+        let found = match number {
+            Some(number) => self.exactly(typed)?.or(Some(number - 1)),
+            None => self.named(typed)?,
+        };
+        found.ok_or_else(|| self.absent(&[typed]))
+    }
+
+    pub(crate) fn find_any(&self, typed: Option<&String>) -> Result<Option<usize>> {
+        typed.map(|typed| self.find(typed)).transpose()
+    }
+
+    pub(crate) fn find_all(&self, typed: &[String]) -> Result<HashSet<usize>> {
+        typed.iter().map(|typed| self.find(typed)).collect()
+    }
+
+    /// The error for columns that are not there.
+    pub(crate) fn absent(&self, wanted: &[&str]) -> Error {
+        let fields = &self.file.layout.fields;
+        let names = || fields.iter().filter(|field| field.named).map(|field| field.name.as_str());
+        let all = listed(names().map(quoted));
+        let advice = match wanted.first().and_then(|name| nearest_name(name, names())) {
+            Some(nearest) => format!("did you mean {}? Its columns are {all}", quoted(nearest)),
+            None if all.is_empty() => {
+                format!("it has no header and {}, numbered from 1", counted(fields.len(), "column"))
+            }
+            None => format!("its columns are {all}"),
+        };
+        let names = listed(wanted.iter().map(|name| quoted(name)));
+        Error::NoSuchColumn { file: self.file.name().to_owned(), names, advice }
+    }
+}
+
+/// The columns that options give a part.
+#[derive(Debug, Clone)]
+pub(crate) struct Roles {
+    pub(crate) label: Option<usize>,
+    pub(crate) id: Option<usize>,
+    pub(crate) group: Option<usize>,
+    pub(crate) dropped: HashSet<usize>,
+    pub(crate) categorical: HashSet<usize>,
+}
+
+impl Roles {
+    pub(crate) fn find(file: &TableFile, options: &ReadOptions) -> Result<Self> {
+        let names = Names::of(file);
+        let roles = Self {
+            label: names.find_any(options.label.as_ref())?,
+            id: names.find_any(options.id.as_ref())?,
+            group: names.find_any(options.group.as_ref())?,
+            dropped: names.find_all(&options.drop)?,
+            categorical: names.find_all(&options.categorical)?,
+        };
+        if let Some(label) = roles.label {
+            let others = [
+                ("--id", roles.id == Some(label)),
+                ("--group", roles.group == Some(label)),
+                ("--drop", roles.dropped.contains(&label)),
+            ];
+            if let Some((flag, _)) = others.iter().find(|(_, clashes)| *clashes) {
+                let problem =
+                    format!("both --label and {flag} name this column; change one of them");
+                return Err(file.column_place(label).invalid(problem));
+            }
+        }
+        Ok(roles)
+    }
+
+    /// Whether a column has no part yet.
+    pub(crate) fn is_free(&self, field: usize) -> bool {
+        ![self.label, self.id, self.group].contains(&Some(field)) && !self.dropped.contains(&field)
+    }
+
+    /// The label column, which is chosen now if no option named it.
+    pub(crate) fn choose_label(
+        &mut self,
+        file: &TableFile,
+        notices: &mut Vec<String>,
+    ) -> Result<usize> {
+        let fields = &file.layout.fields;
+        let free = || {
+            let usable =
+                |field: usize| !matches!(fields[field].kind, Kind::SeemsBlank | Kind::Unused);
+            (0..fields.len()).filter(move |&field| usable(field)).filter(|&f| self.is_free(f))
+        };
+        let named = |name| free().find(|&field| fields[field].name.eq_ignore_ascii_case(name));
+        let known = (self.label)
+            .or(file.layout.own_label.filter(|&field| self.is_free(field)))
+            .or_else(|| LABEL_NAMES.into_iter().find_map(named));
+        let label = known.or_else(|| free().next_back()).ok_or_else(|| {
+            file.place().invalid("no column is left for the labels; name one with --label")
+        })?;
+        if known.is_none() && free().count() > 1 {
+            let name = if fields[label].named {
+                format!(", {}", quoted(&fields[label].name))
+            } else {
+                String::new()
+            };
+            notices.push(format!("the label is the last column{name}; --label chooses another"));
+        }
+        self.label = Some(label);
+        Ok(label)
+    }
+}
+
+/// A column as it is typed after a flag.
+pub(crate) fn as_argument(file: &TableFile, field: usize) -> String {
+    let title = file.column_title(field);
+    if title.contains([',', '\'']) || title.len() > 40 {
+        (field + 1).to_string()
+    } else if title.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c)) {
+        title
+    } else {
+        format!("'{title}'")
+    }
+}
+
+/// A column as a notice calls it.
+pub(crate) fn as_subject(file: &TableFile, field: usize) -> String {
+    let column = &file.layout.fields[field];
+    format!("column {}", if column.named { quoted(&column.name) } else { (field + 1).to_string() })
+}

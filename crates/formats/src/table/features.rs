@@ -1,0 +1,308 @@
+//! Deciding, from whole columns, which are numbers, which categories and which no features.
+
+use foldhash::HashMap;
+use steelyard_data::{Column, Table};
+
+use super::columns::{Roles, as_argument, as_subject};
+use super::file::TableFile;
+use super::scan::{Reading, Scan};
+use super::suspects::is_id_name;
+use super::words::Words;
+use crate::error::{Result, counted, listed, quoted};
+use crate::syntax::Kind;
+use crate::text::number::{is_missing_number, is_quantity};
+use crate::text::spelling::{is_date, value_key};
+use crate::{Missing, ReadOptions};
+
+/// The most levels of a categorical column, each of which becomes a feature of its own.
+const MAX_LEVELS: usize = 2000;
+/// So many different numbers can still be categories, as in 1, 2, 3 and "more", or "10 mg".
+const FEW_NUMBERS: usize = 6;
+/// Fewer different words than this do not show that a column is an ID.
+const MIN_IDS: usize = 8;
+
+/// A column that is kept as a feature.
+struct Feature {
+    field: usize,
+    /// Its column in the scan's matrix.
+    slot: usize,
+    /// For a categorical one, its cells and which spellings are missing.
+    categories: Option<(Words, Vec<bool>)>,
+}
+
+/// A table that has been read and whose columns have been judged, with all of its rows.
+pub(super) struct Candidates<'a> {
+    file: &'a TableFile,
+    pub(super) scan: Scan,
+    features: Vec<Feature>,
+    /// The column that names the rows, as given or as found.
+    pub(super) id: Option<(usize, Words)>,
+    /// Columns of row numbers.
+    pub(super) numberings: Vec<usize>,
+}
+
+/// The way out for a column that is not what it seemed.
+fn remedy(file: &TableFile, field: usize) -> String {
+    let column = as_argument(file, field);
+    format!(
+        "; if the column holds categories, give --categorical {column}, or else --drop {column}"
+    )
+}
+
+impl<'a> Candidates<'a> {
+    pub(super) fn read(
+        file: &'a TableFile,
+        roles: &Roles,
+        options: &ReadOptions,
+        notices: &mut Vec<String>,
+    ) -> Result<Self> {
+        let (plan, mut scan) = scan_by_kind(file, roles, options)?;
+        let id = roles.id.map(|field| (field, scan.words(field).clone()));
+        let width = scan.width;
+        scan.refuse_strays(file, |field| remedy(file, field))?;
+        let mut this =
+            Self { file, scan, features: Vec::with_capacity(width), id, numberings: Vec::new() };
+        for (slot, field) in (0..plan.len()).filter(|&field| plan[field].in_matrix()).enumerate() {
+            if plan[field] == Reading::Number {
+                this.judge_numbers(field, slot, notices);
+            } else {
+                this.judge_words(field, slot, roles.categorical.contains(&field), notices)?;
+            }
+        }
+        let mut seen = HashMap::default();
+        for feature in &this.features {
+            let name = &file.layout.fields[feature.field].name;
+            if let Some(earlier) = seen.insert(name, feature.field) {
+                return Err(file.place().ambiguous(format!(
+                    "columns {} and {} are both named {}; rename one, or leave it out with --drop {1}",
+                    earlier + 1,
+                    feature.field + 1,
+                    quoted(name)
+                )));
+            }
+        }
+        if this.features.is_empty() {
+            return Err(file.place().invalid(format!(
+                "none of its {} is left as a feature; check --delimiter and --drop",
+                counted(plan.len(), "column")
+            )));
+        }
+        Ok(this)
+    }
+
+    /// Whether a column is where R and pandas put row names, under the name that they give it.
+    fn holds_row_names(&self, field: usize) -> bool {
+        let fields = &self.file.layout.fields;
+        let name = fields[field].name.as_str();
+        let first = fields[..field].iter().all(|earlier| earlier.kind == Kind::SeemsBlank);
+        (first && !fields[field].named && self.file.layout.has_names())
+            || name.starts_with("Unnamed: 0")
+            || matches!(name, "...1" | "__index_level_0__")
+    }
+
+    fn judge_numbers(&mut self, field: usize, slot: usize, notices: &mut Vec<String>) {
+        let subject = || as_subject(self.file, field);
+        if self.scan.column(slot).all(f64::is_nan) {
+            if self.file.layout.fields[field].kind != Kind::SeemsBlank {
+                notices.push(format!("left out {}, which is empty", subject()));
+            }
+        } else if self.holds_row_names(field)
+            && self.scan.column(slot).all(|value| value.is_nan() || value.fract() == 0.0)
+        {
+            notices.push(format!("left out {}, which holds row numbers", subject()));
+            self.numberings.push(field);
+        } else {
+            self.features.push(Feature { field, slot, categories: None });
+        }
+    }
+
+    fn judge_words(
+        &mut self,
+        field: usize,
+        slot: usize,
+        asked: bool,
+        notices: &mut Vec<String>,
+    ) -> Result<()> {
+        let (file, words) = (self.file, self.scan.take_words(field));
+        let (column, subject) = (&file.layout.fields[field], as_subject(file, field));
+        let (missing, counts) = (words.missing(column), words.counts());
+        let levels = || words.spellings().zip(&missing).filter(|(_, m)| !**m).map(|(text, _)| text);
+        let distinct = levels().count();
+        let present: usize =
+            counts.iter().zip(&missing).filter(|(_, m)| !**m).map(|(n, _)| n).sum();
+        if distinct == 0 {
+            notices.push(format!("left out {subject}, which is empty"));
+            return Ok(());
+        }
+        if !asked {
+            let row_names = self.holds_row_names(field);
+            let declared = matches!(column.kind, Kind::Nominal(_));
+            let dates = 2 * levels().filter(|text| is_date(text)).count() > distinct;
+            let named_id = is_id_name(&column.name) && distinct == present;
+            let unique = distinct >= MIN_IDS && 10 * distinct >= 9 * present;
+            if !(row_names || named_id || dates || declared) {
+                check_numbers_among_words(file, field, &words, &counts, notices)?;
+            }
+            if row_names || named_id || unique {
+                let what = if dates { "dates" } else { "IDs" };
+                notices.push(format!(
+                    "left out {subject}, which holds {what}: (nearly) every row has its own"
+                ));
+                if !dates {
+                    self.id.get_or_insert((field, words));
+                }
+                return Ok(());
+            }
+            if dates {
+                notices.push(format!(
+                    "{subject} looks like dates, and each date is used as a category; leave it out with --drop {}",
+                    as_argument(file, field)
+                ));
+            }
+        }
+        if distinct > MAX_LEVELS {
+            return Err(file.column_place(field).too_large(format!(
+                "it has {distinct} different values, and a categorical column may have {MAX_LEVELS}; merge the rare ones, or give --drop {0} or --group {0}",
+                as_argument(file, field)
+            )));
+        }
+        let mut seen = HashMap::default();
+        let twins = levels().find_map(|text| {
+            Some((seen.insert(value_key(text, file.layout.notation), text)?, text))
+        });
+        if let Some((a, b)) = twins {
+            let both = listed([a.min(b), a.max(b)].map(quoted));
+            notices.push(format!(
+                "{subject} has the separate categories {both}; if they are one, spell them alike"
+            ));
+        }
+        self.features.push(Feature { field, slot, categories: Some((words, missing)) });
+        Ok(())
+    }
+
+    /// Those of `rows` that `--missing` lets through.
+    pub(super) fn complete_rows(
+        &self,
+        mut rows: Vec<usize>,
+        policy: Missing,
+        notices: &mut Vec<String>,
+    ) -> Result<Vec<usize>> {
+        let gap = |row: usize| {
+            self.features.iter().find(|feature| match &feature.categories {
+                Some((words, missing)) => missing[words.codes[row] as usize],
+                None => self.scan.numbers[row * self.scan.width + feature.slot].is_nan(),
+            })
+        };
+        if policy == Missing::Error
+            && let Some((row, feature)) = rows.iter().find_map(|&row| Some((row, gap(row)?)))
+        {
+            let problem =
+                "the value is missing; fill it in, or give --missing impute or --missing drop";
+            return Err(self.file.cell_place(row, feature.field).invalid(problem));
+        }
+        if policy == Missing::Drop {
+            let before = rows.len();
+            rows.retain(|&row| gap(row).is_none());
+            if rows.is_empty() {
+                return Err(self.file.place().invalid(
+                    "every row has a missing value; give --missing impute, or --drop the emptiest columns",
+                ));
+            }
+            if rows.len() < before {
+                notices.push(format!(
+                    "left out {} with missing values",
+                    counted(before - rows.len(), "row")
+                ));
+            }
+        }
+        Ok(rows)
+    }
+
+    /// The table of `rows`, and for each of its columns the file's column.
+    pub(super) fn into_table(self, rows: &[usize]) -> Result<(Table<'static>, Vec<usize>)> {
+        let Self { file, mut scan, features, .. } = self;
+        scan.retain(rows, &features.iter().map(|feature| feature.slot).collect::<Vec<_>>());
+        let fields = features.iter().map(|feature| feature.field).collect();
+        let mut columns = Vec::with_capacity(features.len());
+        for (slot, feature) in features.into_iter().enumerate() {
+            let name = &file.layout.fields[feature.field].name;
+            let Some((mut words, missing)) = feature.categories else {
+                columns.push(Column::numeric(name));
+                continue;
+            };
+            words.select(rows);
+            let sorted = words.sorted_codes(&missing);
+            let mut positions = vec![f64::NAN; missing.len()];
+            sorted.iter().enumerate().for_each(|(level, &code)| positions[code] = level as f64);
+            scan.set_column(slot, &words, &positions);
+            let levels = sorted.iter().map(|&code| words.spelling(code).to_owned());
+            columns.push(Column::categorical(name, levels.collect()));
+        }
+        Ok((Table::new(columns, scan.into_matrix()?)?, fields))
+    }
+}
+
+/// Reads each column as the head suggests, and once more if the whole column proves that wrong.
+fn scan_by_kind(
+    file: &TableFile,
+    roles: &Roles,
+    options: &ReadOptions,
+) -> Result<(Vec<Reading>, Scan)> {
+    let fields = &file.layout.fields;
+    let reading = |field: usize| match fields[field].kind {
+        _ if [roles.label, roles.id, roles.group].contains(&Some(field)) => Reading::Text,
+        _ if roles.dropped.contains(&field) => Reading::Skip,
+        _ if roles.categorical.contains(&field) => Reading::Category,
+        Kind::Unused => Reading::Skip,
+        Kind::SeemsText | Kind::Nominal(_) => Reading::Category,
+        Kind::SeemsNumeric | Kind::SeemsBlank | Kind::Numeric => Reading::Number,
+    };
+    let mut plan: Vec<Reading> = (0..fields.len()).map(reading).collect();
+    let scan = Scan::all(file, &plan, options.max_memory)?;
+    let in_matrix: Vec<usize> = (0..plan.len()).filter(|&field| plan[field].in_matrix()).collect();
+    let mut misjudged = false;
+    for (field, strays) in scan.strays() {
+        let slot = in_matrix.partition_point(|&other| other < field);
+        let numbers = scan.column(slot).filter(|value| !value.is_nan()).count();
+        let is_id = is_id_name(&fields[field].name);
+        if fields[field].kind != Kind::Numeric && (strays.count > numbers || is_id) {
+            (plan[field], misjudged) = (Reading::Category, true);
+        }
+    }
+    if !misjudged {
+        return Ok((plan, scan));
+    }
+    drop(scan);
+    let scan = Scan::all(file, &plan, options.max_memory)?;
+    Ok((plan, scan))
+}
+
+/// Refuses a column of words that is better explained as numbers, badly written.
+fn check_numbers_among_words(
+    file: &TableFile,
+    field: usize,
+    words: &Words,
+    counts: &[usize],
+    notices: &mut Vec<String>,
+) -> Result<()> {
+    let notation = file.layout.notation;
+    let (numbers, others): (Vec<usize>, Vec<usize>) = (0..counts.len())
+        .filter(|&code| !is_missing_number(words.spelling(code)))
+        .partition(|&code| notation.parse(words.spelling(code)).is_some());
+    let Some(&first_word) = others.first() else { return Ok(()) };
+    let cells = |codes: &[usize]| codes.iter().map(|&code| counts[code]).sum::<usize>();
+    let quantities = others.iter().filter(|&&code| is_quantity(words.spelling(code))).count();
+    let numeric = numbers.len() + quantities;
+    if cells(&numbers) >= cells(&others) || numeric > FEW_NUMBERS.max(others.len() - quantities) {
+        let problem = notation.complaint(words.spelling(first_word)) + &remedy(file, field);
+        return Err(file.cell_place(words.first_row(first_word), field).invalid(problem));
+    }
+    if !numbers.is_empty() || quantities == others.len() {
+        notices.push(format!(
+            "{} is read as categories, since {} is not a plain number",
+            as_subject(file, field),
+            quoted(words.spelling(first_word))
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,145 @@
+//! Warnings about features that probably should not be features.
+
+use foldhash::{HashMap, HashSet};
+use steelyard_data::Table;
+
+use super::classes::Classes;
+use super::columns::{as_argument, as_subject};
+use super::file::TableFile;
+
+/// Fewer rows than this show no pattern.
+const MIN_ROWS: usize = 20;
+/// A smaller class than this is often set apart by chance.
+const MIN_CLASS: usize = 5;
+/// The rows looked at to tell whether large numbers repeat.
+const SAMPLE: usize = 1000;
+/// More warnings than this would bury the rest of the output.
+const MAX_WARNINGS: usize = 10;
+
+/// A name's words in lower case, split at punctuation and before capitals.
+fn name_words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for c in name.chars() {
+        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(if c.is_alphanumeric() { c } else { ' ' });
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
+}
+
+pub(crate) fn is_id_name(name: &str) -> bool {
+    let words = name_words(name);
+    matches!(&words[..], [only] if ["index", "row", "rowid", "rownames", "name"].contains(&&**only))
+        || words.iter().any(|word| ["id", "uuid", "identifier"].contains(&&**word))
+}
+
+/// One warning for each column that looks like an ID or a date, or gives the label away.
+pub(super) fn warnings(
+    file: &TableFile,
+    table: &Table,
+    fields: &[usize],
+    classes: Option<&Classes>,
+) -> Vec<String> {
+    let leaks = classes.and_then(LeakTest::new);
+    let warn = |(slot, &field): (usize, &usize)| {
+        let column = &table.columns()[slot];
+        let value = |row: usize| table.cells().row(row)[slot];
+        let values = (0..table.rows()).map(value).filter(|value| !value.is_nan());
+        let numeric = column.levels().is_none();
+        let finding = if numeric && looks_like_dates(column.name(), values.clone()) {
+            "looks like dates"
+        } else if numeric && looks_like_ids(column.name(), field, values) {
+            "looks like an ID"
+        } else if leaks.as_ref()?.gives_away(value, column.levels().map(<[_]>::len)) {
+            "gives the label away: it alone tells the classes apart"
+        } else {
+            return None;
+        };
+        Some(format!(
+            "{} {finding}, and is used as a feature; leave it out with --drop {}",
+            as_subject(file, field),
+            as_argument(file, field)
+        ))
+    };
+    fields.iter().enumerate().filter_map(warn).take(MAX_WARNINGS).collect()
+}
+
+/// Dates as 20240301 or, under a fitting name, as a spreadsheet's or Unix's count since its epoch.
+fn looks_like_dates(name: &str, mut values: impl Iterator<Item = f64> + Clone) -> bool {
+    let compact = |value: f64| {
+        let (month, day) = (value as u64 / 100 % 100, value as u64 % 100);
+        let valid = (1..=12).contains(&month) && (1..=31).contains(&day);
+        (19e6..21e6).contains(&value) && value.fract() == 0.0 && valid
+    };
+    let counted = |value: f64| [1e4..6e4, 1e8..4e9, 1e11..4e12].iter().any(|r| r.contains(&value));
+    let timely =
+        |word: &String| ["date", "datetime", "timestamp", "time", "dob"].contains(&&**word);
+    values.clone().next().is_some()
+        && (values.clone().all(compact)
+            || (values.all(counted) && name_words(name).iter().any(timely)))
+}
+
+fn looks_like_ids(name: &str, field: usize, values: impl Iterator<Item = f64> + Clone) -> bool {
+    let sample: Vec<f64> = values.take(SAMPLE).take_while(|value| value.fract() == 0.0).collect();
+    if sample.len() < MIN_ROWS {
+        return sample.len() > 2 && is_id_name(name);
+    }
+    let counts_rows = sample.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
+    // Serial numbers come first, are long, and seldom repeat.
+    let serial = || {
+        let distinct = sample.iter().map(|value| value.to_bits()).collect::<HashSet<_>>().len();
+        10 * distinct >= 9 * sample.len()
+    };
+    let long = field == 0 && sample.iter().all(|&value| value >= 1e4);
+    is_id_name(name) || counts_rows || (long && serial())
+}
+
+/// Tells whether one column decides the class.
+struct LeakTest<'a> {
+    classes: &'a Classes,
+    /// Some rows of each class. Tried first, they clear most columns at once.
+    first_rows: Vec<usize>,
+}
+
+impl<'a> LeakTest<'a> {
+    fn new(classes: &'a Classes) -> Option<Self> {
+        let labels = &classes.labels;
+        let some = |class| {
+            (0..labels.rows()).filter(move |&row| labels.is_positive()[row] == class).take(32)
+        };
+        let enough =
+            labels.rows() >= MIN_ROWS && labels.positives().min(labels.negatives()) >= MIN_CLASS;
+        enough.then(|| Self { classes, first_rows: some(true).chain(some(false)).collect() })
+    }
+
+    fn gives_away(&self, value: impl Fn(usize) -> f64, levels: Option<usize>) -> bool {
+        let labels = &self.classes.labels;
+        let cells = (self.first_rows.iter().copied().chain(0..labels.rows()))
+            .map(|row| (value(row), labels.is_positive()[row]));
+        let classes = self.classes.counts.len();
+        match levels {
+            Some(levels) => 4 * levels <= labels.rows() && values_are_pure(cells, levels + 1),
+            // Among many classes one often lies apart on an honest measurement, as setosa does.
+            None => values_are_pure(cells.clone(), classes) || (classes == 2 && lie_apart(cells)),
+        }
+    }
+}
+
+/// Whether there are at most `most` values, and each occurs in one class only.
+fn values_are_pure(mut cells: impl Iterator<Item = (f64, bool)>, most: usize) -> bool {
+    let mut class_of = HashMap::default();
+    cells.all(|(value, class)| {
+        *class_of.entry(value.to_bits()).or_insert(class) == class && class_of.len() <= most
+    })
+}
+
+/// Whether the classes' ranges do not meet.
+fn lie_apart(mut cells: impl Iterator<Item = (f64, bool)>) -> bool {
+    let (mut low, mut high) = ([f64::INFINITY; 2], [f64::NEG_INFINITY; 2]);
+    cells.all(|(value, class)| {
+        let class = usize::from(class);
+        (low[class], high[class]) = (low[class].min(value), high[class].max(value));
+        high[0] < low[1] || high[1] < low[0]
+    })
+}
