@@ -1,0 +1,49 @@
+//! The checks that every metric shares.
+
+use crate::Undefined;
+
+/// The sizes of the two classes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Classes {
+    pub(crate) positives: usize,
+    pub(crate) negatives: usize,
+}
+
+impl Classes {
+    /// Counts the classes, having checked that every label has a score that is a number.
+    pub(crate) fn checked(scores: &[f64], positive: &[bool]) -> Result<Self, Undefined> {
+        if scores.len() != positive.len() {
+            return Err(Undefined::Length { scores: scores.len(), labels: positive.len() });
+        }
+        if scores.is_empty() {
+            return Err(Undefined::NoRows);
+        }
+        // Neither loop leaves early, so both vectorise.
+        let (any_nan, positives) = pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                let any_nan = scores.iter().fold(false, |any, score| any | score.is_nan());
+                (any_nan, positive.iter().map(|&label| usize::from(label)).sum())
+            },
+        );
+        if any_nan && let Some(row) = scores.iter().position(|score| score.is_nan()) {
+            return Err(Undefined::NotANumber { row });
+        }
+        Ok(Self { positives, negatives: scores.len() - positives })
+    }
+
+    pub(crate) fn with_positives(self) -> Result<Self, Undefined> {
+        if self.positives == 0 { Err(Undefined::NoPositives) } else { Ok(self) }
+    }
+
+    pub(crate) fn with_both(self) -> Result<Self, Undefined> {
+        if self.negatives == 0 { Err(Undefined::NoNegatives) } else { self.with_positives() }
+    }
+}
+
+pub(crate) fn check_miss_cost(value: f64) -> Result<(), Undefined> {
+    if value > 0.0 && value.is_finite() {
+        return Ok(());
+    }
+    Err(Undefined::OutOfRange { what: "the cost of a miss", allowed: "finite and above 0", value })
+}

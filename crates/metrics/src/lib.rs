@@ -1,0 +1,39 @@
+//! Measures of a two-class classifier: how it ranks, how it decides, and how good its
+//! probabilities are.
+//!
+//! Every function takes one score and one label for each row. A higher score means "more likely
+//! positive", and infinite scores are allowed. A value that does not exist is an [`Undefined`]
+//! with the reason, never 0 or NaN. No result depends on the number of threads.
+//!
+//! ```
+//! use steelyard_metrics::{Confusion, Undefined, auc};
+//!
+//! let scores = [2.0, 3.0, 2.0, 1.0, 3.0];
+//! let positive = [true, true, false, false, false];
+//! assert_eq!(auc(&scores, &positive)?, 2.0 / 3.0);
+//! assert_eq!(Confusion::at_cut(&scores, &positive, 2.5)?.tpr()?, 0.5);
+//! assert_eq!(auc(&scores, &[false; 5]), Err(Undefined::NoPositives));
+//! # Ok::<(), Undefined>(())
+//! ```
+
+mod calibration;
+mod confusion;
+mod curves;
+mod cut;
+mod delong;
+mod input;
+mod loss;
+mod odds;
+mod ranking;
+mod tally;
+mod undefined;
+
+pub use calibration::{CalibrationBin, calibration};
+pub use confusion::Confusion;
+pub use curves::{PrecisionRecallPoint, RocPoint, precision_recall_curve, roc_curve};
+pub use cut::best_cut;
+pub use delong::{AucInterval, delong};
+pub use loss::ProbabilityLoss;
+pub use odds::{log_odds, probability};
+pub use ranking::{Ranking, auc, average_precision};
+pub use undefined::Undefined;
