@@ -1,0 +1,39 @@
+//! The vocabulary: `name[:option]...`, chained with `+` and listed with commas.
+
+mod method;
+mod model;
+mod options;
+
+pub use method::Method;
+pub(crate) use method::{Cut, Selector, Step};
+pub(crate) use model::Kind;
+pub use model::Model;
+
+use crate::{Error, Problem};
+
+/// Refuses a pair that makes no sense, and says what to use instead.
+pub(crate) fn check_pair(model: &Model, method: &Method, on: &Problem<'_>) -> Result<(), Error> {
+    method.check_input(on)?;
+    let refusal = if method.cut == Cut::Threshold && !model.has_probabilities() {
+        format!("threshold needs probabilities, which {model} does not have; use tuned")
+    } else if method.weight && !model.takes_weights() {
+        format!("{model} cannot use weights; use tuned or under")
+    } else {
+        return Ok(());
+    };
+    Err(Error::Unsuited(refusal))
+}
+
+/// The specs of a list, each once, in order.
+fn list<T: std::str::FromStr<Err = Error>>(text: &str) -> Result<Vec<T>, Error> {
+    let mut specs: Vec<&str> = Vec::new();
+    for spec in text.split(',').map(str::trim).filter(|spec| !spec.is_empty()) {
+        if !specs.contains(&spec) {
+            specs.push(spec);
+        }
+    }
+    if specs.is_empty() {
+        return Err(Error::Spec { spec: text.into(), problem: "name at least one".into() });
+    }
+    specs.into_iter().map(str::parse).collect()
+}
