@@ -28,8 +28,7 @@
 //!
 //! The features `xlsx` and `parquet` add those formats.
 
-#![expect(dead_code, reason = "parts that only the other formats use")]
-
+mod binary;
 mod error;
 mod matrix;
 mod memory;

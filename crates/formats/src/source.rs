@@ -67,6 +67,26 @@ impl Source {
         self.reader()?.seek(SeekFrom::End(0)).map_err(|cause| self.unreadable(cause))
     }
 
+    /// All the bytes, which the system reads from a file only as they are used.
+    #[expect(unsafe_code, reason = "a matrix of many gigabytes must not be copied")]
+    pub(crate) fn mapped(&self) -> Result<SharedBytes> {
+        let file = match &self.content {
+            Content::Bytes(bytes) => return Ok(Arc::new(Held(bytes.clone()))),
+            Content::Path(path, opened) => self.file(path, opened)?,
+        };
+        let file = file.lock().unwrap_or_else(PoisonError::into_inner);
+        // SAFETY: the map is only read, and every bit pattern is a valid byte. It is sound unless
+        // another process changes the file meanwhile, which no program that maps files can
+        // prevent; our own output replaces a file by renaming, and never an input.
+        match unsafe { memmap2::Mmap::map(&*file) } {
+            Ok(map) => Ok(Arc::new(map)),
+            Err(cause) if cause.kind() == io::ErrorKind::OutOfMemory => Err(self.place().too_large(
+                "it is larger than the address space allowed; raise ulimit -v, or save it as float32",
+            )),
+            Err(cause) => Err(self.unreadable(cause)),
+        }
+    }
+
     fn file(&self, path: &Path, opened: &OnceLock<Arc<Mutex<File>>>) -> Result<Arc<Mutex<File>>> {
         if let Some(file) = opened.get() {
             return Ok(file.clone());

@@ -11,7 +11,7 @@ use steelyard_dissimilarity::{Error as Fault, StoredMatrix, Survey};
 use crate::error::{Error, Result, quoted};
 use crate::memory::Budget;
 use crate::table::labels::{self, Joined};
-use crate::text::Text;
+use crate::text::{Text, View};
 use crate::{ReadOptions, Source};
 
 /// Differences below this share of the largest entry are rounding, as in single precision.
@@ -106,6 +106,10 @@ fn read_square(
 ) -> Result<Square> {
     let text = Text::open(source, options)?;
     let budget = Budget { file: source.name(), limit: options.max_memory };
+    if let View::Array(array) = &text.view {
+        return Ok(Square { matrix: array.matrix(source, budget)?, names: None });
+    }
+    notices.extend(text.notice.clone());
     shape::square(rows::read(&text, options, budget, notices)?, budget, notices)
 }
 

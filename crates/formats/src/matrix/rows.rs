@@ -67,7 +67,7 @@ pub(super) fn read(
     let entries =
         sample[top..].iter().flat_map(|row| row.filled().map(|c| (row.record.start.line, c)));
     let notation = match options.decimal {
-        Some(decimal) if rendered.is_none() => Notation::stated(decimal),
+        Some(decimal) => Notation::stated(decimal),
         _ => Notation::guess(entries, source.place())?,
     };
 

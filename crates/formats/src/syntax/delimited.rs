@@ -128,6 +128,7 @@ pub(crate) fn layout(
     if rows.is_empty() {
         return Err(file.clone().invalid("it has no rows; check that it was saved in full"));
     }
+    super::check_width(rows.iter().map(|row| row.cells.len()).max().unwrap_or(0), file.clone())?;
     name_row_names(&mut rows);
     let (top, has_header) = find_top(&rows, file, options, expected)?;
     let body = &rows[top + usize::from(has_header)..];

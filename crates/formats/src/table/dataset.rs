@@ -42,7 +42,10 @@ pub(crate) struct Origin {
     pub(crate) roles: Roles,
     /// For each feature, the file's column.
     pub(crate) features: Vec<usize>,
-    pub(crate) numberings: Vec<usize>,
+    /// Columns of row numbers, each with its highest.
+    pub(crate) numberings: Vec<(usize, f64)>,
+    /// Each row's group as written, if it came with the labels.
+    pub(crate) separate_groups: Option<Vec<String>>,
     /// For each row, its position in `classes`.
     pub(crate) class_of_row: Vec<u32>,
 }
@@ -131,6 +134,7 @@ pub fn read_dataset(source: &Source, options: &ReadOptions) -> Result<Loaded> {
     let rows = candidates.complete_rows(rows, options.missing, &mut notices)?;
     let label_column = labels.name.clone();
     let classes = labels.classes(&rows, options.positive.as_deref(), &mut notices)?;
+    let separate_groups = groups.as_ref().map(|groups| selected(groups.words().clone(), &rows));
     let groups = match roles.group {
         Some(field) => {
             let words = candidates.scan.take_words(field);
@@ -150,7 +154,8 @@ pub fn read_dataset(source: &Source, options: &ReadOptions) -> Result<Loaded> {
     let (id_column, ids) =
         own_ids.or(ids).map(|(name, words)| (name, selected(words, &rows))).unzip();
     let class_of_row = classes.of_row;
-    let origin = Origin { file, rows_in_file, roles, features, numberings, class_of_row };
+    let origin =
+        Origin { file, rows_in_file, roles, features, numberings, separate_groups, class_of_row };
     let classes = classes.counts;
     Ok(Loaded { dataset, label_column, id_column, ids, classes, file_rows: rows, notices, origin })
 }

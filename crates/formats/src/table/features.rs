@@ -37,8 +37,8 @@ pub(super) struct Candidates<'a> {
     features: Vec<Feature>,
     /// The column that names the rows, as given or as found.
     pub(super) id: Option<(usize, Words)>,
-    /// Columns of row numbers.
-    pub(super) numberings: Vec<usize>,
+    /// Columns of row numbers, each with its highest.
+    pub(super) numberings: Vec<(usize, f64)>,
 }
 
 /// The way out for a column that is not what it seemed.
@@ -110,7 +110,7 @@ impl<'a> Candidates<'a> {
             && self.scan.column(slot).all(|value| value.is_nan() || value.fract() == 0.0)
         {
             notices.push(format!("left out {}, which holds row numbers", subject()));
-            self.numberings.push(field);
+            self.numberings.push((field, self.scan.column(slot).fold(0.0, f64::max)));
         } else {
             self.features.push(Feature { field, slot, categories: None });
         }
@@ -255,7 +255,7 @@ fn scan_by_kind(
         _ if roles.categorical.contains(&field) => Reading::Category,
         Kind::Unused => Reading::Skip,
         Kind::SeemsText | Kind::Nominal(_) => Reading::Category,
-        Kind::SeemsNumeric | Kind::SeemsBlank | Kind::Numeric => Reading::Number,
+        Kind::SeemsNumeric | Kind::SeemsBlank | Kind::Numeric | Kind::Whole => Reading::Number,
     };
     let mut plan: Vec<Reading> = (0..fields.len()).map(reading).collect();
     let scan = Scan::all(file, &plan, options.max_memory)?;
@@ -265,7 +265,9 @@ fn scan_by_kind(
         let slot = in_matrix.partition_point(|&other| other < field);
         let numbers = scan.column(slot).filter(|value| !value.is_nan()).count();
         let is_id = is_id_name(&fields[field].name);
-        if fields[field].kind != Kind::Numeric && (strays.count > numbers || is_id) {
+        if !matches!(fields[field].kind, Kind::Numeric | Kind::Whole)
+            && (strays.count > numbers || is_id)
+        {
             (plan[field], misjudged) = (Reading::Category, true);
         }
     }
@@ -289,7 +291,17 @@ fn check_numbers_among_words(
     let (numbers, others): (Vec<usize>, Vec<usize>) = (0..counts.len())
         .filter(|&code| !is_missing_number(words.spelling(code)))
         .partition(|&code| notation.parse(words.spelling(code)).is_some());
-    let Some(&first_word) = others.first() else { return Ok(()) };
+    let Some(&first_word) = others.first() else {
+        // Only a format with types can call a column of numbers text. Codes are whole.
+        let has_fractions = numbers.iter().any(|&code| words.spelling(code).contains('.'));
+        if numbers.len() > FEW_NUMBERS && has_fractions {
+            let problem = "it holds numbers that are stored as text; convert them";
+            return Err(file
+                .column_place(field)
+                .ambiguous(problem.to_owned() + &remedy(file, field)));
+        }
+        return Ok(());
+    };
     let cells = |codes: &[usize]| codes.iter().map(|&code| counts[code]).sum::<usize>();
     let quantities = others.iter().filter(|&&code| is_quantity(words.spelling(code))).count();
     let numeric = numbers.len() + quantities;

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use crate::error::{Place, Result};
-use crate::syntax::{Layout, delimited};
-use crate::text::Text;
+use crate::syntax::{Layout, arff, delimited, libsvm};
 use crate::text::blocks::{self, Block, Blocks, Record, records};
-use crate::{ReadOptions, Source};
+use crate::text::{Text, View};
+use crate::{Format, ReadOptions, Source};
 
 #[derive(Debug, Clone)]
 pub(crate) struct TableFile {
@@ -18,7 +18,35 @@ impl TableFile {
     /// Finds the format and the layout. `expected` are names that the columns may have.
     pub(crate) fn open(source: &Source, options: &ReadOptions, expected: &[&str]) -> Result<Self> {
         let text = Text::open(source, options)?;
-        let layout = delimited::layout(&blocks::head(&text)?, &source.place(), options, expected)?;
+        let mut layout = match &text.view {
+            View::Plain { .. } => {
+                let head = blocks::head(&text)?;
+                let recognised = || match () {
+                    () if arff::recognise(&head) => Format::Arff,
+                    () if libsvm::recognise(&head) => Format::Libsvm,
+                    () => Format::Delimited,
+                };
+                match options.format.unwrap_or_else(recognised) {
+                    format @ (Format::Arff | Format::Keel) => {
+                        arff::layout(&text, format == Format::Keel)?
+                    }
+                    Format::Libsvm => libsvm::layout(&text, options, expected)?,
+                    _ => delimited::layout(&head, &source.place(), options, expected)?,
+                }
+            }
+            View::Array(array) => array.layout(source)?,
+            #[cfg(feature = "xlsx")]
+            View::Sheet(_) => {
+                let options =
+                    ReadOptions { delimiter: Some(crate::Delimiter::Comma), ..options.clone() };
+                let layout =
+                    delimited::layout(&blocks::head(&text)?, &source.place(), &options, expected)?;
+                Layout { format: Format::Xlsx, ..layout }
+            }
+            #[cfg(feature = "parquet")]
+            View::Parquet(file) => file.layout(),
+        };
+        layout.notices.splice(..0, text.notice.clone());
         Ok(Self { text, layout })
     }
 

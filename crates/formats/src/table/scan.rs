@@ -1,16 +1,22 @@
 //! The one pass over a table's cells.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
+use foldhash::HashSet;
 use steelyard_data::Matrix;
 
 use super::file::TableFile;
 use super::words::Words;
 use crate::Decimal;
-use crate::error::{Error, Result};
+use crate::binary::npy::Array;
+use crate::error::{Error, Result, listed, quoted};
 use crate::memory::Budget;
+use crate::syntax::Kind;
+use crate::text::View;
 use crate::text::blocks::Block;
-use crate::text::number::is_missing_number;
+use crate::text::number::{is_missing, is_missing_number};
+use crate::text::spelling::unguarded;
 
 /// What a loaded row takes besides its cells: its number, its class and their working copies.
 const ROW_OVERHEAD: usize = 24;
@@ -66,10 +72,15 @@ impl Scan {
     /// Reads every row, each column as `plan` says.
     pub(crate) fn all(file: &TableFile, plan: &[Reading], max_memory: u64) -> Result<Self> {
         let budget = Budget { file: file.name(), limit: max_memory };
-        let length = file.text.length();
+        if let View::Array(array) = &file.text.view
+            && let Some(scan) = Self::array(array, plan, budget)?
+        {
+            return Ok(scan);
+        }
+        let (length, rows_begun) = (file.text.length(), AtomicUsize::new(0));
         let mut whole = Self::new(plan);
         file.blocks()?.parse_all(
-            |block| Self::block(file, plan, block),
+            |block| Self::block(file, plan, block, budget, &rows_begun),
             |part| whole.append(part, length, budget),
         )?;
         if whole.rows == 0 {
@@ -77,21 +88,77 @@ impl Scan {
                 .place()
                 .invalid("it has no rows of data; check that it was saved in full"));
         }
+        whole.refuse_undeclared(file)?;
         Ok(whole)
     }
 
-    pub(crate) fn block(file: &TableFile, plan: &[Reading], block: &Block) -> Result<Self> {
+    /// Copies an array's numbers directly. Any array that needs a closer look is read as text.
+    fn array(array: &Array, plan: &[Reading], budget: Budget) -> Result<Option<Self>> {
+        if !array.is_numeric() || plan.contains(&Reading::Category) {
+            return Ok(None);
+        }
+        let mut scan = Self { rows: array.rows, ..Self::new(plan) };
+        let bytes = scan.rows as f64 * scan.row_bytes();
+        budget.check(bytes, || format!("its {} rows of {} features", scan.rows, scan.width))?;
+        budget.reserve(&mut scan.numbers, scan.rows * scan.width)?;
+        let numeric: Vec<usize> =
+            (0..plan.len()).filter(|&field| plan[field].in_matrix()).collect();
+        let mut cell = String::new();
+        for row in 0..array.rows {
+            scan.numbers.extend(array.numbers(row, numeric.iter().copied()));
+            for (field, words) in &mut scan.words {
+                cell.clear();
+                array.render(row, *field, &mut cell);
+                words.push(&cell);
+            }
+        }
+        Ok((!scan.numbers.iter().any(|value| value.is_infinite())).then_some(scan))
+    }
+
+    fn row_bytes(&self) -> f64 {
+        (size_of::<f64>() * self.width + ROW_OVERHEAD) as f64
+    }
+
+    /// Reads one block. `rows_begun` counts the rows of all blocks that share the `budget`.
+    pub(crate) fn block(
+        file: &TableFile,
+        plan: &[Reading],
+        block: &Block,
+        budget: Budget,
+        rows_begun: &AtomicUsize,
+    ) -> Result<Self> {
         let mut scan = Self { text_bytes: block.length(), ..Self::new(plan) };
-        for record in file.rows(block)? {
+        let records: Vec<_> = file.rows(block)?.collect();
+        // A few bytes of a sparse format can stand for any amount of memory.
+        let rows = rows_begun.fetch_add(records.len(), Ordering::Relaxed) + records.len();
+        budget.check(rows as f64 * scan.row_bytes(), || {
+            format!("its first {rows} rows of {} features", scan.width)
+        })?;
+        budget.reserve(&mut scan.numbers, records.len() * scan.width)?;
+        for record in records {
             let line = record.start.line;
             scan.push_row(file, plan, record.text, line)
                 .map_err(|problem| file.place().line(line).invalid(problem))?;
-            if scan.rows == 1 {
-                let rows = block.length() / (record.text.len() + 1);
-                scan.numbers.reserve((rows * scan.width * 9 / 8).min(block.length()));
-            }
         }
         Ok(scan)
+    }
+
+    /// Refuses a value that its nominal attribute does not list.
+    fn refuse_undeclared(&self, file: &TableFile) -> Result<()> {
+        for (field, words) in &self.words {
+            let Kind::Nominal(levels) = &file.layout.fields[*field].kind else { continue };
+            let declared: HashSet<&str> = levels.iter().map(|level| unguarded(level)).collect();
+            if let Some(code) =
+                words.spellings().position(|text| !declared.contains(text) && !is_missing(text))
+            {
+                return Err(file.cell_place(words.first_row(code), *field).invalid(format!(
+                    "{} is not among the attribute's values ({}); mend it, or add it to the @attribute line",
+                    quoted(words.spelling(code)),
+                    listed(levels.iter().map(|level| quoted(level)))
+                )));
+            }
+        }
+        Ok(())
     }
 
     fn push_row(
@@ -108,7 +175,7 @@ impl Scan {
         for (field, &reading) in plan.iter().enumerate() {
             if reading == Reading::Number
                 && has_points
-                && let Some(value) = cells.plain_number()
+                && let Some(value) = cells.plain_number(field)
             {
                 self.numbers.push(value);
                 continue;
@@ -137,7 +204,7 @@ impl Scan {
         self.rows += part.rows;
         self.text_bytes += part.text_bytes;
         let (rows, width) = (self.rows, self.width);
-        let row_bytes = (size_of::<f64>() * width + ROW_OVERHEAD) as f64;
+        let row_bytes = self.row_bytes();
         let word_bytes: usize = self.words.iter().map(|(_, words)| words.bytes()).sum();
         budget.check(rows as f64 * row_bytes + word_bytes as f64, || {
             format!("its first {rows} rows of {width} features")

@@ -1,5 +1,7 @@
 //! Reading new rows for a fitted model, a batch at a time.
 
+use std::sync::atomic::AtomicUsize;
+
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use steelyard_data::{Column, Matrix, Table};
@@ -161,6 +163,7 @@ impl Batches {
     /// The next rows; none at the end of the file.
     fn scan(&mut self) -> Result<Scan> {
         let mut scan = Scan::new(&self.plan);
+        let rows_begun = AtomicUsize::new(0);
         let budget = Budget { file: self.file.name(), limit: self.max_memory };
         while scan.rows == 0
             && let Some(blocks) = &mut self.blocks
@@ -169,8 +172,9 @@ impl Batches {
             if wave.is_empty() {
                 self.blocks = None;
             }
-            let parts =
-                wave.into_par_iter().map(|block| Scan::block(&self.file, &self.plan, &block?));
+            let parts = wave
+                .into_par_iter()
+                .map(|block| Scan::block(&self.file, &self.plan, &block?, budget, &rows_begun));
             for part in parts.collect::<Vec<_>>() {
                 scan.append(part?, None, budget)?;
             }

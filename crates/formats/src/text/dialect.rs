@@ -167,6 +167,11 @@ impl<'a> Splitter<'a> {
         Some(value)
     }
 
+    /// The text of the cells not yet taken.
+    pub(crate) fn rest(&self) -> &'a str {
+        self.rest.unwrap_or("")
+    }
+
     fn quoted(&mut self, text: &'a str) -> Result<Cow<'a, str>, OpenQuote> {
         let (cell, after) = if self.dialect.quoting == Quoting::Arff {
             let (cell, after) = arff_string(text)?;

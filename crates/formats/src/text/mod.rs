@@ -12,14 +12,19 @@ use std::io::{self, Read, Seek};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
+use crate::binary::npy::{self, Array};
 use crate::error::{Place, Result};
 use crate::source::Reader;
 use crate::{Encoding, Format, ReadOptions, Source};
 
-/// Gzip may unpack to this many bytes whatever its size,
+/// Compressed data may unpack to this many bytes whatever its size,
 const FREELY_UNPACKED: u64 = 128 << 20;
 /// and beyond them to this many times its size. Real tables seldom pass 20.
 const MAX_EXPANSION: u64 = 250;
+
+pub(crate) fn is_bomb(unpacked: u64, packed: u64) -> bool {
+    unpacked > FREELY_UNPACKED && unpacked / MAX_EXPANSION > packed
+}
 
 pub(crate) type TextReader = Box<dyn Read + Send>;
 
@@ -27,12 +32,24 @@ pub(crate) type TextReader = Box<dyn Read + Send>;
 #[derive(Debug, Clone)]
 pub(crate) struct Text {
     pub(crate) source: Source,
-    view: View,
+    pub(crate) view: View,
+    /// What the user should be told about the choice of a sheet.
+    pub(crate) notice: Option<String>,
 }
 
 #[derive(Debug, Clone)]
-enum View {
-    Plain { gzip: bool, encoding: Option<Encoding> },
+pub(crate) enum View {
+    Plain {
+        gzip: bool,
+        encoding: Option<Encoding>,
+        marked: bool,
+    },
+    Array(Array),
+    /// A workbook's sheet as CSV.
+    #[cfg(feature = "xlsx")]
+    Sheet(Source),
+    #[cfg(feature = "parquet")]
+    Parquet(crate::binary::parquet::Parquet),
 }
 
 impl Text {
@@ -41,16 +58,56 @@ impl Text {
         let mut magic = Vec::new();
         let read = source.reader()?.take(8).read_to_end(&mut magic);
         read.map_err(|cause| source.unreadable(cause))?;
-        let gzip = magic.starts_with(b"\x1f\x8b");
-        let view = View::Plain { gzip, encoding: options.encoding };
-        Ok(Self { source: source.clone(), view })
+        let signatures = [
+            (npy::MAGIC, Format::Npy),
+            (b"PK\x03\x04", Format::Xlsx),
+            (b"PAR1\x15", Format::Parquet),
+        ];
+        let signed = signatures.iter().find(|(start, _)| magic.starts_with(start));
+        let text = |view, notice| Ok(Self { source: source.clone(), view, notice });
+        let refuse = |problem: &str| Err(source.place().invalid(problem));
+        match options.format.or(signed.map(|(_, format)| *format)) {
+            Some(Format::Npy) => text(View::Array(Array::open(source)?), None),
+            #[cfg(feature = "xlsx")]
+            Some(Format::Xlsx) => {
+                let (csv, notice) = crate::binary::xlsx::render(source, options)?;
+                text(View::Sheet(Source::bytes(source.name(), csv.into())), notice)
+            }
+            #[cfg(not(feature = "xlsx"))]
+            Some(Format::Xlsx) => refuse("this build has no xlsx feature; save the sheet as CSV"),
+            #[cfg(feature = "parquet")]
+            Some(Format::Parquet) => {
+                text(View::Parquet(crate::binary::parquet::Parquet::open(source)?), None)
+            }
+            #[cfg(not(feature = "parquet"))]
+            Some(Format::Parquet) => {
+                refuse("this build has no parquet feature; save the table as CSV")
+            }
+            _ if magic.starts_with(b"\xd0\xcf\x11\xe0") => refuse(
+                "it is an old .xls workbook, or one with a password; save it as .xlsx or CSV",
+            ),
+            _ => {
+                let marked = encoding_rs::Encoding::for_bom(&magic).is_some();
+                let gzip = magic.starts_with(b"\x1f\x8b");
+                text(View::Plain { gzip, encoding: options.encoding, marked }, None)
+            }
+        }
     }
 
     /// The format, unless it is one of the text formats.
     pub(crate) fn binary_format(&self) -> Option<Format> {
         match self.view {
             View::Plain { .. } => None,
+            View::Array(_) => Some(Format::Npy),
+            #[cfg(feature = "xlsx")]
+            View::Sheet(_) => Some(Format::Xlsx),
+            #[cfg(feature = "parquet")]
+            View::Parquet(_) => Some(Format::Parquet),
         }
+    }
+
+    pub(crate) fn has_byte_order_mark(&self) -> bool {
+        matches!(self.view, View::Plain { marked: true, .. })
     }
 
     /// About how long the text is, where that is known without reading it.
@@ -63,7 +120,7 @@ impl Text {
 
     pub(crate) fn reader(&self) -> Result<TextReader> {
         match &self.view {
-            View::Plain { gzip, encoding } => {
+            View::Plain { gzip, encoding, .. } => {
                 let bytes = self.source.reader()?;
                 let bytes: TextReader = if *gzip {
                     let decoder = MultiGzDecoder::new(io::BufReader::new(bytes));
@@ -80,6 +137,11 @@ impl Text {
                         .build(bytes),
                 ))
             }
+            View::Array(array) => Ok(array.text()),
+            #[cfg(feature = "xlsx")]
+            View::Sheet(csv) => Ok(Box::new(csv.reader()?)),
+            #[cfg(feature = "parquet")]
+            View::Parquet(file) => Ok(file.text()),
         }
     }
 }
@@ -98,9 +160,7 @@ impl Read for Gunzip {
             io::Error::other(self.place.clone().invalid(problem))
         })?;
         self.unpacked += count as u64;
-        if self.unpacked > FREELY_UNPACKED
-            && self.unpacked / MAX_EXPANSION > self.decoder.get_mut().stream_position()?
-        {
+        if is_bomb(self.unpacked, self.decoder.get_mut().stream_position()?) {
             return Err(io::Error::other(self.place.clone().too_large(format!(
                 "the gzip data expands more than {MAX_EXPANSION} times; if it is a real table, unpack it with gunzip first"
             ))));

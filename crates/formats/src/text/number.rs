@@ -17,6 +17,8 @@ pub(crate) fn is_missing(cell: &str) -> bool {
 pub(crate) fn is_missing_number(cell: &str) -> bool {
     const MARKS: [&str; 10] =
         ["na", "n.a.", "none", "missing", "-nan", ".", "-", "--", "\u{2013}", "\u{2014}"];
+    // A dash that we wrote has an apostrophe before it.
+    let cell = cell.strip_prefix('\'').filter(|rest| rest.starts_with('-')).unwrap_or(cell);
     is_missing(cell) || MARKS.iter().any(|mark| cell.eq_ignore_ascii_case(mark))
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::number::{Notation, number_text};
+use super::number::{Notation, is_number, number_text};
 
 /// What all spellings of one value share: `1`, `+1` and `1.0`, or `Yes`, `yes` and `yes.`.
 pub(crate) fn value_key(text: &str, notation: Notation) -> String {
@@ -40,7 +40,7 @@ pub(crate) fn natural_order(a: &str, b: &str) -> Ordering {
 /// Whether a spreadsheet would run this text, or would once its leading apostrophes were gone.
 pub(crate) fn is_formula(text: &str) -> bool {
     let bare = text.trim_start_matches('\'');
-    bare.trim_start().starts_with(['=', '+', '-', '@']) && Notation::POINT.parse(bare).is_none()
+    bare.trim_start().starts_with(['=', '+', '-', '@']) && !is_number(bare)
 }
 
 /// Text without the apostrophe that kept it from being a formula, so that our output reads back.

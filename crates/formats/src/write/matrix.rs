@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::csv::CsvWriter;
 use super::output::Output;
+use crate::binary::npy;
 use crate::error::{Error, Result};
 use crate::{Delimiter, LoadedMatrix};
 
@@ -36,8 +37,15 @@ pub fn write_matrix(
             names.len()
         )));
     }
-    let delimiter = delimiter(out);
-    if let Some(names) = names {
+    let (delimiter, is_array) = (delimiter(out), out.extension().as_deref() == Some("npy"));
+    if let Some(other @ ("xlsx" | "parquet" | "arff")) = out.extension().as_deref() {
+        return Err(Error::Argument(format!(
+            "a matrix is not written as .{other}; give --out a name that ends in .csv, .tsv or .npy"
+        )));
+    }
+    if is_array {
+        npy::write_header(objects, objects, out)?;
+    } else if let Some(names) = names {
         CsvWriter::delimited(&mut *out, delimiter).text("").row(names)?;
     }
     let band_rows = (BAND_ENTRIES / objects.max(1)).clamp(1, objects.max(1));
@@ -46,6 +54,10 @@ pub fn write_matrix(
         let rows = top..objects.min(top + band_rows);
         let band = &mut band[..rows.len() * objects];
         fill_rows(rows.clone(), band);
+        if is_array {
+            npy::write_values(band, out)?;
+            continue;
+        }
         let line = |(entries, row): (&[f64], usize)| {
             let mut line = Vec::new();
             let mut csv = CsvWriter::delimited(&mut line, delimiter);

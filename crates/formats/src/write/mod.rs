@@ -1,6 +1,12 @@
 //! Writing results so that they read back, and never by halves.
 
 pub(crate) mod csv;
+mod lines;
 pub(crate) mod matrix;
 pub(crate) mod output;
+#[cfg(feature = "parquet")]
+mod parquet;
 pub(crate) mod resampled;
+mod rows;
+#[cfg(feature = "xlsx")]
+mod xlsx;

@@ -81,6 +81,13 @@ impl Output {
         Ok(finish().map_err(|cause| named(self.path.as_deref(), cause))?)
     }
 
+    /// A second output, named as this one but for the extension.
+    pub(crate) fn beside(&self, extension: &str) -> Result<(PathBuf, Self)> {
+        let path = self.path.clone().unwrap_or_default().with_extension(extension);
+        let inputs: Vec<&Path> = self.inputs.iter().map(PathBuf::as_path).collect();
+        Ok((path.clone(), Self::create(Some(&path), &inputs)?))
+    }
+
     /// The extension that names the format: in lower case, and before any `.gz`.
     pub(crate) fn extension(&self) -> Option<String> {
         extension(self.path.as_deref()?)

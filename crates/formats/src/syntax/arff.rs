@@ -1,0 +1,250 @@
+//! Weka's ARFF, dense and sparse, and KEEL's variant of it.
+
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Cells, Field, Kind, Layout};
+use crate::error::{Place, Result, quoted};
+use crate::text::Text;
+use crate::text::blocks::{Blocks, Position, records};
+use crate::text::dialect::{Dialect, arff_string};
+use crate::text::number::Notation;
+use crate::{Delimiter, Format};
+
+/// The longest header: room for a million attributes.
+const MAX_HEADER: usize = 64 << 20;
+
+/// Whether a text starts, after its comments, as these formats do.
+pub(crate) fn recognise(head: &str) -> bool {
+    let mut lines = head.split(['\n', '\r']).filter(|line| is_row(line));
+    lines.next().is_none_or(|line| matches!(&*keyword(line).0, "@relation" | "@attribute"))
+}
+
+pub(crate) fn is_row(line: &str) -> bool {
+    !matches!(line.trim_start().bytes().next(), None | Some(b'%'))
+}
+
+/// A line's first word in lower case, and the rest.
+pub(crate) fn keyword(line: &str) -> (String, &str) {
+    let line = line.trim();
+    let end = line.find(|c: char| c.is_whitespace() || "[{".contains(c)).unwrap_or(line.len());
+    (line[..end].to_lowercase(), line[end..].trim_start())
+}
+
+/// A line without any comment at its end. A percent sign in quotes or in a word starts none.
+fn without_comment(line: &str) -> &str {
+    if memchr::memchr(b'%', line.as_bytes()).is_none() {
+        return line.trim();
+    }
+    let (mut rest, mut starts_word) = (line, true);
+    while let Some(c) = rest.chars().next() {
+        rest = match c {
+            '%' if starts_word => return line[..line.len() - rest.len()].trim(),
+            '\'' | '"' if starts_word => arff_string(rest).map_or("", |(_, after)| after),
+            _ => &rest[c.len_utf8()..],
+        };
+        starts_word = c.is_whitespace() || ",{".contains(c);
+    }
+    line.trim()
+}
+
+/// What the lines above `@data` declare.
+#[derive(Default)]
+struct Declarations {
+    fields: Vec<Field>,
+    inputs: Option<Vec<String>>,
+    outputs: Option<Vec<String>>,
+    /// Whether anything that only KEEL writes was seen.
+    is_keel: bool,
+}
+
+impl Declarations {
+    fn add(&mut self, word: &str, rest: &str) -> Result<(), String> {
+        match word {
+            "@relation" => {}
+            "@attribute" => {
+                let (name, kind) = self.attribute(rest)?;
+                self.fields.push(Field { name, named: true, kind });
+            }
+            "@input" | "@inputs" => (self.inputs, self.is_keel) = (Some(list(rest)?), true),
+            "@output" | "@outputs" => (self.outputs, self.is_keel) = (Some(list(rest)?), true),
+            _ => {
+                return Err(format!(
+                    "{} cannot start a line above @data; declare each column with @attribute, and start a comment with %",
+                    quoted(word)
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn attribute(&mut self, text: &str) -> Result<(String, Kind), String> {
+        let (name, rest) = if text.starts_with(['\'', '"']) {
+            arff_string(text).map_err(|fault| fault.to_string())?
+        } else {
+            let end = text.find(|c: char| c.is_whitespace() || c == '{').unwrap_or(text.len());
+            (text[..end].to_owned(), &text[end..])
+        };
+        let (word, details) = keyword(rest);
+        self.is_keel |= details.starts_with('[');
+        let enclosed = |open, close| details.strip_prefix(open)?.strip_suffix(close);
+        let kind = match (&*word, enclosed('{', '}').or(enclosed('[', ']'))) {
+            ("", Some(values)) => Kind::Nominal(list(values)?),
+            ("numeric" | "real", _) => Kind::Numeric,
+            ("integer", _) => Kind::Whole,
+            ("string" | "date", _) => Kind::SeemsText,
+            ("relational", _) => {
+                return Err("relational attributes are not read; flatten them first, as Weka's MultiInstanceToPropositional does".to_owned());
+            }
+            _ => {
+                return Err(format!(
+                    "the attribute {} has no known type; give numeric, integer, real, string, date, or its values in braces",
+                    quoted(&name)
+                ));
+            }
+        };
+        Ok((name.trim().to_owned(), kind))
+    }
+
+    /// Marks the attributes that are neither inputs nor the output, and finds the output.
+    fn apply_roles(&mut self, file: &Place, notices: &mut Vec<String>) -> Result<Option<usize>> {
+        let place_of: HashMap<&String, usize> =
+            self.fields.iter().map(|f| &f.name).zip(0..).collect();
+        let places = |names: &Vec<String>| {
+            let find = |name: &String| {
+                place_of.get(name).copied().ok_or_else(|| {
+                    file.clone().invalid(format!(
+                        "@inputs or @outputs names {}, which no @attribute declares; mend its spelling",
+                        quoted(name)
+                    ))
+                })
+            };
+            names.iter().map(find).collect::<Result<Vec<usize>>>()
+        };
+        let inputs = self.inputs.as_ref().map(places).transpose()?;
+        let inputs: Option<HashSet<usize>> = inputs.map(HashSet::from_iter);
+        let outputs = self.outputs.as_ref().map(places).transpose()?.unwrap_or_default();
+        let is_input = |field: &usize| match &inputs {
+            Some(inputs) => inputs.contains(field),
+            None => !outputs.contains(field),
+        };
+        let last = self.fields.len() - 1;
+        let label = outputs.first().copied().or((0..=last).rfind(|field| !is_input(field)));
+        for field in (0..=last).filter(|field| !is_input(field) && Some(*field) != label) {
+            self.fields[field].kind = Kind::Unused;
+            let name = quoted(&self.fields[field].name);
+            notices.push(format!(
+                "column {name} is no feature, since the file does not list it as an input"
+            ));
+        }
+        Ok(label.or(self.is_keel.then_some(last)))
+    }
+}
+
+/// Names with commas between them or, as Weka also allows, spaces.
+fn list(text: &str) -> Result<Vec<String>, String> {
+    let dialect = if text.contains(',') { Dialect::ARFF } else { Dialect::LINES };
+    let names = dialect.split(text).map(|name| name.map(Cow::into_owned));
+    names.collect::<Result<_, _>>().map_err(|fault| fault.to_string())
+}
+
+/// Reads the header.
+pub(crate) fn layout(text: &Text, is_keel: bool) -> Result<Layout> {
+    let file = text.source.place();
+    let mut declared = Declarations { is_keel, ..Declarations::default() };
+    let (mut preamble, mut in_data) = (String::new(), false);
+    for block in Blocks::new(text, Position::START, Dialect::ARFF)? {
+        let block = block?;
+        for record in records(block.text(&text.source)?, block.start, Dialect::ARFF) {
+            let at_line = || file.clone().line(record.start.line);
+            if is_row(record.text) {
+                let line = without_comment(record.text);
+                if in_data {
+                    return finish(declared, preamble, line, record.start, &file);
+                }
+                match keyword(line) {
+                    (word, _) if word == "@data" => in_data = true,
+                    (word, rest) => declared.add(&word, rest).map_err(|e| at_line().invalid(e))?,
+                }
+            }
+            preamble.extend([record.text, record.ending]);
+            if preamble.len() > MAX_HEADER {
+                return Err(at_line()
+                    .too_large("the header is longer than 64 MiB; check that it ends with @data"));
+            }
+        }
+    }
+    Err(file.invalid("it has no rows below a line @data; check that it was saved in full"))
+}
+
+fn finish(
+    mut declared: Declarations,
+    preamble: String,
+    first_row: &str,
+    start: Position,
+    file: &Place,
+) -> Result<Layout> {
+    if declared.fields.is_empty() {
+        return Err(file.clone().invalid("it declares no columns; give each an @attribute line"));
+    }
+    let mut notices = Vec::new();
+    let own_label = declared.apply_roles(file, &mut notices)?;
+    let spaced = declared.fields.len() > 1 && !first_row.contains([',', '{']);
+    Ok(Layout {
+        format: if declared.is_keel { Format::Keel } else { Format::Arff },
+        dialect: if spaced {
+            Dialect { delimiter: Delimiter::Space, ..Dialect::ARFF }
+        } else {
+            Dialect::ARFF
+        },
+        notation: Notation::POINT,
+        fields: declared.fields,
+        own_label,
+        preamble,
+        start,
+        notices,
+    })
+}
+
+/// A row's cells, dense or sparse.
+pub(super) fn cells<'a>(layout: &'a Layout, record: &'a str) -> Result<Cells<'a>, String> {
+    let mut row = without_comment(record);
+    if let Some((before, weight)) = row.strip_suffix('}').and_then(|row| row.rsplit_once('{'))
+        && let (Some(values), Ok(weight)) =
+            (before.trim_end().strip_suffix(','), weight.trim().parse::<f64>())
+    {
+        if weight != 1.0 {
+            return Err(format!(
+                "the row has the weight {weight}, and weighted rows are not read; remove the weights"
+            ));
+        }
+        row = values.trim_end();
+    }
+    let Some(pairs) = row.strip_prefix('{') else {
+        return Ok(Cells::Dense(layout.dialect.split(row)));
+    };
+    let mut rest =
+        pairs.strip_suffix('}').ok_or("the sparse row is not closed; end it with }")?.trim();
+    let mut entries = Vec::new();
+    while !rest.is_empty() {
+        let (index, value) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
+        let width = layout.fields.len();
+        let index = index
+            .parse::<usize>()
+            .ok()
+            .filter(|&index| index < width && !value.is_empty())
+            .ok_or_else(|| {
+                format!(
+                    "{} is not an attribute's index followed by a value; indices run from 0 to {}",
+                    quoted(index),
+                    width - 1
+                )
+            })?;
+        let mut splitter = Dialect::ARFF.split(value);
+        let value = splitter.next().transpose().map_err(|fault| fault.to_string())?;
+        entries.push((index, value.unwrap_or_default()));
+        rest = splitter.rest().trim_start();
+    }
+    Cells::sparse(entries, &layout.fields)
+}

@@ -1,0 +1,145 @@
+//! Writing a table as Parquet, a group of rows at a time.
+
+use std::io;
+use std::sync::Arc;
+
+use parquet::basic::{Compression, ConvertedType, Repetition, Type as Physical};
+use parquet::data_type::{BoolType, ByteArray, ByteArrayType, DoubleType, Int64Type};
+use parquet::errors::ParquetError;
+use parquet::file::properties::WriterProperties;
+use parquet::file::writer::SerializedFileWriter;
+use parquet::schema::types::Type as Schema;
+
+use super::output::Output;
+use super::rows::{Column, Part, Resampled, Type, Value};
+use crate::error::{Error, Result};
+use crate::text::number::number_text;
+
+/// About how many cells a row group holds.
+const GROUP_CELLS: usize = 4 << 20;
+
+/// One column of a row group. Missing cells are in `levels` alone.
+struct Buffer {
+    values: Values,
+    levels: Vec<i16>,
+}
+
+enum Values {
+    Real(Vec<f64>),
+    Whole(Vec<i64>),
+    Truth(Vec<bool>),
+    Text(Vec<ByteArray>),
+}
+
+impl Buffer {
+    fn new(column: &Column) -> Self {
+        let is_whole = |name: &&str| name.parse::<i64>().is_ok_and(|n| n.to_string() == **name);
+        let values = match &column.kind {
+            Type::Real => Values::Real(Vec::new()),
+            Type::Whole => Values::Whole(Vec::new()),
+            Type::Nominal(levels) if levels.iter().all(|l| l.parse::<bool>().is_ok()) => {
+                Values::Truth(Vec::new())
+            }
+            Type::Nominal(levels) if column.part == Part::Label && levels.iter().all(is_whole) => {
+                Values::Whole(Vec::new())
+            }
+            Type::Nominal(_) | Type::Text => Values::Text(Vec::new()),
+        };
+        Self { values, levels: Vec::new() }
+    }
+
+    fn schema(&self, name: &str) -> Result<Arc<Schema>, ParquetError> {
+        let (physical, meaning) = match self.values {
+            Values::Real(_) => (Physical::DOUBLE, ConvertedType::NONE),
+            Values::Whole(_) => (Physical::INT64, ConvertedType::NONE),
+            Values::Truth(_) => (Physical::BOOLEAN, ConvertedType::NONE),
+            Values::Text(_) => (Physical::BYTE_ARRAY, ConvertedType::UTF8),
+        };
+        let name = if name.is_empty() { "__index_level_0__" } else { name };
+        let builder = Schema::primitive_type_builder(name, physical).with_converted_type(meaning);
+        builder.with_repetition(Repetition::OPTIONAL).build().map(Arc::new)
+    }
+
+    fn push(&mut self, value: &Value) {
+        let pushed = match (&mut self.values, value) {
+            (_, Value::Missing) => None,
+            (Values::Real(all), Value::Number(number)) => Some(*number).map(|n| all.push(n)),
+            (Values::Whole(all), Value::Number(number)) => {
+                Some(*number as i64).map(|n| all.push(n))
+            }
+            (_, Value::Number(number)) => {
+                return self.push(&Value::Text(number_text(*number).into()));
+            }
+            (Values::Real(all), Value::Text(text)) => text.parse().ok().map(|n| all.push(n)),
+            (Values::Whole(all), Value::Text(text)) => {
+                let rounded = || text.parse::<f64>().ok().map(|number| number as i64);
+                text.parse().ok().or_else(rounded).map(|n| all.push(n))
+            }
+            (Values::Truth(all), Value::Text(text)) => {
+                text.parse().ok().map(|truth| all.push(truth))
+            }
+            (Values::Text(all), Value::Text(text)) => {
+                Some(&**text).map(|text| all.push(text.into()))
+            }
+        };
+        self.levels.push(pushed.is_some().into());
+    }
+}
+
+/// Keeps the kind of a failed write, so that a closed pipe is still known as one.
+fn failure(cause: ParquetError) -> Error {
+    Error::Write(match cause {
+        ParquetError::External(cause) => {
+            cause.downcast().map_or_else(io::Error::other, |cause| *cause)
+        }
+        cause => io::Error::other(cause),
+    })
+}
+
+fn write_group(
+    writer: &mut SerializedFileWriter<&mut Output>,
+    buffers: &[Buffer],
+) -> Result<(), ParquetError> {
+    let mut group = writer.next_row_group()?;
+    for buffer in buffers {
+        let Some(mut column) = group.next_column()? else { break };
+        let levels = Some(&buffer.levels[..]);
+        match &buffer.values {
+            Values::Real(values) => column.typed::<DoubleType>().write_batch(values, levels, None),
+            Values::Whole(values) => column.typed::<Int64Type>().write_batch(values, levels, None),
+            Values::Truth(values) => column.typed::<BoolType>().write_batch(values, levels, None),
+            Values::Text(values) => {
+                column.typed::<ByteArrayType>().write_batch(values, levels, None)
+            }
+        }?;
+        column.close()?;
+    }
+    group.close().map(drop)
+}
+
+pub(super) fn write(table: &Resampled, columns: &[Column], out: &mut Output) -> Result<()> {
+    let empty = || columns.iter().map(Buffer::new).collect::<Vec<_>>();
+    let mut buffers = empty();
+    let open = || {
+        let fields = buffers.iter().zip(columns).map(|(buffer, column)| buffer.schema(column.name));
+        let schema = Schema::group_type_builder("schema")
+            .with_fields(fields.collect::<Result<_, _>>()?)
+            .build()?;
+        let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
+        SerializedFileWriter::new(out, Arc::new(schema), Arc::new(properties))
+    };
+    let mut writer = open().map_err(failure)?;
+    let (group_rows, mut rows) = ((GROUP_CELLS / columns.len()).max(1), 0);
+    table.for_each(|row| {
+        buffers
+            .iter_mut()
+            .zip(&table.values(columns, &row)?)
+            .for_each(|(buffer, value)| buffer.push(value));
+        rows += 1;
+        if rows % group_rows == 0 || rows == table.rows() {
+            write_group(&mut writer, &std::mem::replace(&mut buffers, empty())).map_err(failure)?;
+        }
+        Ok(())
+    })?;
+    writer.close().map(drop).map_err(failure)
+}

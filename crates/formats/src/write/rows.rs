@@ -1,0 +1,269 @@
+//! A rebalanced table as typed columns and rows, whatever format it goes to.
+
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashSet};
+
+use crate::error::{Error, Result};
+use crate::syntax::Kind;
+use crate::table::file::TableFile;
+use crate::text::number::{is_missing, is_number};
+use crate::text::spelling::unguarded;
+use crate::{Loaded, NewRow};
+
+/// A cell to write. Text in a numeric column is digits that must not be rounded, as an ID's.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Value<'a> {
+    Missing,
+    Number(f64),
+    Text(Cow<'a, str>),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Type<'a> {
+    Real,
+    Whole,
+    Text,
+    Nominal(Vec<&'a str>),
+}
+
+/// Where a column's cells come from, and so what a synthetic row holds there.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Part {
+    /// This column of the data set's table.
+    Feature(usize),
+    /// The parent's class.
+    Label,
+    /// `synthetic-1` and so on, or nothing where IDs are numbers: any number could be someone's.
+    Id,
+    /// The parent's group, so that the two stay on one side of a split.
+    Group,
+    /// Row numbers, which go on from this highest one.
+    Numbering(f64),
+    /// Nothing, since nothing was observed.
+    Unused,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Column<'a> {
+    pub(super) name: &'a str,
+    pub(super) kind: Type<'a>,
+    pub(super) part: Part,
+    /// Its place in the file, unless it came with the labels.
+    pub(super) field: Option<usize>,
+}
+
+/// A row to write.
+pub(super) struct Row<'a> {
+    /// The data set's row that it is, or that it was made from.
+    parent: usize,
+    /// That row as the file has it, and its line end.
+    pub(super) text: &'a str,
+    pub(super) ending: &'a str,
+    /// If it is synthetic, its number from 1 among such rows, and its features.
+    pub(super) synthetic: Option<(usize, &'a [f64])>,
+}
+
+pub(super) struct Resampled<'a> {
+    pub(super) file: TableFile,
+    pub(super) loaded: &'a Loaded,
+    kept: &'a [usize],
+    added: &'a [NewRow<'a>],
+}
+
+impl<'a> Resampled<'a> {
+    pub(super) fn new(
+        file: TableFile,
+        loaded: &'a Loaded,
+        kept: &'a [usize],
+        added: &'a [NewRow],
+    ) -> Result<Self> {
+        let this = Self { file, loaded, kept, added };
+        let (rows, columns) = (loaded.file_rows.len(), loaded.dataset.table().columns());
+        let mut all = kept.iter().copied().chain(added.iter().map(NewRow::parent));
+        if let Some(row) = all.find(|&row| row >= rows) {
+            return Err(steelyard_data::Error::NoSuchRow { row, rows }.into());
+        }
+        if !kept.is_sorted() {
+            return Err(Error::Argument("the rows to keep must be in ascending order".to_owned()));
+        }
+        let fits = |(value, column): (&f64, &steelyard_data::Column)| match column.levels() {
+            _ if value.is_nan() => true,
+            Some(levels) => value.fract() == 0.0 && (0.0..levels.len() as f64).contains(value),
+            None => value.is_finite(),
+        };
+        if !this
+            .synthetic()
+            .all(|cells| cells.len() == columns.len() && cells.iter().zip(columns).all(fits))
+        {
+            return Err(Error::Argument(
+                "a synthetic row does not fit the table's columns".to_owned(),
+            ));
+        }
+        Ok(this)
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.kept.len() + self.added.len()
+    }
+
+    /// The features of each synthetic row.
+    pub(super) fn synthetic(&self) -> impl Iterator<Item = &'a [f64]> + use<'a> {
+        self.added.iter().filter_map(|row| match *row {
+            NewRow::Synthetic { cells, .. } => Some(cells),
+            NewRow::Copy(_) => None,
+        })
+    }
+
+    /// Every value of a numeric feature, in the data set and in the synthetic rows.
+    pub(super) fn feature_values(&self, slot: usize) -> impl Iterator<Item = f64> + use<'a> {
+        let cells = self.loaded.dataset.table().cells();
+        let rows = (0..cells.rows()).map(move |row| cells.row(row)).chain(self.synthetic());
+        rows.map(move |row| row[slot]).filter(|value| !value.is_nan())
+    }
+
+    /// The file's columns, then any that came with the labels.
+    pub(super) fn columns(&self) -> Vec<Column<'a>> {
+        let (loaded, origin) = (self.loaded, &self.loaded.origin);
+        let classes =
+            || Type::Nominal(loaded.classes.iter().map(|(name, _)| name.as_str()).collect());
+        let mut columns = Vec::new();
+        for (place, field) in origin.file.layout.fields.iter().enumerate() {
+            let declared = match field.kind {
+                Kind::Whole => Type::Whole,
+                Kind::Numeric => Type::Real,
+                _ => Type::Text,
+            };
+            let numbering = origin.numberings.iter().find(|(field, _)| *field == place);
+            let (part, kind) = match (origin.features.binary_search(&place), numbering) {
+                (Ok(slot), _) => (Part::Feature(slot), self.feature_type(slot, &field.kind)),
+                (_, Some(&(_, highest))) => (Part::Numbering(highest), Type::Whole),
+                _ if origin.roles.label == Some(place) => (Part::Label, classes()),
+                _ if origin.roles.group == Some(place) => (Part::Group, declared),
+                _ if origin.roles.id == Some(place) => (Part::Id, declared),
+                _ => (Part::Unused, declared),
+            };
+            // Row names keep their empty header, by which R, pandas and we know them.
+            let unnamed = !field.named
+                && origin.file.layout.has_names()
+                && !matches!(part, Part::Feature(_) | Part::Label);
+            columns.push(Column {
+                name: if unnamed { "" } else { &field.name },
+                kind,
+                part,
+                field: Some(place),
+            });
+        }
+        if origin.roles.label.is_none() {
+            let mut add = |name, kind, part| columns.push(Column { name, kind, part, field: None });
+            if origin.roles.id.is_none() && loaded.ids.is_some() {
+                add("id", Type::Text, Part::Id);
+            }
+            if origin.separate_groups.is_some() {
+                add("group", Type::Text, Part::Group);
+            }
+            add("class", classes(), Part::Label);
+        }
+        columns
+    }
+
+    fn feature_type(&self, slot: usize, declared: &Kind) -> Type<'a> {
+        let is_whole = |value: f64| value.fract() == 0.0 && value.abs() < 1e15;
+        match self.loaded.dataset.table().columns()[slot].levels() {
+            Some(levels) => Type::Nominal(levels.iter().map(String::as_str).collect()),
+            None if *declared != Kind::Numeric && self.feature_values(slot).all(is_whole) => {
+                Type::Whole
+            }
+            None => Type::Real,
+        }
+    }
+
+    /// Visits the kept rows, by reading the file again, and then the added ones.
+    pub(super) fn for_each(&self, mut visit: impl FnMut(Row) -> Result<()>) -> Result<()> {
+        let file_rows = &self.loaded.file_rows;
+        let wanted: HashSet<usize> = self.added.iter().map(|row| file_rows[row.parent()]).collect();
+        let (mut parents, mut file_row, mut ending) = (HashMap::default(), 0, "\n".to_owned());
+        let mut kept = self.kept.iter().copied().peekable();
+        for block in self.file.blocks()? {
+            for record in self.file.rows(&block?)? {
+                if !record.ending.is_empty() {
+                    record.ending.clone_into(&mut ending);
+                }
+                while let Some(parent) = kept.next_if(|&row| file_rows[row] == file_row) {
+                    visit(Row { parent, text: record.text, ending: &ending, synthetic: None })?;
+                }
+                if wanted.contains(&file_row) {
+                    parents.insert(file_row, record.text.to_owned());
+                }
+                file_row += 1;
+            }
+        }
+        if file_row != self.loaded.origin.rows_in_file {
+            return Err(self
+                .file
+                .place()
+                .invalid("it changed while it was in use; run the command again"));
+        }
+        let mut numbers = 1..;
+        self.added.iter().try_for_each(|row| {
+            let synthetic = match *row {
+                NewRow::Synthetic { cells, .. } => numbers.next().zip(Some(cells)),
+                NewRow::Copy(_) => None,
+            };
+            let parent = row.parent();
+            visit(Row { parent, text: &parents[&file_rows[parent]], ending: &ending, synthetic })
+        })
+    }
+
+    /// A row's cells in the given columns.
+    pub(super) fn values<'r>(
+        &'r self,
+        columns: &'r [Column],
+        row: &Row<'r>,
+    ) -> Result<Vec<Value<'r>>> {
+        let (loaded, parent) = (self.loaded, row.parent);
+        let in_file = |column: &Column| {
+            !matches!(column.part, Part::Feature(_) | Part::Label) && column.field.is_some()
+        };
+        let cells =
+            if columns.iter().any(in_file) { self.file.cells(row.text)? } else { Vec::new() };
+        let features =
+            row.synthetic.map_or(loaded.dataset.table().cells().row(parent), |(_, cells)| cells);
+        let written = |column: &Column| {
+            let separate =
+                if column.part == Part::Id { &loaded.ids } else { &loaded.origin.separate_groups };
+            match column.field {
+                Some(field) => unguarded(&cells[field]).to_owned(),
+                None => separate.as_ref().map_or(String::new(), |cells| cells[parent].clone()),
+            }
+        };
+        let is_nominal = |column: &Column| {
+            column.field.is_some_and(|field| {
+                matches!(self.file.layout.fields[field].kind, Kind::Nominal(_))
+            })
+        };
+        let value = |column: &'r Column| match (column.part, &column.kind, row.synthetic) {
+            (Part::Feature(slot), ..) if features[slot].is_nan() => Value::Missing,
+            (Part::Feature(slot), Type::Nominal(levels), _) => {
+                Value::Text(levels[features[slot] as usize].into())
+            }
+            (Part::Feature(slot), ..) => Value::Number(features[slot]),
+            (Part::Label, ..) => {
+                Value::Text((&loaded.classes[loaded.origin.class_of_row[parent] as usize].0).into())
+            }
+            (Part::Numbering(highest), _, Some((number, _))) => {
+                Value::Number(highest + number as f64)
+            }
+            (Part::Id, Type::Text, Some((number, _)))
+                if !is_number(&written(column)) && !is_nominal(column) =>
+            {
+                Value::Text(format!("synthetic-{number}").into())
+            }
+            (Part::Id | Part::Unused, _, Some(_)) => Value::Missing,
+            _ => Some(written(column))
+                .filter(|cell| !is_missing(cell))
+                .map_or(Value::Missing, |cell| Value::Text(cell.into())),
+        };
+        Ok(columns.iter().map(value).collect())
+    }
+}
