@@ -1,4 +1,5 @@
 use serde::{Serialize, Serializer};
+use steelyard_metrics::{Confusion, Undefined};
 
 /// A measure of a classifier on test rows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,6 +69,20 @@ impl Metric {
             Self::LogLoss => "log loss",
             Self::Precision | Self::Cost => self.name(),
         }
+    }
+
+    /// The metrics that follow from the four counts alone.
+    pub fn of_decisions(counts: &Confusion) -> impl Iterator<Item = (Self, Result<f64, Undefined>)> + use<> {
+[
+            (Self::Error, counts.error()),
+            (Self::BalancedAccuracy, counts.balanced_accuracy()),
+            (Self::Tpr, counts.tpr()),
+            (Self::Tnr, counts.tnr()),
+            (Self::Precision, counts.precision()),
+            (Self::F1, counts.f1()),
+            (Self::Gmean, counts.gmean()),
+            (Self::Mcc, counts.mcc()),
+].into_iter()
     }
 
     /// Whether more of it is better.

@@ -171,15 +171,8 @@ impl<'a> Runner<'a> {
         let mut values = vec![
             (Metric::Auc, ranking.auc()),
             (Metric::AveragePrecision, ranking.average_precision()),
-            (Metric::Error, counts.error()),
-            (Metric::BalancedAccuracy, counts.balanced_accuracy()),
-            (Metric::Tpr, counts.tpr()),
-            (Metric::Tnr, counts.tnr()),
-            (Metric::Precision, counts.precision()),
-            (Metric::F1, counts.f1()),
-            (Metric::Gmean, counts.gmean()),
-            (Metric::Mcc, counts.mcc()),
         ];
+        values.extend(Metric::of_decisions(&counts));
         values.extend(settings.cost.map(|cost| (Metric::Cost, counts.cost(cost))));
 
         let mut held_out = keep.then(|| HeldOut {

@@ -11,17 +11,10 @@ pub use model::Model;
 
 use crate::{Error, Problem};
 
-/// Refuses a pair that makes no sense, and says what to use instead.
+/// Refuses a pair that makes no sense on this input, and says what to use instead.
 pub(crate) fn check_pair(model: &Model, method: &Method, on: &Problem<'_>) -> Result<(), Error> {
     method.check_input(on)?;
-    let refusal = if method.cut == Cut::Threshold && !model.has_probabilities() {
-        format!("threshold needs probabilities, which {model} does not have; use tuned")
-    } else if method.weight && !model.takes_weights() {
-        format!("{model} cannot use weights; use tuned or under")
-    } else {
-        return Ok(());
-    };
-    Err(Error::Unsuited(refusal))
+    model.check(method)
 }
 
 /// The specs of a list, each once, in order.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use steelyard_discriminant::{BestLinear, DiagonalLda, Fisher, Lda, Logistic, Qda, Shrink};
 
 use super::options::{Build, Options, auto_or, number, parse};
+use super::{Cut, Method};
 use crate::{Error, Learner};
 
 /// A classifier and its options, such as `lda:shrink=auto`. It displays as it was typed.
@@ -97,7 +98,22 @@ impl Model {
         }
     }
 
-    pub(crate) fn takes_weights(&self) -> bool {
+    /// Whether it makes sense with a method, which can be told before any data is read.
+    ///
+    /// # Errors
+    /// If it does not; the message says what to use instead.
+    pub fn check(&self, method: &Method) -> Result<(), Error> {
+        let refusal = if method.cut == Cut::Threshold && !self.has_probabilities() {
+            format!("threshold needs probabilities, which {self} does not have; use tuned")
+        } else if method.weight && !self.takes_weights() {
+            format!("{self} cannot use weights; use tuned or under")
+        } else {
+            return Ok(());
+        };
+        Err(Error::Unsuited(refusal))
+    }
+
+    fn takes_weights(&self) -> bool {
         match &self.kind {
             Kind::Knn(_) => false,
             Kind::Custom(learner) => learner.takes_weights(),

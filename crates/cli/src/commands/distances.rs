@@ -1,0 +1,59 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use steelyard::data::Encoder;
+use steelyard::dissimilarity::{Dissimilarities, Points};
+use steelyard::formats::{read_features, write_matrix};
+
+use crate::failure::{Failure, Outcome};
+use crate::flags::Measuring;
+use crate::input::Input;
+use crate::terminal::{advance, notify, progress};
+
+/// Write the distances between a table's rows as a square matrix
+#[derive(Args)]
+#[command(mut_arg("matrix", |flag| flag.hide(true)))]
+#[command(after_help = "\
+The label column is no feature. Scaling is learned from all the rows.
+
+Examples:
+  steelyard distances --example breast --distance gower --out matrix.csv")]
+pub(crate) struct Distances {
+    /// Write to this file: a NumPy array if its name ends in .npy, and else CSV
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    measuring: Measuring,
+}
+
+impl Distances {
+    pub(crate) fn run(&self) -> Outcome {
+        if self.input.matrix.is_some() {
+            return Err(Failure::Input("a matrix already holds distances; give a table".into()));
+        }
+        let mut out = self.input.output(self.out.as_deref(), None)?;
+        let options = self.input.options();
+        let features = read_features(&self.input.source()?, &options)?;
+        notify(&features.notices);
+        let (table, measure) = (&features.table, self.measuring.distance);
+        let all: Vec<usize> = (0..table.rows()).collect();
+        let encoder = Encoder::fit(table, &all, measure.scale(self.measuring.scale))?;
+        if 16 * encoder.width() as u64 * all.len() as u64 > options.max_memory {
+            return Err(Failure::Input(format!(
+                "encoding {} rows as {} columns needs more memory than is allowed; leave out columns with many categories, using --drop, or raise --max-memory",
+                all.len(),
+                encoder.width()
+            )));
+        }
+        let points = Points::new(encoder.encode(table)?, measure)?;
+        let bar = progress("rows");
+        let fill = |rows: std::ops::Range<usize>, entries: &mut [f64]| {
+            advance(&bar, rows.start, all.len());
+            entries.copy_from_slice(points.block(&all[rows], &all).values());
+        };
+        write_matrix(all.len(), features.ids.as_deref(), fill, &mut out)?;
+        Ok(out.finish()?)
+    }
+}

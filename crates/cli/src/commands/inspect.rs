@@ -1,0 +1,41 @@
+use clap::Args;
+use serde_json::json;
+use steelyard::experiment::{Settings, inspect};
+use steelyard::report::inspection_text;
+
+use crate::failure::Outcome;
+use crate::flags::Results;
+use crate::input::Input;
+use crate::terminal::{progress, write_json, write_text};
+
+/// Show the classes, column types, missing values and rank, and test LDA's assumptions
+#[derive(Args)]
+#[command(after_help = "Examples:\n  steelyard inspect --example glass")]
+pub(crate) struct Inspect {
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    results: Results,
+}
+
+impl Inspect {
+    pub(crate) fn run(&self) -> Outcome {
+        let out = self.input.output(self.results.out.as_deref(), None)?;
+        let (data, memory) = self.input.load()?;
+        let mut settings = Settings::default();
+        settings.max_memory = Some(memory);
+        let working = progress("inspecting");
+        let inspection = inspect(&data.problem()?, &settings)?;
+        drop(working);
+        if self.results.json {
+            let mut body = serde_json::to_value(&inspection)?;
+            body["classes"] = data.classes().iter().map(|(name, rows)| (name, json!(rows))).collect();
+            body["notices"] = data.notices().into();
+            return write_json(out, &body);
+        }
+        let credit = self.input.example().map(|example| {
+            format!("\nFrom the UCI Machine Learning Repository, under CC BY 4.0:\n{}.\n", example.credit)
+        });
+        write_text(out, &(inspection_text(&inspection, data.classes()) + &credit.unwrap_or_default()))
+    }
+}

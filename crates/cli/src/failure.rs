@@ -1,0 +1,85 @@
+use std::process::ExitCode;
+
+use steelyard::{data, dissimilarity, experiment, formats, metrics, simulate, stats};
+
+use crate::terminal::tell;
+
+pub(crate) type Outcome<T = ()> = Result<T, Failure>;
+
+/// Why a command ended early.
+pub(crate) enum Failure {
+    /// Bad flags, or a request for help.
+    Usage(clap::Error),
+    /// The user can mend it.
+    Input(String),
+    Machine(String),
+    /// Whoever read the output has all that they want.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub(crate) fn report(self) -> ExitCode {
+        let (status, message) = match self {
+            Self::Usage(help) if !help.use_stderr() => {
+                _ = help.print();
+                return ExitCode::SUCCESS;
+            }
+            Self::Usage(error) => {
+                error.render().to_string().lines().for_each(tell);
+                return ExitCode::from(2);
+            }
+            Self::ClosedPipe => return ExitCode::SUCCESS,
+            Self::Input(message) => (2, message),
+            Self::Machine(message) => (1, message),
+        };
+        tell(&format!("error: {message}"));
+        ExitCode::from(status)
+    }
+}
+
+impl From<clap::Error> for Failure {
+    fn from(error: clap::Error) -> Self {
+        Self::Usage(error)
+    }
+}
+
+impl From<formats::Error> for Failure {
+    fn from(error: formats::Error) -> Self {
+        match error {
+            _ if error.is_closed_pipe() => Self::ClosedPipe,
+            _ if error.is_bad_input() => Self::Input(error.to_string()),
+            _ => Self::Machine(error.to_string()),
+        }
+    }
+}
+
+impl From<std::io::Error> for Failure {
+    fn from(error: std::io::Error) -> Self {
+        formats::Error::from(error).into()
+    }
+}
+
+impl From<serde_json::Error> for Failure {
+    fn from(error: serde_json::Error) -> Self {
+        std::io::Error::from(error).into()
+    }
+}
+
+macro_rules! bad_input {
+    ($($error:ty),*) => {$(
+        impl From<$error> for Failure {
+            fn from(error: $error) -> Self {
+                Self::Input(error.to_string())
+            }
+        }
+    )*};
+}
+
+bad_input!(
+    data::Error,
+    dissimilarity::Error,
+    experiment::Error,
+    metrics::Undefined,
+    simulate::Error,
+    stats::Error
+);

@@ -1,0 +1,144 @@
+//! The data that a command is given: a table, an example, or a matrix with labels.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use steelyard::datasets::Example;
+use steelyard::experiment::Problem;
+use steelyard::formats::{
+    Loaded, LoadedMatrix, Output, ReadOptions, Source, read_dataset, read_matrix,
+};
+
+use crate::failure::{Failure, Outcome};
+use crate::flags::{Classes, Reading};
+use crate::terminal::{notify, progress};
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+#[command(group = clap::ArgGroup::new("data").required(true).args(["file", "example", "matrix"]))]
+pub(crate) struct Input {
+    /// A table: delimited text, xlsx, Parquet, ARFF, KEEL, LIBSVM or npy; - for standard input
+    file: Option<PathBuf>,
+    #[arg(long, value_name = "NAME", value_parser = Example::named, help = example_help())]
+    example: Option<Example>,
+    /// A square matrix of dissimilarities, as text or npy
+    #[arg(long, value_name = "FILE")]
+    pub(crate) matrix: Option<PathBuf>,
+    /// The labels of a matrix, or of features that come without them
+    #[arg(long, value_name = "FILE")]
+    labels: Option<PathBuf>,
+    #[command(flatten)]
+    classes: Classes,
+    /// A column that names the rows: no feature, and carried into output
+    #[arg(long, value_name = "COLUMN")]
+    id: Option<String>,
+    /// A column whose equal values, as of one patient, stay on one side of every split
+    #[arg(long, value_name = "COLUMN")]
+    group: Option<String>,
+    /// Columns that are categories though they look like numbers
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    categorical: Vec<String>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+fn example_help() -> String {
+    let names: Vec<&str> = Example::all().iter().map(|example| example.name).collect();
+    format!("A bundled table: {}", names.join(", "))
+}
+
+pub(crate) enum Data {
+    Table(Box<Loaded>),
+    Matrix(Box<LoadedMatrix>),
+}
+
+impl Input {
+    pub(crate) fn example(&self) -> Option<Example> {
+        self.example
+    }
+
+    /// Opens an output, which may be none of the input files, nor `also`.
+    pub(crate) fn output(&self, path: Option<&Path>, also: Option<&Path>) -> Outcome<Output> {
+        let files = [&self.file, &self.matrix, &self.labels].map(Option::as_deref);
+        Ok(Output::create(path, &Vec::from_iter(files.into_iter().chain([also]).flatten()))?)
+    }
+
+    pub(crate) fn source(&self) -> Outcome<Source> {
+        Ok(match (self.example, self.file.as_ref().or(self.matrix.as_ref())) {
+            (Some(example), _) => Source::bytes(format!("{}.csv", example.name), example.csv()?.into()),
+            (None, path) => Source::path(path.map_or(Path::new("-"), PathBuf::as_path)),
+        })
+    }
+
+    pub(crate) fn options(&self) -> ReadOptions {
+        let mut options = self.reading.options();
+        let usual = self.example.filter(|_| self.classes.label.is_none());
+        let usual = usual.map(|example| example.positive.to_owned());
+        options.label.clone_from(&self.classes.label);
+        options.positive = self.classes.positive.clone().or(usual);
+        options.id.clone_from(&self.id);
+        options.group.clone_from(&self.group);
+        options.categorical.clone_from(&self.categorical);
+        options.labels = self.labels.as_ref().map(Source::path);
+        options
+    }
+
+    /// Reads the data, and tells the user what was noticed.
+    pub(crate) fn read(&self, source: &Source, options: &ReadOptions) -> Outcome<Data> {
+        let reading = progress("reading");
+        let data = match (&self.matrix, &options.labels) {
+            (None, _) => Data::Table(read_dataset(source, options)?.into()),
+            (Some(_), Some(labels)) => Data::Matrix(read_matrix(source, labels, options)?.into()),
+            (Some(_), None) => {
+                let problem = "a matrix has no labels of its own; give a file of them with --labels";
+                return Err(Failure::Input(problem.into()));
+            }
+        };
+        drop(reading);
+        notify(data.notices());
+        Ok(data)
+    }
+
+    /// The data, and the bytes that work on it may take.
+    pub(crate) fn load(&self) -> Outcome<(Data, u64)> {
+        let options = self.options();
+        Ok((self.read(&self.source()?, &options)?, options.max_memory))
+    }
+}
+
+impl Data {
+    pub(crate) fn problem(&self) -> Outcome<Problem<'_>> {
+        let loaded = match self {
+            Self::Table(loaded) => return Ok(Problem::dataset(&loaded.dataset)?),
+            Self::Matrix(loaded) => loaded,
+        };
+        let mut problem = Problem::matrix(&loaded.matrix, &loaded.labels)?;
+        if let Some(groups) = &loaded.groups {
+            problem = problem.with_groups(groups)?;
+        }
+        Ok(loaded.ids.as_ref().map_or(Ok(problem), |ids| problem.with_ids(ids))?)
+    }
+
+    pub(crate) fn notices(&self) -> &[String] {
+        match self {
+            Self::Table(loaded) => &loaded.notices,
+            Self::Matrix(loaded) => &loaded.notices,
+        }
+    }
+
+    /// Every class with its count.
+    pub(crate) fn classes(&self) -> &[(String, usize)] {
+        match self {
+            Self::Table(loaded) => &loaded.classes,
+            Self::Matrix(loaded) => &loaded.classes,
+        }
+    }
+
+    /// Each row's number from 0 in its file.
+    pub(crate) fn file_rows(&self) -> &[usize] {
+        match self {
+            Self::Table(loaded) => &loaded.file_rows,
+            Self::Matrix(loaded) => &loaded.file_rows,
+        }
+    }
+}

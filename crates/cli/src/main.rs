@@ -1,0 +1,45 @@
+//! The `steelyard` command: flags and glue.
+
+mod commands;
+mod failure;
+mod flags;
+mod input;
+mod retype;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser};
+
+use crate::commands::Command;
+use crate::failure::{Failure, Outcome};
+
+/// Classification with a rare class: should you rebalance, how, and at what cost?
+#[derive(Parser)]
+#[command(name = "steelyard", version, max_term_width = 100, after_help = "\
+Examples:
+  steelyard compare --example haberman
+  steelyard fit --example haberman --model lda --method threshold --out model.json
+  steelyard predict model.json --example haberman --out predictions.csv")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Threads to use; results do not depend on it [default: all cores]
+    #[arg(long, global = true, value_name = "N", display_order = 90)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+fn run() -> Outcome {
+    let matches = Cli::command().try_get_matches()?;
+    let cli = Cli::from_arg_matches(&matches)?;
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(cli.threads.map_or(0, usize::from))
+        .build_global()
+        .map_err(|cause| Failure::Machine(format!("cannot start threads ({cause}); lower --threads")))?;
+    cli.command.run(matches.subcommand().map_or(&matches, |(_, own)| own))
+}
+
+fn main() -> ExitCode {
+    run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}

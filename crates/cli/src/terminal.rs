@@ -1,0 +1,67 @@
+//! Standard error, and the writing of results.
+
+use std::io::Write;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+use steelyard::formats::Output;
+use steelyard::report::printable;
+
+use crate::failure::Outcome;
+
+/// Writes a line to standard error. Should that fail, there is nobody left to tell.
+pub(crate) fn tell(line: &str) {
+    _ = writeln!(std::io::stderr(), "{}", printable(line));
+}
+
+pub(crate) fn notify(notices: &[String]) {
+    notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
+}
+
+/// A bar that shows on a terminal only, and goes when it is dropped. Until it is given a length,
+/// it shows only that work is going on.
+pub(crate) fn progress(doing: &'static str) -> ProgressBar {
+    let bar = styled(ProgressBar::no_length(), "{spinner} {msg} {elapsed}");
+    let bar = bar.with_message(doing).with_finish(ProgressFinish::AndClear);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(200));
+    }
+    bar
+}
+
+pub(crate) fn advance(bar: &ProgressBar, done: usize, all: usize) {
+    if bar.length().is_none() {
+        styled(bar.clone(), "{msg} {wide_bar} {pos}/{len}, {eta} left").set_length(all as u64);
+    }
+    bar.set_position(done as u64);
+}
+
+fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
+    bar.with_style(ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_bar()))
+}
+
+pub(crate) fn write_text(mut out: Output, text: &str) -> Outcome {
+    out.write_all(text.as_bytes())?;
+    Ok(out.finish()?)
+}
+
+/// One object, which opens with the version of its layout.
+pub(crate) fn write_json(out: Output, body: &impl Serialize) -> Outcome {
+    #[derive(Serialize)]
+    struct Versioned<T> {
+        format: u32,
+        #[serde(flatten)]
+        body: T,
+    }
+    let json = serde_json::to_string_pretty(&Versioned { format: 1, body })?;
+    // JSON escapes only the first 32 control characters; terminals obey some others too.
+    let mut text = String::with_capacity(json.len());
+    for character in json.chars() {
+        match character {
+            '\u{7f}'..='\u{9f}' => text += &format!("\\u{:04x}", u32::from(character)),
+            _ => text.push(character),
+        }
+    }
+    write_text(out, &(text + "\n"))
+}

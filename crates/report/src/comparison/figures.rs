@@ -1,0 +1,134 @@
+use steelyard_experiment::{Arm, HeldOut, Metric, Selection, SelectionMap};
+use steelyard_metrics::{self as metrics, precision_recall_curve, roc_curve};
+
+use super::Part;
+use crate::Figure;
+
+const BINS: usize = 8;
+const CLEAR: &str = "more than noise";
+const UNCLEAR: &str = "not detected";
+
+impl<'a> Part<'a> {
+    /// The arms that were compared with `none`, less that arm itself.
+    pub(super) fn rebalanced(&self) -> impl Iterator<Item = &'a Arm> {
+        let is_other = |arm: &&Arm| !arm.method.eq_ignore_ascii_case("none");
+        self.arms.iter().copied().filter(|arm| !arm.versus_none.is_empty()).filter(is_other)
+    }
+
+    fn title(&self, subject: &str) -> String {
+        format!("{}: {subject}", self.verdict.model)
+    }
+
+    fn figure(&self, subject: &str, x_label: &str, y_label: &str) -> Figure {
+        let methods = self.arms.iter().map(|arm| &arm.method);
+        Figure::new(&self.title(subject), x_label, y_label).ordered(methods)
+    }
+
+    /// The arms with scores of their own.
+    fn scored(&self) -> Vec<(&'a Arm, &'a HeldOut)> {
+        let mut scored: Vec<(&Arm, &HeldOut)> = Vec::new();
+        for (arm, held) in self.arms.iter().flat_map(|&arm| Some((arm, arm.held_out.as_ref()?))) {
+            if scored.iter().all(|(_, other)| other.scores != held.scores) {
+                scored.push((arm, held));
+            }
+        }
+        scored
+    }
+}
+
+pub(super) fn differences(part: &Part<'_>) -> Vec<Figure> {
+    let figure = |metric: Metric| {
+        let better = if metric.higher_is_better() { "right" } else { "left" };
+        let axis = format!("difference from none ({better} is better)");
+        let empty = Figure::of_rows(&part.title(metric.in_words()), &axis);
+        part.rebalanced().fold(empty.ordered([UNCLEAR, CLEAR]).upright_guide(0.0), |figure, arm| {
+            let found = arm.versus_none.get(&metric).cloned().unwrap_or_default();
+            let ends = [found.low, found.difference, found.high].map(|end| end.unwrap_or(f64::NAN));
+            figure.interval(&arm.method, if found.is_clear() { CLEAR } else { UNCLEAR }, ends)
+        })
+    };
+    let metrics = [Metric::Auc, part.verdict.aim, Metric::Error];
+    metrics.into_iter().filter(|_| part.rebalanced().next().is_some()).map(figure).collect()
+}
+
+pub(super) fn curves(part: &Part<'_>) -> Vec<Figure> {
+    let scored = part.scored();
+    let Some((_, first)) = scored.first() else { return Vec::new() };
+    let share = share_of_positives(first);
+    let mut roc = part.figure("ROC", "false positive rate", "true positive rate");
+    let mut precision = part.figure("precision and recall", "recall", "precision");
+    (roc, precision) = (roc.guide((0.0, 0.0), (1.0, 1.0)), precision.guide((0.0, share), (1.0, share)));
+    for (arm, HeldOut { scores, is_positive, .. }) in scored {
+        let points = roc_curve(scores, is_positive).unwrap_or_default();
+        roc = roc.line(&arm.method, points.iter().map(|point| (point.fpr, point.tpr)));
+        let points = precision_recall_curve(scores, is_positive).unwrap_or_default();
+        precision = precision.line(&arm.method, points.iter().map(|at| (at.recall, at.precision)));
+    }
+    vec![roc, precision]
+}
+
+fn share_of_positives(held: &HeldOut) -> f64 {
+    held.is_positive.iter().filter(|&&is| is).count() as f64 / held.is_positive.len() as f64
+}
+
+pub(super) fn calibration(part: &Part<'_>, prevalence: Option<f64>) -> Vec<Figure> {
+    let figure = |subject: &str, probabilities: fn(&HeldOut) -> &[f64]| {
+        let mut scored = part.scored();
+        scored.retain(|(_, held)| !probabilities(held).is_empty());
+        let empty = part.figure(subject, "predicted probability", "observed share of positives");
+        let draw = |figure: Figure, (arm, held): &(&Arm, &HeldOut)| {
+            // Observed shares are moved to the population's prevalence, as the probabilities are.
+            let shift = prevalence.map_or(0.0, |share| {
+                metrics::log_odds(share) - metrics::log_odds(share_of_positives(held))
+            });
+            let moved = |share: f64| metrics::probability(metrics::log_odds(share) + shift);
+            let bins = metrics::calibration(probabilities(held), &held.is_positive, BINS);
+            let points = bins.into_iter().flatten().map(|bin| (bin.predicted, moved(bin.observed)));
+            figure.line(&arm.method, points)
+        };
+        (!scored.is_empty()).then(|| scored.iter().fold(empty, draw).diagonal())
+    };
+    let reported = figure("probabilities as reported", |held| &held.probabilities);
+    reported.into_iter().chain(figure("before correction", |held| &held.uncorrected)).collect()
+}
+
+pub(super) fn trade(part: &Part<'_>) -> Vec<Figure> {
+    let empty = part.figure("the trade", "error rate", "balanced accuracy");
+    vec![part.arms.iter().fold(empty, |figure, arm| {
+        figure.points(&arm.method, arm.mean(Metric::Error).zip(arm.mean(Metric::BalancedAccuracy)))
+    })]
+}
+
+pub(super) fn cut_and_direction(part: &Part<'_>) -> Vec<Figure> {
+    let aim = part.verdict.aim;
+    let effects = |arm: &'_ Arm| {
+        let whole = arm.versus_none.get(&aim)?.difference?;
+        let direction = arm.versus_cut.get(&aim)?.difference?;
+        Some((arm.method.clone(), [("moving the cut", whole - direction), ("turning the direction", direction)]))
+    };
+    let rows: Vec<_> = part.arms.iter().flat_map(|arm| effects(arm)).collect();
+    let axis = format!("change in {} from none", aim.in_words());
+    let empty = Figure::of_rows(&part.title("cut and direction"), &axis).upright_guide(0.0);
+    let figure = rows.iter().fold(empty, |figure, (method, steps)| figure.steps(method, steps));
+    Vec::from_iter((!rows.is_empty()).then_some(figure))
+}
+
+pub(super) fn removals(map: &SelectionMap) -> Vec<Figure> {
+    let figure = |selection: &Selection| {
+        let title = format!("{}: {} rows removed", selection.method, selection.removed);
+        let kinds = [
+            ("negative, removed", false, true),
+            ("negative, kept", false, false),
+            ("positive, kept", true, false),
+            ("positive, removed", true, true),
+        ];
+        let empty = Figure::new(&title, "first component", "second component");
+        let empty = empty.ordered([1, 0, 2, 3].map(|kind| kinds[kind].0));
+        kinds.iter().fold(empty, |figure, &(name, positive, removed)| {
+            let points = map.points.iter().zip(&selection.is_removed);
+            let of_kind = points.filter(|(at, is)| (at.is_positive, **is) == (positive, removed));
+            figure.points(name, of_kind.map(|(point, _)| point.at))
+        })
+    };
+    map.selections.iter().map(figure).collect()
+}

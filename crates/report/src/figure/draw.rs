@@ -1,0 +1,158 @@
+//! The calls into plotters. It has whole pixels only, so figures are drawn large and shown small.
+
+use std::error::Error;
+use std::ops::Range;
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::style::{colour, marker};
+use super::{Figure, Mark, Point};
+
+const WIDTH: u32 = 1020;
+const HEIGHT: u32 = 860;
+const ROW: u32 = 112;
+const FONT: (&str, u32) = ("sans-serif", 46);
+const GREY: RGBColor = RGBColor(120, 120, 120);
+/// The distance along a line from one marker to the next.
+const MARKER_GAP: f64 = 260.0;
+
+type Pixel = (i32, i32);
+
+pub(super) fn svg(figure: &Figure) -> Result<String, Box<dyn Error>> {
+    let corners = figure.marks.iter().flat_map(Mark::corners).collect::<Vec<_>>();
+    let (height, left, y_range) = match figure.y_label {
+        Some(_) => (HEIGHT, 170, span(corners.iter().map(|point| point.1))),
+        None => (140 + ROW * figure.rows as u32, 20, -(figure.rows.max(1) as f64)..0.0),
+    };
+    let mut svg = String::new();
+    {
+        let root = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
+        let mut chart = ChartBuilder::on(&root)
+            .margin(20)
+            .margin_right(50)
+            .x_label_area_size(110)
+            .y_label_area_size(left)
+            .build_cartesian_2d(span(corners.iter().map(|point| point.0)), y_range.clone())?;
+        let mut mesh = chart.configure_mesh();
+        mesh.x_labels(6).y_labels(7).max_light_lines(0).label_style(FONT).x_desc(&figure.x_label);
+        mesh.bold_line_style(RGBColor(228, 228, 228).stroke_width(2));
+        mesh.axis_style(GREY.stroke_width(2)).x_label_formatter(&tick).y_label_formatter(&tick);
+        match &figure.y_label {
+            Some(label) => mesh.y_desc(label),
+            None => mesh.disable_y_mesh().disable_y_axis(),
+        };
+        mesh.draw()?;
+        let is_crowded = figure.marks.iter().any(|mark| matches!(mark, Mark::Points(_, all) if all.len() > 20));
+        let at = &|point| chart.backend_coord(&point);
+        let canvas = Canvas { root: &root, at, y_range, is_crowded };
+        figure.marks.iter().try_for_each(|mark| canvas.draw(mark))?;
+        root.present()?;
+    }
+    Ok(svg)
+}
+
+fn tick(value: &f64) -> String {
+    // Rounding hides the noise in sums of steps, and adding zero removes the sign from −0.
+    ((value * 1e9).round() / 1e9 + 0.0).to_string()
+}
+
+/// The values' range, with a margin.
+fn span(values: impl Iterator<Item = f64>) -> Range<f64> {
+    let (least, most) = values
+        .filter(|value| value.abs() < 1e300)
+        .fold((f64::MAX, f64::MIN), |(least, most), value| (least.min(value), most.max(value)));
+    if least > most {
+        return 0.0..1.0;
+    }
+    let is_one_value = most - least <= 1e-9 * most.abs().max(1.0);
+    let margin = if is_one_value { 0.01 * most.abs().max(1.0) } else { 0.04 * (most - least) };
+    least - margin..most + margin
+}
+
+impl Mark {
+    pub(super) fn corners(&self) -> Vec<Point> {
+        match self {
+            Self::Line(_, all) | Self::Points(_, all) | Self::Guide(all) | Self::Stroke(all) => {
+                all.clone()
+            }
+            Self::Bar(_, corners) | Self::Cell(corners, _) => corners.to_vec(),
+            Self::Upright(x) => vec![(*x, f64::NAN)],
+            Self::Name(..) => Vec::new(),
+        }
+    }
+}
+
+struct Canvas<'a, 'b> {
+    root: &'a DrawingArea<SVGBackend<'b>, Shift>,
+    at: &'a dyn Fn(Point) -> Pixel,
+    y_range: Range<f64>,
+    is_crowded: bool,
+}
+
+impl Canvas<'_, '_> {
+    fn draw(&self, mark: &Mark) -> Result<(), Box<dyn Error>> {
+        let corners = mark.corners();
+        if corners.iter().any(|point| !point.0.is_finite()) {
+            return Ok(());
+        }
+        let pixels: Vec<Pixel> = corners.into_iter().map(self.at).collect();
+        let path = |pixels, colour: RGBColor, width| {
+            self.root.draw(&PathElement::new(pixels, colour.stroke_width(width)))
+        };
+        let markers = |style: usize, pixels: &[Pixel], radius: f64, opacity: f64| {
+            let fill = colour(style).mix(opacity);
+            let polygon = |&at| self.root.draw(&Polygon::new(marker(style, at, radius), fill));
+            pixels.iter().try_for_each(polygon)
+        };
+        let fill = |colour: RGBAColor| {
+            self.root.draw(&Rectangle::new([pixels[0], pixels[1]], colour.filled()))
+        };
+        match mark {
+            Mark::Line(style, _) => {
+                markers(*style, &spaced(&pixels, *style), 12.0, 1.0)?;
+                path(thinned(&pixels), colour(*style), 5)?;
+            }
+            Mark::Points(style, _) if self.is_crowded => markers(*style, &pixels, 7.0, 0.6)?,
+            Mark::Points(style, _) => markers(*style, &pixels, 15.0, 1.0)?,
+            Mark::Guide(_) => path(pixels, GREY, 3)?,
+            Mark::Upright(x) => {
+                let ends = [self.y_range.start, self.y_range.end].map(|y| (self.at)((*x, y)));
+                path(ends.to_vec(), GREY, 3)?;
+            }
+            Mark::Stroke(_) => path(pixels, BLACK, 4)?,
+            Mark::Bar(style, _) => fill(colour(*style).mix(0.6))?,
+            Mark::Cell(_, darkness) => fill(colour(0).mix(*darkness))?,
+            Mark::Name(y, name) => {
+                let style = TextStyle::from(FONT).pos(Pos::new(HPos::Left, VPos::Center));
+                self.root.draw_text(name, &style, (40, (self.at)((0.0, *y)).1))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The path without the points that are too close together to be seen.
+fn thinned(pixels: &[Pixel]) -> Vec<Pixel> {
+    let mut kept = pixels.to_vec();
+    kept.dedup_by(|next, last| (next.0 - last.0).abs() + (next.1 - last.1).abs() < 3);
+    kept.extend(pixels.last());
+    kept
+}
+
+/// Every point of a short path; along a long one, points at intervals that each series starts
+/// elsewhere, so that curves which coincide all show.
+fn spaced(pixels: &[Pixel], style: usize) -> Vec<Pixel> {
+    if pixels.len() <= 12 {
+        return pixels.to_vec();
+    }
+    let mut travelled = MARKER_GAP * (0.618 * (style + 1) as f64).fract();
+    let due = |pair: &&[Pixel]| {
+        travelled += f64::from(pair[1].0 - pair[0].0).hypot(f64::from(pair[1].1 - pair[0].1));
+        let is_due = travelled >= MARKER_GAP;
+        travelled %= MARKER_GAP;
+        is_due
+    };
+    pixels.windows(2).filter(due).map(|pair| pair[1]).collect()
+}

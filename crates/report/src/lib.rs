@@ -1,0 +1,30 @@
+//! Results as text for a terminal, and as one self-contained HTML page with SVG figures.
+//!
+//! Whatever a user named stays text: markup is escaped, and control characters are spelled out.
+//!
+//! ```
+//! use steelyard_report::{Figure, Page, Table};
+//!
+//! let table = Table::new(["class", "rows"]).row(["<rare>", "17"]);
+//! assert_eq!(table.to_string(), "class   rows\n<rare>    17\n");
+//!
+//! let figure = Figure::new("Growth", "x", "y").line("square", [(0.0, 0.0), (1.0, 1.0), (2.0, 4.0)]);
+//! let html = Page::new("Counts").table(&table).figures([figure]).to_string();
+//! assert!(html.contains("&lt;rare&gt;") && html.contains("<svg"));
+//! ```
+
+mod comparison;
+mod figure;
+mod inspection;
+mod page;
+mod ranking;
+mod table;
+mod text;
+
+pub use comparison::{comparison_page, comparison_text};
+pub use figure::Figure;
+pub use inspection::inspection_text;
+pub use page::Page;
+pub use ranking::{critical_difference_figure, ranking_page, ranking_text};
+pub use table::Table;
+pub use text::{p_value, printable};
