@@ -171,12 +171,12 @@ impl Error {
     }
 }
 
-/// A cell or a name in quotes, cut short if it is long.
+/// A cell or a name in quotes, cut short if it is long, and with nothing that a terminal acts on.
 pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(SHOWN) {
-        Some((end, _)) => format!("'{}...'", &text[..end]),
-        None => format!("'{text}'"),
-    }
+    let visible =
+        |c: char| if c.is_control() { c.escape_default().collect() } else { c.to_string() };
+    let shown: String = text.chars().take(SHOWN).map(visible).collect();
+    format!("'{shown}{}'", if text.chars().nth(SHOWN).is_some() { "..." } else { "" })
 }
 
 /// Items with commas between them, cut short if they are many.

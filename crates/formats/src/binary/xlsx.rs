@@ -21,6 +21,8 @@ struct Sheet {
     /// Row, column, and where the cell's CSV ends in `text`.
     cells: Vec<(u32, u32, usize)>,
     text: String,
+    /// The row and column of the first formula that was saved without its result.
+    uncalculated: Option<(u32, u32)>,
 }
 
 fn damaged(source: &Source, cause: impl std::fmt::Display) -> Error {
@@ -51,6 +53,11 @@ pub(crate) fn render(source: &Source, options: &ReadOptions) -> Result<(String, 
         }
     }
     let (name, sheet) = fullest.ok_or_else(|| damaged(source, "it has no sheet"))?;
+    if let Some((row, column)) = sheet.uncalculated {
+        return Err(source.place().line(row as usize + 1).column(column + 1).invalid(
+            "the formula was stored without its result; open the workbook in a spreadsheet program and save it",
+        ));
+    }
     let notice = (filled.len() > 1).then(|| {
         format!(
             "read the sheet {}, the fullest of {}; --sheet chooses another",
@@ -124,9 +131,13 @@ impl Sheet {
         let mut reader =
             book.worksheet_cells_reader(name).map_err(|cause| damaged(source, cause))?;
         let mut sheet = Self::default();
-        while let Some(cell) = reader.next_cell().map_err(|cause| damaged(source, cause))? {
-            let ((row, column), text) =
-                (cell.get_position(), cell_text(cell.get_value(), options.decimal));
+        while let Some(cell) =
+            reader.next_cell_with_formula_metadata().map_err(|cause| damaged(source, cause))?
+        {
+            let ((row, column), text) = (cell.pos, cell_text(&cell.value, options.decimal));
+            if cell.formula.is_some() && cell.value == DataRef::Empty {
+                sheet.uncalculated.get_or_insert(cell.pos);
+            }
             let in_order = sheet.cells.last().is_none_or(|last| (last.0, last.1) < (row, column));
             if !in_order || row >= MAX_ROWS || column >= MAX_COLUMNS {
                 return Err(damaged(source, "a cell is out of place"));

@@ -32,21 +32,33 @@ pub(crate) fn keyword(line: &str) -> (String, &str) {
     (line[..end].to_lowercase(), line[end..].trim_start())
 }
 
+/// The characters outside quotes, each with its offset and whether it starts a word.
+fn unquoted(line: &str) -> impl Iterator<Item = (usize, char, bool)> {
+    let (mut rest, mut starts_word) = (line, true);
+    std::iter::from_fn(move || {
+        let c = rest.chars().next()?;
+        let found = (line.len() - rest.len(), c, starts_word);
+        rest = match c {
+            '\'' | '"' if starts_word => arff_string(rest).map_or("", |(_, after)| after),
+            _ => &rest[c.len_utf8()..],
+        };
+        starts_word = c.is_whitespace() || ",{".contains(c);
+        Some(found)
+    })
+}
+
 /// A line without any comment at its end. A percent sign in quotes or in a word starts none.
 fn without_comment(line: &str) -> &str {
     if memchr::memchr(b'%', line.as_bytes()).is_none() {
         return line.trim();
     }
-    let (mut rest, mut starts_word) = (line, true);
-    while let Some(c) = rest.chars().next() {
-        rest = match c {
-            '%' if starts_word => return line[..line.len() - rest.len()].trim(),
-            '\'' | '"' if starts_word => arff_string(rest).map_or("", |(_, after)| after),
-            _ => &rest[c.len_utf8()..],
-        };
-        starts_word = c.is_whitespace() || ",{".contains(c);
-    }
-    line.trim()
+    let comment = unquoted(line).find(|&(_, c, starts_word)| c == '%' && starts_word);
+    line[..comment.map_or(line.len(), |(offset, ..)| offset)].trim()
+}
+
+/// Whether values have tabs or spaces between them, which Weka allows in place of commas.
+fn is_spaced(values: &str) -> bool {
+    !unquoted(values).any(|(_, c, _)| c == ',')
 }
 
 /// What the lines above `@data` declare.
@@ -94,6 +106,8 @@ impl Declarations {
             ("numeric" | "real", _) => Kind::Numeric,
             ("integer", _) => Kind::Whole,
             ("string" | "date", _) => Kind::SeemsText,
+            // KEEL lets a nominal attribute leave its values to the data.
+            ("", None) if details.is_empty() && !name.is_empty() => Kind::SeemsText,
             ("relational", _) => {
                 return Err("relational attributes are not read; flatten them first, as Weka's MultiInstanceToPropositional does".to_owned());
             }
@@ -142,9 +156,8 @@ impl Declarations {
     }
 }
 
-/// Names with commas between them or, as Weka also allows, spaces.
 fn list(text: &str) -> Result<Vec<String>, String> {
-    let dialect = if text.contains(',') { Dialect::ARFF } else { Dialect::LINES };
+    let dialect = if is_spaced(text) { Dialect::LINES } else { Dialect::ARFF };
     let names = dialect.split(text).map(|name| name.map(Cow::into_owned));
     names.collect::<Result<_, _>>().map_err(|fault| fault.to_string())
 }
@@ -190,7 +203,7 @@ fn finish(
     }
     let mut notices = Vec::new();
     let own_label = declared.apply_roles(file, &mut notices)?;
-    let spaced = declared.fields.len() > 1 && !first_row.contains([',', '{']);
+    let spaced = declared.fields.len() > 1 && !first_row.starts_with('{') && is_spaced(first_row);
     Ok(Layout {
         format: if declared.is_keel { Format::Keel } else { Format::Arff },
         dialect: if spaced {

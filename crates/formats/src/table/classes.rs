@@ -7,6 +7,7 @@ use steelyard_data::{Labels, nearest_name};
 use super::file::TableFile;
 use super::words::Words;
 use crate::error::{Place, Result, counted, listed, quoted};
+use crate::syntax::Kind;
 use crate::text::number::Notation;
 use crate::text::spelling::{natural_order, value_key};
 
@@ -41,7 +42,8 @@ impl LabelColumn {
             missing: words.missing(column),
             words,
             notation: file.layout.notation,
-            verbatim,
+            // Values that a file declares apart, as the genotypes Aa and aa, stay apart.
+            verbatim: verbatim || matches!(column.kind, Kind::Nominal(_)),
             place: file.column_place(field),
         }
     }
@@ -114,6 +116,15 @@ impl LabelColumn {
         if self.verbatim { text.to_owned() } else { value_key(text, self.notation) }
     }
 
+    /// The class of exactly this name, or else the only one of this value.
+    fn class_named(&self, asked: &str, counts: &[(String, usize)]) -> Option<usize> {
+        let key = value_key(asked, self.notation);
+        let mut alike =
+            (0..counts.len()).filter(|&class| value_key(&counts[class].0, self.notation) == key);
+        let exact = counts.iter().position(|(name, _)| name == asked);
+        exact.or_else(|| alike.next().filter(|_| alike.next().is_none()))
+    }
+
     fn positive_class(
         &self,
         counts: &[(String, usize)],
@@ -129,8 +140,7 @@ impl LabelColumn {
                 all()
             )),
             (_, Some(asked)) => {
-                let key = self.key(asked.trim());
-                if let Some(class) = counts.iter().position(|(name, _)| self.key(name) == key) {
+                if let Some(class) = self.class_named(asked.trim(), counts) {
                     return Ok(class);
                 }
                 let advice = match nearest_name(asked, counts.iter().map(|(name, _)| name.as_str()))

@@ -169,7 +169,7 @@ impl Roles {
 /// A column as it is typed after a flag.
 pub(crate) fn as_argument(file: &TableFile, field: usize) -> String {
     let title = file.column_title(field);
-    if title.contains([',', '\'']) || title.len() > 40 {
+    if title.contains(|c: char| c == ',' || c == '\'' || c.is_control()) || title.len() > 40 {
         (field + 1).to_string()
     } else if title.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c)) {
         title
