@@ -1,0 +1,18 @@
+//! The crate's tests, through its public interface.
+
+mod arff;
+mod common;
+mod delimited;
+mod libsvm;
+mod limits;
+mod matrices;
+mod new_rows;
+mod npy;
+mod output;
+#[cfg(feature = "parquet")]
+mod parquet;
+mod published;
+mod resampled;
+mod round_trips;
+#[cfg(feature = "xlsx")]
+mod xlsx;
