@@ -4,8 +4,8 @@
 use steelyard_formats::{Source, read_grid, read_scores};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    steelyard_fuzz::table(bytes, None);
     let (source, options) = (Source::bytes("input", bytes.to_vec()), steelyard_fuzz::options(None));
+    steelyard_fuzz::table(bytes, &options);
     let _ = read_scores(&source, "1", &options);
     let _ = read_grid(&source, &options);
 });

@@ -3,4 +3,6 @@
 
 use steelyard_formats::Format;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| steelyard_fuzz::table(bytes, Some(Format::Libsvm)));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    steelyard_fuzz::table(bytes, &steelyard_fuzz::options(Some(Format::Libsvm)));
+});

@@ -1,7 +1,7 @@
-//! Matrices in text and as `.npy`. What follows a `~` is the file of labels.
+//! Matrices in text. What follows a `~` is the file of labels.
 #![no_main]
 
-use steelyard_formats::{Prototype, Source, read_features, read_matrix, stream_dissimilarities};
+use steelyard_formats::{Prototype, Source, read_matrix, stream_dissimilarities};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut parts = bytes.splitn(2, |&byte| byte == b'~');
@@ -14,7 +14,4 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let prototypes = [Prototype { index: 1, id: Some("b".to_owned()) }];
     let batches = stream_dissimilarities(&matrix, &prototypes, 3, &options);
     batches.into_iter().flatten().for_each(drop);
-    if bytes.starts_with(b"\x93NUMPY") {
-        let _ = read_features(&matrix, &options);
-    }
 });

@@ -23,13 +23,13 @@ pub fn options(format: Option<Format>) -> ReadOptions {
 }
 
 /// Reads a table. One that is accepted is also streamed, and must be written again.
-pub fn table(bytes: &[u8], format: Option<Format>) {
-    let (source, options) = (Source::bytes("input", bytes.to_vec()), options(format));
-    let Ok(loaded) = read_dataset(&source, &options) else { return };
+pub fn table(bytes: &[u8], options: &ReadOptions) {
+    let source = Source::bytes("input", bytes.to_vec());
+    let Ok(loaded) = read_dataset(&source, options) else { return };
     let table = loaded.dataset.table();
     assert_eq!(loaded.classes.iter().map(|(_, count)| count).sum::<usize>(), table.rows());
 
-    let batches = stream_table(&source, table.columns(), loaded.id_column.as_deref(), &options);
+    let batches = stream_table(&source, table.columns(), loaded.id_column.as_deref(), options);
     batches.into_iter().flatten().for_each(drop);
 
     let kept: Vec<usize> = (0..table.rows()).collect();
