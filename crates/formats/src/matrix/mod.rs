@@ -35,6 +35,8 @@ pub struct LoadedMatrix {
     pub label_column: String,
     /// For each object, its row from 0 in the matrix's file.
     pub file_rows: Vec<usize>,
+    /// The objects in the matrix's file, with or without a label.
+    pub objects_in_file: usize,
     /// How the matrix departs from a metric.
     pub survey: Survey,
     /// What the user should be told.
@@ -75,7 +77,8 @@ pub fn read_matrix(
         labels::join(labels, options, stored.objects(), names.as_deref(), &mut notices)?;
     let rows = labels.labelled_rows(&mut notices)?;
     let refuse = |cause| Error::Dissimilarities { file: matrix.name().to_owned(), cause };
-    if rows.len() < stored.objects() {
+    let objects_in_file = stored.objects();
+    if rows.len() < objects_in_file {
         stored = stored.keep(&rows).map_err(refuse)?;
     }
     let survey = stored.survey().map_err(|fault| refuse(in_file_terms(fault, &rows)))?;
@@ -93,6 +96,7 @@ pub fn read_matrix(
         classes: classes.counts,
         label_column,
         file_rows: rows,
+        objects_in_file,
         survey,
         notices,
         class_of_row: classes.of_row,

@@ -81,7 +81,10 @@ fn section(page: Page, heading: &str, text: &str, figures: Vec<Figure>) -> Page 
 
 fn differences(part: &Part<'_>) -> Table {
     let metrics = [Metric::Auc, part.verdict.aim, Metric::Error];
-    let header = metrics.iter().flat_map(|metric| [metric.in_words(), "95% interval", "p (Holm)"]);
+    let mut header = vec![part.verdict.model.as_str()];
+    for metric in metrics {
+ header.extend([metric.in_words(), "95% interval", "p (Holm)"]);
+}
     let cells = |arm: &Arm, metric: &Metric| {
         let contrast = arm.versus_none.get(metric).cloned().unwrap_or_default();
         let signed = |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:+.4}"));
@@ -92,7 +95,7 @@ fn differences(part: &Part<'_>) -> Table {
         let cells = metrics.iter().flat_map(|metric| cells(arm, metric));
         [arm.method.clone()].into_iter().chain(cells).collect::<Vec<_>>()
     });
-    Table::new([part.verdict.model.as_str()].into_iter().chain(header)).rows(rows)
+    Table::new(header).rows(rows)
 }
 
 fn metrics(part: &Part<'_>) -> Table {
