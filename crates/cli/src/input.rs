@@ -65,7 +65,9 @@ impl Input {
 
     pub(crate) fn source(&self) -> Outcome<Source> {
         Ok(match (self.example, self.file.as_ref().or(self.matrix.as_ref())) {
-            (Some(example), _) => Source::bytes(format!("{}.csv", example.name), example.csv()?.into()),
+            (Some(example), _) => {
+                Source::bytes(format!("{}.csv", example.name), example.csv()?.into())
+            }
             (None, path) => Source::path(path.map_or(Path::new("-"), PathBuf::as_path)),
         })
     }
@@ -90,7 +92,8 @@ impl Input {
             (None, _) => Data::Table(read_dataset(source, options)?.into()),
             (Some(_), Some(labels)) => Data::Matrix(read_matrix(source, labels, options)?.into()),
             (Some(_), None) => {
-                let problem = "a matrix has no labels of its own; give a file of them with --labels";
+                let problem =
+                    "a matrix has no labels of its own; give a file of them with --labels";
                 return Err(Failure::Input(problem.into()));
             }
         };

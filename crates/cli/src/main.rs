@@ -16,11 +16,16 @@ use crate::failure::{Failure, Outcome};
 
 /// Classification with a rare class: should you rebalance, how, and at what cost?
 #[derive(Parser)]
-#[command(name = "steelyard", version, max_term_width = 100, after_help = "\
+#[command(
+    name = "steelyard",
+    version,
+    max_term_width = 100,
+    after_help = "\
 Examples:
   steelyard compare --example haberman
   steelyard fit --example haberman --model lda --method threshold --out model.json
-  steelyard predict model.json --example haberman --out predictions.csv")]
+  steelyard predict model.json --example haberman --out predictions.csv"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -36,7 +41,9 @@ fn run() -> Outcome {
     rayon::ThreadPoolBuilder::new()
         .num_threads(cli.threads.map_or(0, usize::from))
         .build_global()
-        .map_err(|cause| Failure::Machine(format!("cannot start threads ({cause}); lower --threads")))?;
+        .map_err(|cause| {
+            Failure::Machine(format!("cannot start threads ({cause}); lower --threads"))
+        })?;
     cli.command.run(matches.subcommand().map_or(&matches, |(_, own)| own))
 }
 

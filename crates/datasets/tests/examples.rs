@@ -31,7 +31,8 @@ fn each_has_its_published_counts() {
     ];
     let counts = |example: &Example| {
         let csv = example.csv().unwrap();
-        let positives = csv.lines().filter(|line| line.rsplit(',').next() == Some(example.positive));
+        let positives =
+            csv.lines().filter(|line| line.rsplit(',').next() == Some(example.positive));
         (example.name, positives.count(), csv.lines().count() - 1)
     };
     assert_eq!(Example::all().iter().map(counts).collect::<Vec<_>>(), expected);

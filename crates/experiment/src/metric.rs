@@ -72,8 +72,10 @@ impl Metric {
     }
 
     /// The metrics that follow from the four counts alone.
-    pub fn of_decisions(counts: &Confusion) -> impl Iterator<Item = (Self, Result<f64, Undefined>)> + use<> {
-[
+    pub fn of_decisions(
+        counts: &Confusion,
+    ) -> impl Iterator<Item = (Self, Result<f64, Undefined>)> + use<> {
+        [
             (Self::Error, counts.error()),
             (Self::BalancedAccuracy, counts.balanced_accuracy()),
             (Self::Tpr, counts.tpr()),
@@ -82,7 +84,8 @@ impl Metric {
             (Self::F1, counts.f1()),
             (Self::Gmean, counts.gmean()),
             (Self::Mcc, counts.mcc()),
-].into_iter()
+        ]
+        .into_iter()
     }
 
     /// Whether more of it is better.

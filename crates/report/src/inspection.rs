@@ -9,13 +9,14 @@ pub fn inspection_text(inspection: &Inspection, classes: &[(String, usize)]) -> 
     let mut text = paragraph(&describe(&inspection.data));
     text += &format!("\n{}\n", Table::new(["class", "rows"]).rows(counts));
     if let Some(matrix) = &inspection.matrix {
-        return text + &paragraph(&format!(
-            "A matrix with entries up to {}, and up to {} on its diagonal. Mirrored entries differ by up to {:.3}, and {:.1}% of sampled triples break the triangle inequality.",
-            matrix.largest,
-            matrix.diagonal,
-            matrix.asymmetry,
-            100.0 * matrix.broken_triangles
-        ));
+        return text
+            + &paragraph(&format!(
+                "A matrix with entries up to {}, and up to {} on its diagonal. Mirrored entries differ by up to {:.3}, and {:.1}% of sampled triples break the triangle inequality.",
+                matrix.largest,
+                matrix.diagonal,
+                matrix.asymmetry,
+                100.0 * matrix.broken_triangles
+            ));
     }
 
     let header =
@@ -30,13 +31,18 @@ pub fn inspection_text(inspection: &Inspection, classes: &[(String, usize)]) -> 
             tests.iter().filter(|test| test.equal_variance_rejected).count(),
         ));
     }
-    let rank = inspection.rank.map_or("too large to find the rank of".into(), |rank| format!("of rank {rank}"));
+    let rank = inspection
+        .rank
+        .map_or("too large to find the rank of".into(), |rank| format!("of rank {rank}"));
     let (missing, width) = (inspection.missing, inspection.encoded_columns.unwrap_or(0));
-    text + &paragraph(&format!("{missing} cells are missing. Encoded, the table has {width} columns and is {rank}."))
+    text + &paragraph(&format!(
+        "{missing} cells are missing. Encoded, the table has {width} columns and is {rank}."
+    ))
 }
 
 fn row(column: &ColumnFacts) -> Vec<String> {
-    let kind = column.levels.map_or(column.kind.into(), |levels| format!("{} ({levels})", column.kind));
+    let kind =
+        column.levels.map_or(column.kind.into(), |levels| format!("{} ({levels})", column.kind));
     let p_values = column.tests.iter().flat_map(|test| {
         [test.normality_p_positives, test.normality_p_negatives, test.equal_variance_p]
     });

@@ -26,13 +26,25 @@ pub fn ranking_page(ranking: &MethodRanking, names: &[String], command: &str) ->
 }
 
 /// Each method's average rank, in a bar as long as Nemenyi's critical difference.
-pub fn critical_difference_figure(title: &str, ranking: &MethodRanking, names: &[String]) -> Figure {
+pub fn critical_difference_figure(
+    title: &str,
+    ranking: &MethodRanking,
+    names: &[String],
+) -> Figure {
     let (gap, order) = (ranking.critical_difference, best_first(ranking, names));
     let best = order.first().map_or(1.0, |(_, _, rank)| *rank);
-    let empty = Figure::of_rows(&format!("{title} (critical difference {gap:.2})"), "average rank (1 is best)");
+    let empty = Figure::of_rows(
+        &format!("{title} (critical difference {gap:.2})"),
+        "average rank (1 is best)",
+    );
     order.into_iter().fold(empty.upright_guide(best + gap / 2.0), |figure, (_, name, rank)| {
-        let series = if rank - best < gap { "not shown worse than the best" } else { "worse than the best" };
-        figure.interval(&format!("{name} ({rank:.2})"), series, [rank - gap / 2.0, rank, rank + gap / 2.0])
+        let series =
+            if rank - best < gap { "not shown worse than the best" } else { "worse than the best" };
+        figure.interval(
+            &format!("{name} ({rank:.2})"),
+            series,
+            [rank - gap / 2.0, rank, rank + gap / 2.0],
+        )
     })
 }
 
@@ -70,6 +82,11 @@ fn pairs(ranking: &MethodRanking, names: &[String]) -> Table {
     let name = |method: usize| names.get(method).map_or("", String::as_str);
     Table::new(["pair", "ahead", "p", "p (Holm)"]).rows(ranking.pairs.iter().map(|pair| {
         let ahead = pair.winner.map_or("-", name).to_owned();
-        [format!("{} vs {}", name(pair.a), name(pair.b)), ahead, p_value(pair.p), p_value(pair.p_holm)]
+        [
+            format!("{} vs {}", name(pair.a), name(pair.b)),
+            ahead,
+            p_value(pair.p),
+            p_value(pair.p_holm),
+        ]
     }))
 }

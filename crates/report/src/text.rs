@@ -37,5 +37,7 @@ pub(crate) fn describe(data: &Shape) -> String {
     let Shape { rows, features, positive, positives, .. } = data;
     let share = 100.0 * *positives as f64 / *rows as f64;
     let unit = if *features == 1 { "feature" } else { "features" };
-    format!("{rows} rows, {features} {unit}; {positives} positives (class '{positive}', {share:.1}%).")
+    format!(
+        "{rows} rows, {features} {unit}; {positives} positives (class '{positive}', {share:.1}%)."
+    )
 }

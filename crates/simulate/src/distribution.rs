@@ -22,9 +22,11 @@ impl Normal {
         let Eigen { values, vectors, .. } = Eigen::of(covariance)?;
         let (side, rounding) = (values.len(), 1e-12 * values.last().map_or(0.0, |top| top.abs()));
         let mirrored = |i, j| (covariance.row(i)[j] - covariance.row(j)[i]).abs() <= rounding;
-        let is_covariance = (0..side).all(|i| values[i] >= -rounding && (0..i).all(|j| mirrored(i, j)));
+        let is_covariance =
+            (0..side).all(|i| values[i] >= -rounding && (0..i).all(|j| mirrored(i, j)));
         require(is_covariance, "a covariance must be symmetric and positive semi-definite")?;
-        let factor = Matrix::from_fn(side, side, |k, j| values[k].max(0.0).sqrt() * vectors.row(k)[j]);
+        let factor =
+            Matrix::from_fn(side, side, |k, j| values[k].max(0.0).sqrt() * vectors.row(k)[j]);
         Self::with_factor(mean, factor)
     }
 

@@ -15,7 +15,10 @@ impl Population {
     ///
     /// # Errors
     /// If they differ in width.
-    pub fn new(positives: impl Into<Mixture>, negatives: impl Into<Mixture>) -> Result<Self, Error> {
+    pub fn new(
+        positives: impl Into<Mixture>,
+        negatives: impl Into<Mixture>,
+    ) -> Result<Self, Error> {
         let (positives, negatives) = (positives.into(), negatives.into());
         let alike = positives.features() == negatives.features();
         require(alike, "both classes must have the same features")?;
@@ -89,12 +92,19 @@ impl Population {
     ///
     /// # Errors
     /// If there is not one slope for each feature, or the prevalence is not from 0 to 1.
-    pub fn error_rate(&self, slopes: &[f64], intercept: f64, prevalence: f64) -> Result<f64, Error> {
+    pub fn error_rate(
+        &self,
+        slopes: &[f64],
+        intercept: f64,
+        prevalence: f64,
+    ) -> Result<f64, Error> {
         self.check(slopes)?;
         require((0.0..=1.0).contains(&prevalence), "the prevalence must be from 0 to 1")?;
         let wrong = |class: &Mixture, sign: f64, on_the_cut: f64| -> f64 {
             let parts = class.along(slopes);
-            parts.map(|at| at.share * above(sign * (at.mean + intercept), at.variance, on_the_cut)).sum()
+            parts
+                .map(|at| at.share * above(sign * (at.mean + intercept), at.variance, on_the_cut))
+                .sum()
         };
         Ok(prevalence * wrong(&self.positives, -1.0, 0.0)
             + (1.0 - prevalence) * wrong(&self.negatives, 1.0, 1.0))
@@ -122,5 +132,9 @@ impl Population {
 
 /// The chance that a normal value is above zero, or `at_zero` if it is always zero.
 fn above(mean: f64, variance: f64, at_zero: f64) -> f64 {
-    if mean == 0.0 && variance == 0.0 { at_zero } else { 0.5 * erfc(-mean / (2.0 * variance).sqrt()) }
+    if mean == 0.0 && variance == 0.0 {
+        at_zero
+    } else {
+        0.5 * erfc(-mean / (2.0 * variance).sqrt())
+    }
 }

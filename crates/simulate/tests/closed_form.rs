@@ -29,14 +29,17 @@ fn simulated_error_and_auc_agree_with_the_closed_form() {
         Normal::new(&[1.0, 0.0, 0.0, -1.0], &covariance).unwrap(),
         Normal::diagonal(&[0.0; 4], &[1.0; 4]).unwrap(),
     );
-    let named = ["normal-equ", "normal-unequ", "mixture-equ", "mixture-unequ"].map(Population::named);
+    let named =
+        ["normal-equ", "normal-unequ", "mixture-equ", "mixture-unequ"].map(Population::named);
     let (slopes, intercept, count) = ([0.5, 1.0, 0.2, -0.4], 0.3, 40_000);
     for population in named.into_iter().chain([correlated]).map(Result::unwrap) {
         let score = |row: Vec<f64>| row.iter().zip(slopes).map(|(x, w)| x * w).sum::<f64>();
-        let scores: Vec<f64> = population.rows(count, count, 0).map(|(row, _)| score(row)).collect();
+        let scores: Vec<f64> =
+            population.rows(count, count, 0).map(|(row, _)| score(row)).collect();
         let pairs = || scores[..count].iter().zip(&scores[count..]);
         let wrong = |(positive, negative): (&f64, &f64)| {
-            0.2 * f64::from(positive + intercept < 0.0) + 0.8 * f64::from(negative + intercept >= 0.0)
+            0.2 * f64::from(positive + intercept < 0.0)
+                + 0.8 * f64::from(negative + intercept >= 0.0)
         };
         // Four standard errors of a share.
         let epsilon = 4.0 * 0.5 / (count as f64).sqrt();
@@ -44,7 +47,11 @@ fn simulated_error_and_auc_agree_with_the_closed_form() {
         let expected = population.error_rate(&slopes, intercept, 0.2).unwrap();
         assert_abs_diff_eq!(error, expected, epsilon = epsilon);
         let auc = pairs().filter(|(positive, negative)| positive > negative).count() as f64;
-        assert_abs_diff_eq!(auc / count as f64, population.auc(&slopes).unwrap(), epsilon = epsilon);
+        assert_abs_diff_eq!(
+            auc / count as f64,
+            population.auc(&slopes).unwrap(),
+            epsilon = epsilon
+        );
     }
 }
 

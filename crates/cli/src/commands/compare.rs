@@ -72,7 +72,9 @@ impl Compare {
     pub(crate) fn run(&self, typed: &ArgMatches) -> Outcome {
         let mut study = self.study()?;
         if self.report.is_some() && self.report == self.results.out {
-            return Err(Failure::Input("--report and --out name one file; give each its own".into()));
+            return Err(Failure::Input(
+                "--report and --out name one file; give each its own".into(),
+            ));
         }
         let out = self.input.output(self.results.out.as_deref(), None)?;
         let report = self.report.as_deref().map(|path| self.input.output(Some(path), None));
@@ -95,7 +97,10 @@ impl Compare {
         if let Some(report) = report {
             let _working = progress("drawing");
             let map = selection_map(&problem, &methods_run(&comparison)?, &study.settings)?;
-            write_text(report, &comparison_page(&comparison, Some(&map), &this_command(), &commands))?;
+            write_text(
+                report,
+                &comparison_page(&comparison, Some(&map), &this_command(), &commands),
+            )?;
         }
         if self.results.json {
             for (verdict, command) in comparison.verdicts.iter_mut().zip(&commands) {
@@ -121,7 +126,10 @@ fn require_an_answer(comparison: &Comparison) -> Outcome {
     match (with(Status::Ok), with(Status::Failed)) {
         (None, Some(arm)) => {
             let reason = arm.reason.as_deref().unwrap_or_default();
-            Err(Failure::Input(format!("nothing could be run: {} with {}: {reason}", arm.model, arm.method)))
+            Err(Failure::Input(format!(
+                "nothing could be run: {} with {}: {reason}",
+                arm.model, arm.method
+            )))
         }
         _ => Ok(()),
     }

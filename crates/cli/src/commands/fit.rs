@@ -44,11 +44,14 @@ impl Fit {
         let (data, memory) = self.input.load()?;
         let settings = self.stakes.added_to(self.geometry.settings(memory));
         let (problem, working) = (data.problem()?, progress("fitting"));
-        let fitted = Pipeline::new(self.model.clone(), self.method.clone(), settings).fit(&problem)?;
+        let fitted =
+            Pipeline::new(self.model.clone(), self.method.clone(), settings).fit(&problem)?;
         drop(working);
         let fitted = match &data {
             Data::Table(loaded) => loaded.id_column.iter().fold(fitted, Fitted::with_id_column),
-            Data::Matrix(loaded) => fitted.within_matrix(&loaded.file_rows, loaded.objects_in_file)?,
+            Data::Matrix(loaded) => {
+                fitted.within_matrix(&loaded.file_rows, loaded.objects_in_file)?
+            }
         };
         notify(fitted.notices());
         write_text(out, &fitted.to_json())?;
@@ -61,7 +64,8 @@ impl Fit {
         if let Some((prototypes, objects)) = fitted.prototypes() {
             let name = |one: &Prototype| one.id.clone().unwrap_or_else(|| one.index.to_string());
             let names = prototypes.iter().take(NAMED).map(name);
-            let names: Vec<_> = names.chain((prototypes.len() > NAMED).then(|| "...".into())).collect();
+            let names: Vec<_> =
+                names.chain((prototypes.len() > NAMED).then(|| "...".into())).collect();
             tell(&format!(
                 "it needs each new object's dissimilarities to {} of the {objects} objects ({}); list them with: steelyard predict {file} --prototypes",
                 prototypes.len(),

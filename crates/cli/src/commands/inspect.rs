@@ -29,13 +29,20 @@ impl Inspect {
         drop(working);
         if self.results.json {
             let mut body = serde_json::to_value(&inspection)?;
-            body["classes"] = data.classes().iter().map(|(name, rows)| (name, json!(rows))).collect();
+            body["classes"] =
+                data.classes().iter().map(|(name, rows)| (name, json!(rows))).collect();
             body["notices"] = data.notices().into();
             return write_json(out, &body);
         }
         let credit = self.input.example().map(|example| {
-            format!("\nFrom the UCI Machine Learning Repository, under CC BY 4.0:\n{}.\n", example.credit)
+            format!(
+                "\nFrom the UCI Machine Learning Repository, under CC BY 4.0:\n{}.\n",
+                example.credit
+            )
         });
-        write_text(out, &(inspection_text(&inspection, data.classes()) + &credit.unwrap_or_default()))
+        write_text(
+            out,
+            &(inspection_text(&inspection, data.classes()) + &credit.unwrap_or_default()),
+        )
     }
 }

@@ -61,11 +61,15 @@ impl Metrics {
             };
             let cells = values.into_iter().map(|(name, value)| [name.to_owned(), cell(value)]);
             let (class, table) = (printable(class), Table::new(["metric", "value"]).rows(cells));
-            return write_text(out, &format!("{rows} rows; {positives} positives (class '{class}').\n\n{table}"));
+            return write_text(
+                out,
+                &format!("{rows} rows; {positives} positives (class '{class}').\n\n{table}"),
+            );
         }
         let mut body: Map<_, _> =
             values.iter().map(|(name, value)| (name.to_string(), json!(value.ok()))).collect();
-        let reasons = values.iter().flat_map(|(name, value)| Some((*name, value.err()?.to_string())));
+        let reasons =
+            values.iter().flat_map(|(name, value)| Some((*name, value.err()?.to_string())));
         body.insert("reasons".into(), reasons.collect::<Value>());
         body.extend(counts.map(|counts| ("confusion".to_owned(), json!(counts))));
         let negatives = labels.negatives();
@@ -83,7 +87,9 @@ impl Metrics {
             ("average_precision", ranking.average_precision()),
         ];
         if let Some(counts) = counts {
-            values.extend(Metric::of_decisions(&counts).map(|(metric, value)| (metric.name(), value)));
+            values.extend(
+                Metric::of_decisions(&counts).map(|(metric, value)| (metric.name(), value)),
+            );
             if let Some(cost) = self.cost {
                 values.push(("cost", Ok(counts.cost(cost)?)));
             }

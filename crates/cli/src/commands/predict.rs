@@ -58,12 +58,16 @@ impl Predict {
                 }
             }
             (_, Some((prototypes, objects))) if as_matrix => {
-                let prototypes: Vec<_> =
-                    prototypes.iter().map(|one| Prototype { index: one.index, id: one.id.clone() }).collect();
+                let prototypes: Vec<_> = prototypes
+                    .iter()
+                    .map(|one| Prototype { index: one.index, id: one.id.clone() })
+                    .collect();
                 let batches = stream_dissimilarities(&source, &prototypes, objects, &options)?;
                 write_predictions(&fitted, batches, &mut out)?;
             }
-            (Some(_), _) => return Err(about_model(&"it was fitted on a table; give a table as FILE")),
+            (Some(_), _) => {
+                return Err(about_model(&"it was fitted on a table; give a table as FILE"));
+            }
             (None, _) => {
                 let problem = "it was fitted on a matrix; give the new objects' dissimilarities to its prototypes with --matrix";
                 return Err(about_model(&problem));

@@ -35,7 +35,8 @@ impl Rank {
         let source = Source::path(&self.file);
         let grid = read_grid(&source, &self.reading.options())?;
         notify(&grid.notices);
-        let rows: Vec<_> = (0..grid.values.rows()).map(|row| grid.values.row(row).to_vec()).collect();
+        let rows: Vec<_> =
+            (0..grid.values.rows()).map(|row| grid.values.row(row).to_vec()).collect();
         let ranking = rank_methods(&rows, !self.lower_is_better)
             .map_err(|cause| Failure::Input(format!("{}: {cause}", source.name())))?;
         let names = &grid.column_names;

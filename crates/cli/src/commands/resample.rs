@@ -56,9 +56,17 @@ impl Resample {
                 listed().try_for_each(|row| writeln!(out, "{}", data.file_rows()[row]))?;
             }
             Data::Table(loaded) => {
-                notify(&write_resampled(&source, loaded, &result.kept, &new_rows(&result), &mut out)?);
+                notify(&write_resampled(
+                    &source,
+                    loaded,
+                    &result.kept,
+                    &new_rows(&result),
+                    &mut out,
+                )?);
             }
-            Data::Matrix(loaded) => self.write_part(loaded, &listed().collect::<Vec<_>>(), &mut out)?,
+            Data::Matrix(loaded) => {
+                self.write_part(loaded, &listed().collect::<Vec<_>>(), &mut out)?
+            }
         }
         out.finish()?;
         let (rows, added) = (problem.shape().rows, result.copies.len() + result.origins.len());
@@ -68,10 +76,15 @@ impl Resample {
 
     /// Writes the matrix among `objects`, and their labels beside it.
     fn write_part(&self, loaded: &LoadedMatrix, objects: &[usize], out: &mut Output) -> Outcome {
-        let names = loaded.ids.as_ref().map(|ids| Vec::from_iter(objects.iter().map(|&at| ids[at].clone())));
+        let names = loaded
+            .ids
+            .as_ref()
+            .map(|ids| Vec::from_iter(objects.iter().map(|&at| ids[at].clone())));
         let fill = |rows: std::ops::Range<usize>, entries: &mut [f64]| {
             for (&from, row) in objects[rows].iter().zip(entries.chunks_mut(objects.len())) {
-                row.iter_mut().zip(objects).for_each(|(entry, &to)| *entry = loaded.matrix.get(from, to));
+                row.iter_mut()
+                    .zip(objects)
+                    .for_each(|(entry, &to)| *entry = loaded.matrix.get(from, to));
             }
         };
         write_matrix(objects.len(), names.as_deref(), fill, out)?;
@@ -90,7 +103,7 @@ impl Resample {
 
 fn new_rows(result: &Resampled) -> Vec<NewRow<'_>> {
     let synthetic = result.origins.iter().enumerate();
-    let synthetic =
-        synthetic.map(|(at, &parent)| NewRow::Synthetic { parent, cells: result.synthetic.row(at) });
+    let synthetic = synthetic
+        .map(|(at, &parent)| NewRow::Synthetic { parent, cells: result.synthetic.row(at) });
     result.copies.iter().copied().map(NewRow::Copy).chain(synthetic).collect()
 }

@@ -57,7 +57,8 @@ pub(super) fn curves(part: &Part<'_>) -> Vec<Figure> {
     let share = share_of_positives(first);
     let mut roc = part.figure("ROC", "false positive rate", "true positive rate");
     let mut precision = part.figure("precision and recall", "recall", "precision");
-    (roc, precision) = (roc.guide((0.0, 0.0), (1.0, 1.0)), precision.guide((0.0, share), (1.0, share)));
+    (roc, precision) =
+        (roc.guide((0.0, 0.0), (1.0, 1.0)), precision.guide((0.0, share), (1.0, share)));
     for (arm, HeldOut { scores, is_positive, .. }) in scored {
         let points = roc_curve(scores, is_positive).unwrap_or_default();
         roc = roc.line(&arm.method, points.iter().map(|point| (point.fpr, point.tpr)));
@@ -104,7 +105,10 @@ pub(super) fn cut_and_direction(part: &Part<'_>) -> Vec<Figure> {
     let effects = |arm: &'_ Arm| {
         let whole = arm.versus_none.get(&aim)?.difference?;
         let direction = arm.versus_cut.get(&aim)?.difference?;
-        Some((arm.method.clone(), [("moving the cut", whole - direction), ("turning the direction", direction)]))
+        Some((
+            arm.method.clone(),
+            [("moving the cut", whole - direction), ("turning the direction", direction)],
+        ))
     };
     let rows: Vec<_> = part.arms.iter().flat_map(|arm| effects(arm)).collect();
     let axis = format!("change in {} from none", aim.in_words());

@@ -72,7 +72,11 @@ pub fn comparison_page(
     let version = env!("CARGO_PKG_VERSION");
     page = page.section("How this was made").code(command);
     page = page.paragraph(&format!("Steelyard {version}, seed {}.", comparison.seed));
-    comparison.notices.iter().fold(page, |page, note| page.paragraph(&format!("Note: {note}."))).to_string()
+    comparison
+        .notices
+        .iter()
+        .fold(page, |page, note| page.paragraph(&format!("Note: {note}.")))
+        .to_string()
 }
 
 fn section(page: Page, heading: &str, text: &str, figures: Vec<Figure>) -> Page {
@@ -83,8 +87,8 @@ fn differences(part: &Part<'_>) -> Table {
     let metrics = [Metric::Auc, part.verdict.aim, Metric::Error];
     let mut header = vec![part.verdict.model.as_str()];
     for metric in metrics {
- header.extend([metric.in_words(), "95% interval", "p (Holm)"]);
-}
+        header.extend([metric.in_words(), "95% interval", "p (Holm)"]);
+    }
     let cells = |arm: &Arm, metric: &Metric| {
         let contrast = arm.versus_none.get(metric).cloned().unwrap_or_default();
         let signed = |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:+.4}"));
@@ -102,7 +106,7 @@ fn metrics(part: &Part<'_>) -> Table {
     let metrics = || part.arms[0].metrics.keys().copied();
     let is_corrected = part.arms.iter().any(|arm| !arm.uncorrected.is_empty());
     let mut header = vec![part.verdict.model.as_str()];
-    header.extend(metrics().map(Metric::in_words));
+    metrics().for_each(|metric| header.push(metric.in_words()));
     header.extend(is_corrected.then_some("Brier score, uncorrected"));
     Table::new(header).rows(part.arms.iter().map(|arm| {
         let mut row = vec![arm.method.clone()];

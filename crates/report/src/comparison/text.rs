@@ -73,7 +73,9 @@ fn versus_none(arm: &Arm, metric: Metric) -> String {
     let mark = if contrast.is_clear() { '*' } else { ' ' };
     match (contrast.difference, contrast.high) {
         (Some(0.0), Some(0.0)) | (None, _) => String::new(),
-        (Some(difference), Some(high)) => format!("{difference:+.3} ±{:.3}{mark}", high - difference),
+        (Some(difference), Some(high)) => {
+            format!("{difference:+.3} ±{:.3}{mark}", high - difference)
+        }
         (Some(difference), None) => format!("{difference:+.3} "),
     }
 }

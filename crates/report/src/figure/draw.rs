@@ -44,7 +44,8 @@ pub(super) fn svg(figure: &Figure) -> Result<String, Box<dyn Error>> {
             None => mesh.disable_y_mesh().disable_y_axis(),
         };
         mesh.draw()?;
-        let is_crowded = figure.marks.iter().any(|mark| matches!(mark, Mark::Points(_, all) if all.len() > 20));
+        let is_crowded =
+            figure.marks.iter().any(|mark| matches!(mark, Mark::Points(_, all) if all.len() > 20));
         let at = &|point| chart.backend_coord(&point);
         let canvas = Canvas { root: &root, at, y_range, is_crowded };
         figure.marks.iter().try_for_each(|mark| canvas.draw(mark))?;

@@ -154,7 +154,8 @@ impl Figure {
             let uses = |mark: &Mark| matches!(mark, Mark::Line(of, all) | Mark::Points(of, all) if *of == style && !all.is_empty());
             self.marks.iter().any(uses)
         };
-        let legend = self.series.iter().enumerate().filter(|(at, name)| is_used(*at) && !name.is_empty());
+        let legend =
+            self.series.iter().enumerate().filter(|(at, name)| is_used(*at) && !name.is_empty());
         html! { figure {
             figcaption { (self.title) }
             // Drawing into a string cannot fail, and the library escapes the text.
