@@ -1,6 +1,6 @@
 //! Reading the rows of a matrix in text, before its shape is known.
 
-use crate::error::{Result, counted};
+use crate::error::{Result, counted, quoted};
 use crate::memory::Budget;
 use crate::syntax::delimited::{Row, fittest, is_remark, sample, stated_delimiter};
 use crate::syntax::header::is_word;
@@ -158,7 +158,15 @@ impl Parser<'_> {
                 {
                     first.extend([" ", &cell]);
                 }
-                None => return Err(place().column(column).invalid(self.notation.complaint(&cell))),
+                None if is_number(&cell) => {
+                    return Err(place().column(column).invalid(self.notation.complaint(&cell)));
+                }
+                None => {
+                    return Err(place().column(column).invalid(format!(
+                        "{} is not a finite number; a matrix holds nothing else but for names in its first row and column, so mend the cell or remove its column",
+                        quoted(&cell)
+                    )));
+                }
             }
         }
         let length = 1 + values[start..].iter().rposition(|value| !value.is_nan()).unwrap_or(0);

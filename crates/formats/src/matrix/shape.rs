@@ -48,8 +48,8 @@ pub(super) fn square(mut rows: Rows, budget: Budget, notices: &mut Vec<String>) 
     let Some(mut shape) = [Shape::Full, Shape::Lower, Shape::Strict].into_iter().find(fits) else {
         return Err(misshapen(&rows, skip, file));
     };
-    let mut names: Option<Vec<String>> =
-        named.then(|| rows.lines.iter().map(|l| l.first.clone()).collect());
+    let mut names: Option<Vec<String>> = (named && rows.lines.iter().any(|l| !l.first.is_empty()))
+        .then(|| rows.lines.iter().map(|l| l.first.clone()).collect());
     if shape == Shape::Lower && !lines(&rows).all(|line| line.last() == Some(&0.0)) {
         // What seemed a diagonal is not zero, so the triangle's empty first row was left out.
         let header_length =

@@ -201,7 +201,11 @@ fn find_top(
     };
     let used: Vec<usize> = (0..width).filter(used).collect();
     let is_title = |row: &Row| {
-        let lone = row.filled().count() == 1 && used.len() > 1;
+        // A row of data may hold nothing but its label, which then occurs again.
+        let last = row.width().saturating_sub(1);
+        let recurs =
+            || rows.iter().any(|r| r.filled().count() > 1 && r.cell(last) == row.cell(last));
+        let lone = row.filled().count() == 1 && used.len() > 1 && (last == 0 || !recurs());
         let sentence = row.width() != width && row.filled().all(is_word);
         (lone && row.filled().all(is_word)) || (sentence && options.header == Some(Header::No))
     };

@@ -29,14 +29,25 @@ struct Evidence<'a> {
 impl<'a> Evidence<'a> {
     fn gather(first: &'a Row, body: &[Row]) -> Self {
         let mut evidence = Self::default();
+        let others: Vec<&Row> = body.iter().filter(|row| row.cells != first.cells).collect();
         for (place, cell) in first.cells.iter().enumerate().filter(|(_, cell)| !is_missing(cell)) {
             let below = || body.iter().map(|row| row.cell(place)).filter(|c| !is_missing_number(c));
             let present = below().count();
             if is_number(cell) {
                 evidence.numbers_over_numbers.push(cell);
-            } else if body.iter().any(|row| row.cell(place) == cell) {
+                continue;
+            }
+            let over_numbers = 2 * below().filter(|cell| is_number(cell)).count() > present;
+            let has_it = |row: &Row| row.cell(place) == cell;
+            // Files that were joined end to end repeat their header, which does not make it data.
+            let repeats = if over_numbers {
+                others.iter().copied().any(has_it)
+            } else {
+                body.iter().any(has_it)
+            };
+            if repeats {
                 evidence.repeated_words += 1;
-            } else if 2 * below().filter(|cell| is_number(cell)).count() > present {
+            } else if over_numbers {
                 if !is_missing_number(cell) {
                     evidence.words_over_numbers.push(cell);
                 }

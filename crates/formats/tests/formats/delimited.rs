@@ -55,6 +55,7 @@ fn options_choose_the_columns() {
         (text, "--label a --positive 2.0", "b c | 0 5 not 2 | 1 6 2 | 0 6 not 2"),
         ("Target,x\nu,1\nv,2\nu,3\n", "", "x | 1 u | 2 v | 3 u"),
         ("1.5,2,u\n3,4,v\n5,6,u\n", "", "x1 x2 | 1.5 2 u | 3 4 v | 5 6 u"),
+        (",,u\n3,4,v\n5,6,u\n", "", "x1 x2 | NaN NaN u | 3 4 v | 5 6 u"),
         ("x;y\n1,234;u\n2,500;v\n", "--decimal point", "x | 1234 u | 2500 v"),
         ("x;y\n1,234;u\n2,500;v\n", "--decimal comma", "x | 1.234 u | 2.5 v"),
         (TRIAL_CSV, "--missing drop", "dose visits sex | 1.5 3 'f' well | 2.25 0 'm' ill"),
@@ -99,10 +100,11 @@ fn suspect_features_get_a_warning_that_names_drop() {
 
 #[test]
 fn refusals_name_the_place_and_the_remedy() {
-    let cases: [(&str, &str, &[&str]); 16] = [
+    let cases: [(&str, &str, &[&str]); 17] = [
         ("", "", &["empty"]),
         ("x,y\n", "", &["no rows"]),
         ("x,y\n1,u\n2,v\nlow,u\n4,u\n", "", &["input, line 4, column 'x'", "'low'", "--drop x"]),
+        ("a,b\n1,u\n2,v\na,b\n3,u\n", "", &["line 4, column 'a'"]),
         ("x,y\n1,u\ninf,v\n3,u\n", "", &["line 3", "infinite"]),
         ("x,z,y\n1,2,u\n3,v\n4,5,u\n", "", &["line 3", "2 of the table's 3"]),
         ("x,y\n1,u\n2,v,9\n4,u\n", "", &["line 3", "more cells"]),
