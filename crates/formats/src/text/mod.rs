@@ -89,6 +89,9 @@ impl Text {
             _ => {
                 let marked = encoding_rs::Encoding::for_bom(&magic).is_some();
                 let gzip = magic.starts_with(b"\x1f\x8b");
+                if gzip {
+                    Gunzip::new(source)?.probe().map_err(|cause| source.unreadable(cause))?;
+                }
                 text(View::Plain { gzip, encoding: options.encoding, marked }, None)
             }
         }
@@ -121,12 +124,10 @@ impl Text {
     pub(crate) fn reader(&self) -> Result<TextReader> {
         match &self.view {
             View::Plain { gzip, encoding, .. } => {
-                let bytes = self.source.reader()?;
                 let bytes: TextReader = if *gzip {
-                    let decoder = MultiGzDecoder::new(io::BufReader::new(bytes));
-                    Box::new(Gunzip { decoder, unpacked: 0, place: self.source.place() })
+                    Box::new(Gunzip::new(&self.source)?)
                 } else {
-                    Box::new(bytes)
+                    Box::new(self.source.reader()?)
                 };
                 Ok(Box::new(
                     DecodeReaderBytesBuilder::new()
@@ -151,6 +152,21 @@ struct Gunzip {
     decoder: MultiGzDecoder<io::BufReader<Reader>>,
     unpacked: u64,
     place: Place,
+}
+
+impl Gunzip {
+    fn new(source: &Source) -> Result<Self> {
+        let decoder = MultiGzDecoder::new(io::BufReader::new(source.reader()?));
+        Ok(Self { decoder, unpacked: 0, place: source.place() })
+    }
+
+    /// Unpacks for as long as the data expands too much, which is far quicker than parsing it.
+    fn probe(mut self) -> io::Result<()> {
+        while io::copy(&mut self.by_ref().take(1 << 20), &mut io::sink())? > 0
+            && self.unpacked / MAX_EXPANSION > self.decoder.get_mut().stream_position()?
+        {}
+        Ok(())
+    }
 }
 
 impl Read for Gunzip {

@@ -41,9 +41,18 @@ fn an_array_must_hold_what_its_header_announces() {
 
 #[test]
 fn gzip_that_expands_without_end_is_stopped() {
-    let endless = |text: String| [gzip(TRIAL_CSV), gzip(text).repeat(4000)].concat();
-    assert_refused(read(endless(" ".repeat(1 << 20)), ""), &["longer than 64 MiB"]);
-    assert_refused(read(endless(format!("{:4095}\n", "").repeat(256)), ""), &["gunzip"]);
+    let blank_lines = gzip(format!("{:4095}\n", "").repeat(256)).repeat(1000);
+    // The second starts as a real table does, so only the full reading can stop it.
+    for rows in [2, 150_000] {
+        let table: String = (0..rows).map(|row| format!("{row}.5,{}\n", row % 2)).collect();
+        let endless = [&gzip(table)[..], &blank_lines].concat();
+        assert_refused(read(endless, ""), &["250 times", "gunzip"]);
+    }
+}
+
+#[test]
+fn a_row_without_end_is_refused() {
+    assert_refused(read("1".repeat(65 << 20), ""), &["line 1", "longer than 64 MiB"]);
 }
 
 #[test]
