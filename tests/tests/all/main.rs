@@ -1,0 +1,13 @@
+//! End-to-end tests, and properties that span crates.
+
+mod cases;
+mod compare;
+mod docs;
+mod layering;
+mod leaks;
+mod limits;
+mod matrices;
+mod output;
+mod public_files;
+mod report;
+mod saved_models;

@@ -1,0 +1,62 @@
+//! Public files in other tools' formats. Their licences keep them out of the repository.
+
+use serde_json::json;
+use steelyard_tests::{Desk, arm};
+
+/// File and flags, then the rows, features and positives.
+const TABLES: [(&str, [u32; 3]); 14] = [
+    ("abalone9-18.dat", [731, 8, 42]),
+    ("hepatitis.dat", [155, 19, 32]),
+    ("hepatitis.dat --missing drop", [80, 19, 13]),
+    ("cleveland-0_vs_4.dat", [177, 13, 13]),
+    ("cleveland-0_vs_4.dat --missing drop", [173, 13, 13]),
+    ("glass.arff --positive 'vehic wind float'", [214, 9, 17]),
+    ("breast-cancer.arff", [286, 9, 85]),
+    ("breast-cancer.arff --missing drop", [277, 9, 81]),
+    ("australian-sparse.arff", [85, 14, 38]),
+    ("heart_scale", [270, 13, 120]),
+    ("breast-cancer-wisconsin.data --drop 1", [699, 9, 241]),
+    ("breast-cancer-wisconsin.data --drop 1 --missing drop", [683, 9, 239]),
+    ("ecoli.data --positive imU", [336, 7, 35]),
+    ("winequality-red.csv --positive 8", [1599, 11, 18]),
+];
+
+/// Files and flags, then the objects and positives.
+const MATRICES: [(&str, [u32; 2]); 4] = [
+    ("protein_dm.txt --labels protein_labels.txt --positive G", [213, 30]),
+    (
+        "moving_pictures_dm.tsv --labels moving_pictures_mf.tsv --label BodySite --positive gut",
+        [33, 8],
+    ),
+    (
+        "moving_pictures_dm.tsv --labels moving_pictures_mf.tsv --label ReportedAntibioticUsage",
+        [33, 6],
+    ),
+    ("morse_dm.csv --labels morse_labels.csv", [36, 10]),
+];
+
+#[test]
+#[ignore = "needs STEELYARD_TEST_DATA, a folder with these files under formats/"]
+fn public_files_give_their_counts_and_a_verdict() {
+    let desk = Desk::default();
+    let compare = |input: &str| {
+        desk.json(&format!(
+            "cd \"${{STEELYARD_TEST_DATA:?}}/formats\" && steelyard compare {input}"
+        ))
+    };
+    for (input, counts) in TABLES {
+        let found = compare(&format!("{input} --repeats 1"));
+        let data = &found["data"];
+        assert_eq!(
+            json!([data["rows"], data["features"], data["positives"]]),
+            json!(counts),
+            "{input}"
+        );
+        assert_eq!(arm(&found, "lda", "smote")["status"], "ok", "{input}");
+    }
+    for (input, counts) in MATRICES {
+        let found = compare(&format!("--matrix {input}"));
+        assert_eq!(json!([found["data"]["rows"], found["data"]["positives"]]), json!(counts));
+        assert_eq!(arm(&found, "fisher:ridge=auto", "tuned")["status"], "ok", "{input}");
+    }
+}
