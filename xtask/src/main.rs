@@ -1,5 +1,6 @@
 //! Tasks for people who work on Steelyard: `cargo xtask --help`.
 
+mod bench;
 mod ci;
 
 use std::path::Path;
@@ -12,12 +13,15 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>
 #[derive(Parser)]
 #[command(name = "cargo xtask", about = "Tasks for people who work on Steelyard")]
 enum Task {
+    /// Time Steelyard beside its peers.
+    Bench(bench::Bench),
     /// Check formatting and lints, and run the tests.
     Ci,
 }
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
+        Task::Bench(bench) => bench.run(),
         Task::Ci => ci::run(),
     };
     match outcome {

@@ -1,0 +1,69 @@
+"""Times one library call on data in memory: calls.py JOB FILE.npy.
+
+Prints the seconds and an answer that Steelyard's is checked against, as JSON.
+"""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from imblearn.over_sampling import SMOTE
+from imblearn.under_sampling import CondensedNearestNeighbour, EditedNearestNeighbours, TomekLinks
+from numpy.typing import NDArray
+from scipy.spatial.distance import pdist
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.metrics import roc_auc_score
+
+Array = NDArray[Any]
+
+
+def kept(sampler: Any, x: Array, y: Array) -> Array:
+    sampler.fit_resample(x, y)
+    return np.sort(sampler.sample_indices_)
+
+
+def edit_with_faiss(x: Array, y: Array) -> Array:
+    import faiss
+
+    narrow = x.astype(np.float32)
+    index = faiss.IndexFlatL2(x.shape[1])
+    index.add(narrow)
+    negatives = np.flatnonzero(y == 0)
+    _, nearest = index.search(narrow[negatives], 4)
+    return np.setdiff1d(np.arange(len(y)), negatives[y[nearest[:, 1:]].sum(axis=1) >= 2])
+
+
+def lda_direction(x: Array, y: Array) -> Array:
+    slopes: Array = LinearDiscriminantAnalysis(solver="lsqr").fit(x, y).coef_[0]
+    return slopes / slopes[0]
+
+
+JOBS: dict[str, Callable[[Array, Array], Any]] = {
+    "wilson": lambda x, y: kept(EditedNearestNeighbours(kind_sel="mode", n_jobs=-1), x, y),
+    "faiss": edit_with_faiss,
+    "tomek": lambda x, y: kept(TomekLinks(n_jobs=-1), x, y),
+    "hart": lambda x, y: kept(CondensedNearestNeighbour(random_state=0), x, y),
+    "smote": lambda x, y: [len(SMOTE(random_state=0).fit_resample(x, y)[0])],
+    "lda": lda_direction,
+    "auc": lambda x, y: [roc_auc_score(y, x[:, 0])],
+    "manhattan": lambda x, _: pdist(x, "cityblock")[::9973].copy(),
+}
+
+
+def main(job: str, path: str) -> None:
+    table = np.load(path)
+    x, y = np.ascontiguousarray(table[:, :-1]), table[:, -1].astype(int)
+    del table
+    times: list[float] = []
+    while len(times) < 5 and sum(times) < 10:
+        start = time.perf_counter()
+        answer = JOBS[job](x, y)
+        times.append(time.perf_counter() - start)
+    print(json.dumps({"seconds": min(times), "answer": np.asarray(answer, float).tolist()}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
