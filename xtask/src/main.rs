@@ -1,6 +1,8 @@
 //! Tasks for people who work on Steelyard: `cargo xtask --help`.
 
 mod ci;
+mod data;
+mod replicate;
 
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -14,11 +16,17 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>
 enum Task {
     /// Check formatting and lints, and run the tests.
     Ci,
+    /// Download the data sets that are not bundled, and check their content.
+    Data(data::Options),
+    /// Repeat the published studies, and write a report.
+    Replicate(replicate::Options),
 }
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Ci => ci::run(),
+        Task::Data(options) => data::run(&options),
+        Task::Replicate(options) => replicate::run(&options),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -41,4 +49,11 @@ fn execute(command: &mut Command) -> Result<()> {
         status if status.success() => Ok(()),
         status => Err(format!("{command:?} ended with {status}").into()),
     }
+}
+
+/// Writes a whole file or nothing.
+fn save(path: &Path, content: &[u8]) -> Result<()> {
+    let mut output = steelyard::formats::Output::create(Some(path), &[])?;
+    std::io::Write::write_all(&mut output, content)?;
+    Ok(output.finish()?)
 }

@@ -1,0 +1,36 @@
+//! What neither paper asked: both questions at once, and whether Steelyard's verdict is sound.
+
+mod fisher;
+mod methods;
+mod trust;
+
+use steelyard::report::Page;
+
+use self::fisher::Ablation;
+use self::methods::Survey;
+use self::trust::Trust;
+use super::chapter::{Chapter, csv};
+use super::sets::{MILLAN, Shelf, XUE};
+use crate::Result;
+
+/// A line of the CSV file: the part, data set, model, method and metric, and the value.
+type Record = ([String; 5], f64);
+
+pub(super) fn run(shelf: &Shelf, seed: u64) -> Result<Chapter> {
+    let is_new = |set: &&_| XUE.iter().all(|other| !other.is_same_problem(set));
+    let all: Vec<_> = XUE.iter().chain(MILLAN.iter().filter(is_new)).copied().collect();
+    let stock = shelf.load(&all)?;
+    let ablation = Ablation::new(&shelf.load(&MILLAN)?, seed)?;
+    let trust = Trust::new(seed)?;
+    let surveys = Survey::all(&stock, seed)?;
+
+    let mut findings = Vec::from_iter(stock.not_run());
+    findings.extend(ablation.findings());
+    findings.extend(trust.findings());
+    let records =
+        ablation.records().chain(trust.records()).chain(surveys.iter().flat_map(Survey::records));
+    let csv = csv(["part", "dataset", "model", "method", "metric"], records)?;
+    let body =
+        Box::new(move |page: Page| trust.write(ablation.write(methods::write(page, &surveys))));
+    Ok(Chapter { name: "beyond", title: "Beyond the papers", findings, csv, body })
+}
