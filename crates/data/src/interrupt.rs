@@ -26,12 +26,7 @@ impl Interrupt {
         threads: usize,
         work: impl FnOnce() -> T + Send,
     ) -> Result<T, Error> {
-        let watched = self.clone();
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .start_handler(move |_| WATCHED.with(|cell| _ = cell.set(watched.clone())))
-            .build()
-            .map_err(|error| Error::Threads(error.to_string()))?;
+        let pool = self.pool(threads)?;
         match catch_unwind(AssertUnwindSafe(|| pool.install(work))) {
             Ok(value) => Ok(value),
             Err(payload) if payload.is::<Stop>() => Err(Error::Interrupted),
@@ -39,12 +34,25 @@ impl Interrupt {
         }
     }
 
+    /// A pool to keep for many pieces of work. Once this is raised, they unwind at a checkpoint.
+    ///
+    /// # Errors
+    /// If no thread could start.
+    pub fn pool(&self, threads: usize) -> Result<rayon::ThreadPool, Error> {
+        let watched = self.clone();
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .start_handler(move |_| WATCHED.with(|cell| _ = cell.set(watched.clone())))
+            .build()
+            .map_err(|error| Error::Threads(error.to_string()))
+    }
+
     /// Asks the work to stop at its next checkpoint.
     pub fn raise(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
 
-    /// Marks a place where work may stop. Outside [`run`](Self::run) it does nothing.
+    /// Marks a place where work may stop. Outside an interrupt's pool it does nothing.
     pub fn checkpoint() {
         if WATCHED.with(|cell| cell.get().is_some_and(|watched| watched.0.load(Ordering::Relaxed)))
         {
