@@ -1,0 +1,139 @@
+"""What all classifiers share."""
+
+import warnings
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from . import _native
+from ._input import Data, Floats, as_rows, floats, read_table, read_training
+from ._labels import Target, as_labels, read_target
+from ._options import PRECOMPUTED, Options, RandomState, options, text, threads
+
+_Self = TypeVar("_Self", bound="Classifier")
+_FLOAT = np.finfo(np.float64)
+
+
+def _has_probabilities(classifier: "Classifier") -> bool:
+    try:
+        return _native.has_probabilities(classifier._model())
+    except ValueError:
+        # A bad parameter is for `fit` to report.
+        return False
+
+
+class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """The pipeline that encodes, scales, resamples, fits and cuts, for one model."""
+
+    method: str
+    scale: str | None
+    metric: str
+    cost: float | None
+    prevalence: float | None = None
+    pos_label: object
+    random_state: RandomState
+
+    classes_: NDArray[Any]
+
+    def _model(self) -> str:
+        """The model in the command line's vocabulary."""
+        raise NotImplementedError
+
+    def _method(self, target: Target) -> str:
+        return text("method", self.method)
+
+    def _pos_label(self) -> object:
+        return self.pos_label
+
+    def _options(self) -> Options:
+        return options(
+            scale=self.scale,
+            metric=self.metric,
+            space="direct" if self.metric == PRECOMPUTED else None,
+            cost=self.cost,
+            prevalence=self.prevalence,
+            random_state=self.random_state,
+        )
+
+    def fit(self: _Self, X: Any, y: Any) -> _Self:
+        """Fit on a table or, with ``metric="precomputed"``, on a square matrix."""
+        # A fit that fails must not leave the last one's model beside its own columns.
+        vars(self).pop("_fitted", None)
+        rows = as_rows(X)
+        validate_data(self, rows, skip_check_array=True)
+        target = read_target(as_labels(y, len(rows)), self._pos_label(), pool=False)
+        data = read_training(rows, is_matrix=self.metric == PRECOMPUTED)
+        try:
+            fitted = _native.fit(data, target, self._model(), self._method(target), self._options())
+        except ValueError as error:
+            if data.is_matrix and "is negative" in str(error):
+                # scikit-learn knows this refusal by its opening words.
+                raise ValueError(f"Negative values in data: {error}") from None
+            raise
+        self.classes_ = target.classes
+        self._positive = target.positive
+        self._categorical = list(data.levels)
+        self._fitted = fitted
+        for notice in fitted.notices:
+            warnings.warn(notice, stacklevel=2)
+        return self
+
+    def decision_function(self, X: Any) -> Floats:
+        """Each row's score less the cut, signed so that above 0 means ``classes_[1]``."""
+        scores, _ = self._scores(X)
+        cut = self._fitted.cut
+        margins: Floats
+        if abs(cut) < _FLOAT.max:
+            margins = scores - cut
+            # A score at the cut is positive.
+            margins[margins == 0] = _FLOAT.tiny
+        else:
+            # Every row gets one class. Subtracting would round all the scores to one number,
+            # so they are bent to one side of 0, in their order.
+            side = -np.sign(cut)
+            margins = side * np.exp(side * np.arcsinh(scores))
+        return margins if self._positive == 1 else -margins
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Each row's class, at the method's cut."""
+        is_second = self.decision_function(X) > 0
+        return self.classes_[is_second.astype(np.intp)]
+
+    @available_if(_has_probabilities)  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: Any) -> Floats:
+        """Each row's probability of each of `classes_`, corrected for weights and random sampling.
+
+        A method that moves the cut leaves these alone, so `predict` need not give the likelier.
+        """
+        _, chances = self._scores(X)
+        if chances is None:
+            raise ValueError("the model that was fitted has no probabilities; fit again")
+        both = [1 - chances, chances]
+        return np.column_stack(both if self._positive == 1 else both[::-1])
+
+    def _scores(self, X: Any) -> tuple[Floats, Floats | None]:
+        check_is_fitted(self)
+        rows = as_rows(X)
+        validate_data(self, rows, skip_check_array=True, reset=False)
+        prototypes = self._fitted.prototypes
+        if prototypes is None:
+            return self._fitted.predict(read_table(rows, self._categorical), threads())
+        cells = np.asarray(rows)
+        if len(prototypes) < cells.shape[1]:
+            cells = cells.take(prototypes, axis=1)
+        return self._fitted.predict(Data(floats(cells), is_matrix=True), threads())
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_fitted")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        is_matrix = self.metric == PRECOMPUTED
+        tags.classifier_tags.multi_class = False
+        tags.input_tags.pairwise = tags.input_tags.positive_only = is_matrix
+        tags.input_tags.allow_nan = not is_matrix
+        return tags

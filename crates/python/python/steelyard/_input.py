@@ -1,0 +1,131 @@
+"""Whatever was given as ``X``, as cells that Rust can borrow.
+
+Values are checked in Rust, so nothing here reads an array of float64.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api.types import infer_dtype
+from scipy.sparse import issparse
+
+Floats: TypeAlias = NDArray[np.float64]
+Rows: TypeAlias = pd.DataFrame | NDArray[Any]
+
+_NUMBERS = {"boolean", "decimal", "empty", "floating", "integer", "mixed-integer-float"}
+
+
+class CellError(ValueError, TypeError):
+    """A cell is of no usable type. scikit-learn expects a TypeError here."""
+
+
+@dataclass(frozen=True)
+class Data:
+    cells: Floats
+    # Each column's name, with its levels as text if it is categorical.
+    columns: list[tuple[str, list[str] | None]] | None = None
+    is_matrix: bool = False
+    # The levels as they were given, by the place of their column.
+    levels: dict[int, Any] = field(default_factory=dict)
+
+
+def as_rows(X: Any) -> Rows:
+    """A DataFrame as it is, and anything else as a two-dimensional array."""
+    if issparse(X):
+        raise ValueError("sparse input is not supported; convert it with X.toarray()")
+    rows: Rows = X if isinstance(X, pd.DataFrame) else _as_array(X)
+    if rows.ndim != 2:
+        raise ValueError(
+            f"X must have rows and columns, but its shape is {rows.shape}. Reshape your data with "
+            "X.reshape(-1, 1) if it is one column, or X.reshape(1, -1) if it is one row"
+        )
+    for size, unit in zip(rows.shape, ["sample", "feature"], strict=True):
+        if size == 0:
+            raise ValueError(
+                f"X has 0 {unit}(s) (shape={rows.shape}) while a minimum of 1 is required."
+            )
+    return rows
+
+
+def _as_array(X: Any) -> NDArray[Any]:
+    if np.ma.is_masked(X):
+        return np.where(X.mask, np.nan, X.data)
+    array = np.asarray(X)
+    if array.dtype.kind in "US" and not isinstance(X, np.ndarray):
+        # NumPy turns the numbers of a mixed list into text.
+        return np.asarray(X, dtype=object)
+    return array
+
+
+def floats(values: Any, order: str = "C") -> Floats:
+    """Aligned, contiguous float64, which is `values` itself where that already is."""
+    array = np.asarray(values)
+    if array.dtype.kind == "c":
+        raise ValueError("Complex data not supported")
+    try:
+        required: Floats = np.require(array, np.float64, ["A", "F" if order == "F" else "C"])
+    except (TypeError, ValueError, OverflowError) as error:
+        raise CellError(f"expected numbers: {error}") from None
+    return required
+
+
+def read_training(rows: Rows, *, is_matrix: bool) -> Data:
+    if not is_matrix:
+        return read_table(rows)
+    if rows.shape[0] != rows.shape[1]:
+        raise ValueError(
+            "metric='precomputed' needs a square matrix, with a row and a column for each object, "
+            f"but the shape of X is {rows.shape}"
+        )
+    array = np.asarray(rows)
+    return Data(floats(array, "F" if array.flags.fnc else "C"), is_matrix=True)
+
+
+def read_table(rows: Rows, categorical: Collection[int] = ()) -> Data:
+    """`categorical` are the places of columns that hold categories even if they look numeric."""
+    if isinstance(rows, np.ndarray):
+        if rows.dtype.kind in "biufc" and not categorical:
+            return Data(floats(rows))
+        rows = pd.DataFrame(rows, columns=[f"x{place + 1}" for place in range(rows.shape[1])])
+    names = [str(name) for name in rows.columns]
+    if not categorical and all(isinstance(t, np.dtype) and t.kind in "biuf" for t in rows.dtypes):
+        return Data(floats(rows.to_numpy(np.float64)), [(name, None) for name in names])
+
+    cells, levels = np.empty(rows.shape), {}
+    for place, (name, column) in enumerate(rows.items()):
+        if column.dtype.kind == "c":
+            raise ValueError(f"Complex data not supported, as in column '{name}'")
+        if column.dtype.kind in "mM" or infer_dtype(column) in {"date", "datetime", "timedelta"}:
+            raise ValueError(f"column '{name}' holds dates or times; convert it to numbers")
+        if place not in categorical and _holds_numbers(column):
+            cells[:, place] = floats(column.to_numpy(na_value=np.nan, dtype=_wide(column)))
+            continue
+        try:
+            codes, levels[place] = pd.factorize(column)
+        except TypeError as error:
+            raise CellError(
+                f"in column '{name}', each cell of the argument must be a string or a number "
+                f"({error})"
+            ) from None
+        cells[:, place] = np.where(codes < 0, np.nan, codes)
+    spelled = {place: [_spell(level) for level in found] for place, found in levels.items()}
+    columns = [(name, spelled.get(place)) for place, name in enumerate(names)]
+    return Data(cells, columns, levels=levels)
+
+
+def _holds_numbers(column: "pd.Series[Any]") -> bool:
+    return column.dtype.kind in "biuf" or infer_dtype(column) in _NUMBERS
+
+
+def _wide(column: "pd.Series[Any]") -> type:
+    # A column of objects may hold pd.NA, which must be replaced before it is converted.
+    return object if column.dtype.kind == "O" else np.float64
+
+
+def _spell(level: object) -> str:
+    # One missing cell turns a column of 1 and 2 into 1.0 and 2.0.
+    return str(int(level) if isinstance(level, float) and level.is_integer() else level)

@@ -1,0 +1,109 @@
+"""Keyword arguments, checked for type and put in the native module's terms.
+
+Ranges and names are checked in Rust, which also words the refusals.
+"""
+
+import os
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any, TypeAlias
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+RandomState: TypeAlias = int | np.random.RandomState | np.random.Generator | None
+
+PRECOMPUTED = "precomputed"
+_ALIASES = {"cityblock": "manhattan", "l1": "manhattan", "l2": "euclidean"}
+
+
+@dataclass(frozen=True)
+class Options:
+    scale: str
+    distance: str
+    space: str | None
+    prune: str
+    cost: float | None
+    prevalence: float | None
+    seed: int
+    threads: int
+
+
+def options(
+    *,
+    scale: str | None,
+    metric: str,
+    random_state: RandomState,
+    space: str | None = None,
+    prune: str = "rows",
+    cost: float | None = None,
+    prevalence: float | None = None,
+    n_jobs: int | None = None,
+) -> Options:
+    return Options(
+        scale="none" if scale is None else text("scale", scale),
+        distance="euclidean" if metric == PRECOMPUTED else distance(metric),
+        space=None if space is None else text("space", space),
+        prune=text("prune", prune),
+        cost=None if cost is None else number("cost", cost),
+        prevalence=None if prevalence is None else number("prevalence", prevalence),
+        seed=_seed(random_state),
+        threads=threads(n_jobs),
+    )
+
+
+def text(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError(f"{name} must be a string, not {value!r}")
+    return value
+
+
+def number(name: str, value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise ValueError(f"{name} must be a number, not {value!r}")
+    try:
+        return float(value)
+    except OverflowError:
+        raise ValueError(f"{name} is too large") from None
+
+
+def count(name: str, value: Any) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not 0 <= int(value) < 2**64:
+        raise ValueError(f"{name} must be a whole number from 0 to 2**64 - 1, not {value!r}")
+    return int(value)
+
+
+def distance(metric: object) -> str:
+    name = text("metric", metric)
+    return _ALIASES.get(name, name)
+
+
+def option(key: str, value: object) -> str:
+    """One option of a spec, such as ``:ridge=0.1``; nothing for ``None``."""
+    if value is None:
+        return ""
+    is_auto = isinstance(value, str) and value == "auto"
+    return f":{key}={value if is_auto else number(key, value)}"
+
+
+def threads(n_jobs: int | None = None) -> int:
+    """The size of the pool, where 0 is one thread for each core."""
+    cores = os.cpu_count() or 1
+    if n_jobs is None:
+        # This is how joblib and Dask tell a worker its share of the cores.
+        share = os.environ.get("OMP_NUM_THREADS", "")
+        return min(int(share), cores) if share.isdecimal() else 0
+    if not isinstance(n_jobs, int | np.integer) or n_jobs == 0:
+        raise ValueError(f"n_jobs must be None or a whole number other than 0, not {n_jobs!r}")
+    if n_jobs == -1:
+        return 0
+    return int(min(n_jobs, cores) if n_jobs > 0 else max(cores + 1 + n_jobs, 1))
+
+
+def _seed(random_state: RandomState) -> int:
+    # An integer is the seed itself, so that results match the command line's.
+    if isinstance(random_state, int | np.integer):
+        return count("random_state", random_state)
+    if isinstance(random_state, np.random.Generator):
+        return int(random_state.integers(2**63))
+    return int(check_random_state(random_state).randint(2**63, dtype=np.uint64))

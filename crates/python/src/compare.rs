@@ -1,0 +1,70 @@
+//! What `compare` calls.
+
+use pyo3::prelude::*;
+use steelyard_experiment::{Comparison, Method, Model, Splitting, Study};
+
+use crate::error::reworded;
+use crate::input::{Data, Target};
+use crate::learner::Estimator;
+use crate::settings::Options;
+use crate::threads;
+
+#[derive(FromPyObject)]
+enum Candidate {
+    Spec(String),
+    Estimator(Estimator),
+}
+
+/// `_compare.Plan`.
+#[derive(FromPyObject)]
+pub(crate) struct Plan {
+    models: Vec<Candidate>,
+    methods: Option<String>,
+    groups: Option<Vec<usize>>,
+    folds: usize,
+    holdout: Option<f64>,
+    repeats: usize,
+    call: String,
+}
+
+/// The results as JSON, as text and as an HTML page.
+#[pyfunction]
+pub(crate) fn compare(
+    py: Python<'_>,
+    data: Data<'_>,
+    target: Target<'_>,
+    plan: Plan,
+    options: Options,
+) -> PyResult<(String, String, String)> {
+    let (cells, labels, settings) = (data.borrowed()?, target.labels()?, options.settings()?);
+    let Plan { models, methods, groups, folds, holdout, repeats, call } = plan;
+    threads::run(py, options.threads, |caller| {
+        let mut study = Study::default();
+        for candidate in models {
+            match candidate {
+                Candidate::Spec(specs) => study.models.extend(Model::list(&specs)?),
+                Candidate::Estimator(estimator) => study.models.push(estimator.into_model(caller)),
+            }
+        }
+        study.methods = methods.as_deref().map(Method::list).transpose()?.unwrap_or_default();
+        study.splitting = match holdout {
+            Some(holdout) => Splitting::Holdout { holdout, repeats },
+            None => Splitting::Folds { folds, repeats },
+        };
+        (study.settings, study.keep_scores) = (settings, true);
+        cells.with_problem(&labels, |problem| {
+            let problem = groups.as_ref().map_or(Ok(problem), |all| problem.with_groups(all))?;
+            let mut comparison = study.run(&problem)?;
+            reword(&mut comparison);
+            Ok((serde_json::to_string(&comparison)?, String::new(), call))
+        })
+    })
+}
+
+fn reword(comparison: &mut Comparison) {
+    let reasons = comparison.results.iter_mut().flat_map(|arm| &mut arm.reason);
+    let verdicts = comparison.verdicts.iter_mut().map(|verdict| &mut verdict.text);
+    for text in reasons.chain(verdicts).chain(&mut comparison.notices) {
+        *text = reworded(text);
+    }
+}

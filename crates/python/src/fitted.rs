@@ -1,0 +1,80 @@
+//! What the classifiers call.
+
+use numpy::{IntoPyArray, PyArray1};
+use pyo3::prelude::*;
+use pyo3::types::PyType;
+use steelyard_experiment::{self as experiment, Model, Pipeline};
+
+use crate::error::{Refusal, reworded};
+use crate::input::{Data, Target};
+use crate::settings::Options;
+use crate::threads;
+
+type Numbers<'py> = Bound<'py, PyArray1<f64>>;
+
+/// A fitted pipeline. It pickles as its model file, which later releases can read.
+#[pyclass(frozen, module = "steelyard._native")]
+pub(crate) struct Fitted(experiment::Fitted);
+
+#[pymethods]
+impl Fitted {
+    #[new]
+    fn new(py: Python<'_>, json: &str) -> Result<Self, Refusal> {
+        Ok(Self(py.detach(|| experiment::Fitted::from_json(json.as_bytes()))?))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (String,)) {
+        (py.get_type::<Self>(), (py.detach(|| self.0.to_json()),))
+    }
+
+    #[getter]
+    fn cut(&self) -> f64 {
+        self.0.cut()
+    }
+
+    #[getter]
+    fn notices(&self) -> Vec<String> {
+        self.0.notices().iter().map(|notice| reworded(notice)).collect()
+    }
+
+    #[getter]
+    fn prototypes(&self) -> Option<Vec<usize>> {
+        Some(self.0.prototypes()?.0.iter().map(|prototype| prototype.index).collect())
+    }
+
+    /// Scores, and probabilities if the model has any. A matrix has a column for each prototype.
+    fn predict<'py>(
+        &self,
+        py: Python<'py>,
+        data: Data<'py>,
+        threads: usize,
+    ) -> PyResult<(Numbers<'py>, Option<Numbers<'py>>)> {
+        let cells = data.borrowed()?;
+        let found = threads::run(py, threads, |_| match cells.is_matrix {
+            true => Ok(self.0.predict_dissimilarities(cells.view()?)?),
+            false => Ok(self.0.predict(&cells.table()?)?),
+        })?;
+        Ok((found.scores.into_pyarray(py), found.probabilities.map(|all| all.into_pyarray(py))))
+    }
+}
+
+#[pyfunction]
+pub(crate) fn fit(
+    py: Python<'_>,
+    data: Data<'_>,
+    target: Target<'_>,
+    model: &str,
+    method: &str,
+    options: Options,
+) -> PyResult<Fitted> {
+    let (cells, labels, settings) = (data.borrowed()?, target.labels()?, options.settings()?);
+    threads::run(py, options.threads, |_| {
+        let pipeline = Pipeline::new(model.parse()?, method.parse()?, settings);
+        cells.with_problem(&labels, |problem| Ok(Fitted(pipeline.fit(&problem)?)))
+    })
+}
+
+#[pyfunction]
+pub(crate) fn has_probabilities(model: &str) -> bool {
+    model.parse().is_ok_and(|model: Model| model.has_probabilities())
+}
