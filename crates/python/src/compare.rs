@@ -1,9 +1,10 @@
 //! What `compare` calls.
 
 use pyo3::prelude::*;
-use steelyard_experiment::{Comparison, Method, Model, Splitting, Study};
+use steelyard_experiment::{Comparison, Method, Model, Splitting, Status, Study, selection_map};
+use steelyard_report::{comparison_page, comparison_text};
 
-use crate::error::reworded;
+use crate::error::{Refusal, reworded};
 use crate::input::{Data, Target};
 use crate::learner::Estimator;
 use crate::settings::Options;
@@ -56,9 +57,25 @@ pub(crate) fn compare(
             let problem = groups.as_ref().map_or(Ok(problem), |all| problem.with_groups(all))?;
             let mut comparison = study.run(&problem)?;
             reword(&mut comparison);
-            Ok((serde_json::to_string(&comparison)?, String::new(), call))
+            let map = selection_map(&problem, &methods_run(&comparison)?, &study.settings)?;
+            let page = comparison_page(&comparison, Some(&map), &call, &[]);
+            Ok((serde_json::to_string(&comparison)?, comparison_text(&comparison, &[]), page))
         })
     })
+}
+
+/// The methods that have results. Where there are none, the fault is the input's.
+fn methods_run(comparison: &Comparison) -> Result<Vec<Method>, Refusal> {
+    let with = |status| comparison.results.iter().filter(move |arm| arm.status == status);
+    let methods = Vec::from_iter(with(Status::Ok).map(|arm| arm.method.as_str()));
+    match with(Status::Failed).chain(with(Status::Skipped)).next() {
+        Some(arm) if methods.is_empty() => {
+            let (model, method) = (&arm.model, &arm.method);
+            let reason = arm.reason.as_deref().unwrap_or_default();
+            Err(Refusal(format!("nothing could be run: {model} with {method}: {reason}")))
+        }
+        _ => Ok(Method::list(&methods.join(","))?),
+    }
 }
 
 fn reword(comparison: &mut Comparison) {

@@ -4,7 +4,8 @@ use pyo3::PyErr;
 use pyo3::exceptions::PyValueError;
 
 /// The crates' messages name the command line's flags. Longer phrases come first.
-const WORDS: [(&str, &str); 15] = [
+const WORDS: [(&str, &str); 16] = [
+    ("use fit --method ", "give a classifier the method "),
     ("use --folds ", "use folds="),
     ("--space features", "space='features'"),
     ("--space dissimilarity", "space='dissimilarity'"),
