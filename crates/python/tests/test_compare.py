@@ -1,0 +1,122 @@
+import html
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from scipy.spatial.distance import cdist
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.ensemble import GradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import LinearSVC
+
+import steelyard as sy
+
+
+class Spy(ClassifierMixin, BaseEstimator):
+    """Scores by the first column, and tells `seen` the rows of each split."""
+
+    def __init__(self, seen=None):
+        self.seen = seen
+
+    def fit(self, X, y):
+        self.rows_ = X
+        return self
+
+    def decision_function(self, X):
+        self.seen(self.rows_, X)
+        return X[:, 0]
+
+
+def test_the_default_study_has_a_row_for_each_arm_and_a_report(X, y):
+    found = sy.compare(X, y)
+    assert isinstance(found, pd.DataFrame)
+    methods = ["none", "threshold", "weight", "over", "under", "smote"]
+    assert found.method.tolist() == methods * 2
+    assert (found.status == "ok").all()
+    assert found.verdicts.index.tolist() == ["lda", "logistic"]
+    assert found.details["data"]["positives"] == 40
+    assert f"{found.auc[0]:.3f}" in found.text
+    assert "<svg" in found.html
+    assert html.escape(found.html) in found._repr_html_()
+    assert "--" not in found.text
+
+
+def test_contrasts_are_differences_of_the_means(X, y):
+    found = sy.compare(X, y, models="lda", methods=["none", "under"], repeats=2)
+    contrast = found.contrasts.set_index(["method", "baseline", "metric"]).sort_index()
+    row = contrast.loc["under", "none", "tpr"]
+    assert_allclose(row.difference, found.tpr[1] - found.tpr[0], atol=1e-12)
+    assert row.low < row.difference < row.high
+
+
+def test_scikit_learn_gets_the_verdict_of_the_same_model_in_rust(X, y):
+    theirs = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12)
+    methods = "none,threshold,weight,over,smote"
+    found = sy.compare(X, y, models=[sy.Logistic(ridge=1e-12), theirs], methods=methods, repeats=2)
+    numbers = found.select_dtypes("number").to_numpy()
+    assert np.isfinite(numbers[:, :2]).all()
+    assert_allclose(numbers[5:], numbers[:5], atol=1e-8)
+    assert found.verdicts.text.nunique() == 1
+
+
+def test_results_do_not_depend_on_threads(X, y):
+    models = {"trees": GradientBoostingClassifier(n_estimators=3, subsample=0.5), "lda": "lda"}
+    one, many = (
+        sy.compare(X, y, models=models, methods="none,under", repeats=2, n_jobs=n) for n in [1, -1]
+    )
+    assert one.model.tolist() == ["trees", "trees", "lda", "lda"]
+    assert (one.status == "ok").all()
+    assert one.details == many.details
+
+
+def test_what_a_classifier_cannot_do_is_skipped(X, y):
+    models = [LinearSVC(), KNeighborsClassifier()]
+    found = sy.compare(X, y, models=models, methods="threshold,tuned,weight", repeats=1)
+    assert found.status.tolist() == ["skipped", "ok", "ok", "ok", "ok", "skipped"]
+
+
+def test_a_classifier_that_raises_fails_alone(X, y):
+    found = sy.compare(X, y, models=["lda", LogisticRegression(C=-1)], methods="none", repeats=1)
+    assert found.status.tolist() == ["ok", "failed"]
+    assert "'C' parameter" in found.reason[1]
+
+
+def test_no_group_is_on_both_sides_of_a_split(X, y):
+    sites, shared = np.arange(len(y)) // 10, []
+    spy = Spy(lambda train, test: shared.append(set(train[:, 0]) & set(test[:, 0])))
+    rows, names = np.column_stack([sites, X]), [f"site {site}" for site in sites]
+    sy.compare(rows, y, models=spy, methods="none", groups=names, scale=None, repeats=2)
+    assert shared == [set()] * 10
+
+
+def test_scaling_is_learnt_from_training_rows(X, y):
+    means = []
+    spy = Spy(lambda train, _: means.append(train.mean(axis=0)))
+    sy.compare(X, y, models=spy, methods="none", holdout=0.3, repeats=3)
+    assert_allclose(means, np.zeros((3, 4)), atol=1e-12)
+
+
+def test_a_matrix_gives_what_its_features_give(X, y):
+    study = {"models": "knn:k=3", "methods": "none,wilson", "repeats": 2}
+    table = sy.compare(X, y, scale=None, **study)
+    matrix = sy.compare(cdist(X, X), y, metric="precomputed", space="direct", **study)
+    pd.testing.assert_frame_equal(matrix, table, rtol=1e-12)
+
+
+def test_a_mixed_frame_is_compared_and_its_names_stay_text(frame, y):
+    found = sy.compare(frame, np.where(y, "<b>ill", "well"), cost=5, repeats=2)
+    assert (found.status == "ok").all()
+    assert found.cost.notna().all()
+    assert "&lt;b&gt;ill" in found.html
+    assert "<b>ill" not in found.html
+
+
+def test_the_result_behaves_as_a_frame(X, y):
+    found = sy.compare(X, y, models="lda", repeats=2)
+    assert type(found.sort_values("auc")) is pd.DataFrame
+    assert found.groupby("model").auc.max()["lda"] == found.auc.max()
+    assert "threshold" in repr(found)
+    assert pd.read_csv(io.StringIO(found.to_csv())).auc.tolist() == pytest.approx(found.auc)
