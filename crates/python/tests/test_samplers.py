@@ -38,7 +38,6 @@ def kept(sampler, X, y):
         (sy.NearMiss(), under.NearMiss()),
         (sy.NearMiss(sampling_strategy=0.5), under.NearMiss(sampling_strategy=0.5)),
         (sy.NearMiss(sampling_strategy={0: 77}), under.NearMiss(sampling_strategy={0: 77})),
-        (sy.NeighbourhoodCleaningRule(), under.NeighbourhoodCleaningRule()),
     ],
     ids=repr,
 )
@@ -70,6 +69,15 @@ def test_a_condensed_set_classifies_every_row(one_sided, X, y):
     assert len(labels) < len(y)
     assert (labels.sum() == y.sum()) == one_sided
     assert KNeighborsClassifier(1).fit(rows, labels).score(X, y) == 1
+
+
+def test_cleaning_follows_laurikkala_and_removes_all_that_imbalanced_learn_does(X, y):
+    near = NearestNeighbors(n_neighbors=3).fit(X).kneighbors()[1]
+    outvoted = (y[near] != y[:, None]).sum(axis=1) >= 2
+    blamed = np.isin(np.arange(len(y)), near[outvoted & (y == 1)])
+    found = kept(sy.NeighbourhoodCleaningRule(), X, y)
+    assert_array_equal(found, np.flatnonzero((y == 1) | ~(outvoted | blamed)))
+    assert set(found) <= set(kept(under.NeighbourhoodCleaningRule(), X, y))
 
 
 def test_k_centres_keeps_that_many_of_each_class(X, y):
