@@ -1,6 +1,6 @@
 //! NumPy's arrays as tables, matrices and labels. Cells are borrowed, never copied.
 
-use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::{PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use steelyard_data::{Column, Labels, MatrixView, Table};
 use steelyard_dissimilarity::{Layout, StoredMatrix};

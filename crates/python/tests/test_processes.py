@@ -69,8 +69,11 @@ def test_dask_gives_the_results_of_a_serial_run(X, y):
         return search.cv_results_["mean_test_score"].tolist(), [one.details for one in studies]
 
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster:
-        with Client(cluster) as client, joblib.parallel_config(backend="dask"):
-            spread = work(-1)
-            assert any(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster,
+        Client(cluster) as client,
+        joblib.parallel_config(backend="dask"),
+    ):
+        spread = work(-1)
+        assert any(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
     assert spread == work(1)
