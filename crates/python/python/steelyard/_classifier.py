@@ -62,7 +62,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self: _Self, X: Any, y: Any) -> _Self:
         """Fit on a table or, with ``metric="precomputed"``, on a square matrix."""
         # A fit that fails must not leave the last one's model beside its own columns.
-        vars(self).pop("_fitted", None)
+        self.__dict__.pop("_fitted", None)
         rows = as_rows(X)
         validate_data(self, rows, skip_check_array=True)
         target = read_target(as_labels(y, len(rows)), self._pos_label(), pool=False)

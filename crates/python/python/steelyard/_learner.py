@@ -37,10 +37,11 @@ class Learner:
     ) -> Floats:
         """Log-odds for the rows `new` or, without probabilities, scores that are cut at 0."""
         model = clone(self._estimator)
-        for key, value in model.get_params().items():
-            if key.rpartition("__")[2] == "random_state" and value is None:
-                model.set_params(**{key: seed})
-        weighted = {} if weights is None else {self._weight_argument: weights}
+        for name, value in model.get_params().items():
+            if name.rpartition("__")[2] == "random_state" and value is None:
+                model.set_params(**{name: seed})
+        key = self._weight_argument
+        weighted = {} if weights is None or key is None else {key: weights}
         model.fit(X, is_positive.astype(np.intp), **weighted)
         if self.has_probabilities:
             scores = _log_odds(np.asarray(model.predict_proba(new), dtype=np.float64))
