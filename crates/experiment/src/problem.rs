@@ -33,6 +33,9 @@ pub struct Shape {
     pub positives: usize,
     /// The number of negatives.
     pub negatives: usize,
+    /// Whether the objects come as a matrix of dissimilarities.
+    #[serde(skip)]
+    pub is_matrix: bool,
 }
 
 impl<'a> Problem<'a> {
@@ -104,6 +107,7 @@ impl<'a> Problem<'a> {
             positive: self.labels.name(true).to_owned(),
             positives: self.labels.positives(),
             negatives: self.labels.negatives(),
+            is_matrix: self.features().is_none(),
         }
     }
 

@@ -36,8 +36,10 @@ pub(crate) fn decimal(value: Option<f64>) -> String {
 pub(crate) fn describe(data: &Shape) -> String {
     let Shape { rows, features, positive, positives, .. } = data;
     let share = 100.0 * *positives as f64 / *rows as f64;
-    let unit = if *features == 1 { "feature" } else { "features" };
-    format!(
-        "{rows} rows, {features} {unit}; {positives} positives (class '{positive}', {share:.1}%)."
-    )
+    let size = match features {
+        _ if data.is_matrix => format!("{rows} objects"),
+        1 => format!("{rows} rows, 1 feature"),
+        _ => format!("{rows} rows, {features} features"),
+    };
+    format!("{size}; {positives} positives (class '{positive}', {share:.1}%).")
 }

@@ -13,7 +13,10 @@ use crate::terminal::{notify, write_json, write_text};
 
 /// Rank methods over several data sets: Friedman's test, then pairwise Wilcoxon tests
 #[derive(Args)]
-#[command(after_help = "Examples:\n  steelyard rank accuracies.csv --report ranks.html")]
+#[command(after_help = "\
+Examples:
+  printf 'set,none,weight\\na,.61,.70\\nb,.55,.64\\nc,.80,.83\\n' > scores.csv
+  steelyard rank scores.csv --report ranks.html")]
 pub(crate) struct Rank {
     /// A row for each data set, named in the first column, and a column for each method
     file: PathBuf,

@@ -1,5 +1,7 @@
 //! A model's errors and notes, in the user's own names for classes and columns.
 
+use std::ptr;
+
 use steelyard_discriminant::{self as discriminant, Note};
 
 use super::{Fold, Sample};
@@ -41,7 +43,8 @@ impl Fold<'_> {
     pub(super) fn tell(&self, note: &Note, sample: &Sample<'_>) -> Option<String> {
         let in_features = self.context.space == Space::Features;
         match *note {
-            Note::Rank { rank, columns } if in_features => {
+            // The rank of a resample would say the same again, with another number.
+            Note::Rank { rank, columns } if in_features && ptr::eq(sample, &*self.untouched) => {
                 // Each category's indicators sum to 1, which is no news.
                 let table = sample.world.table().ok()?;
                 let categorical = table.columns().iter().filter(|c| c.levels().is_some()).count();

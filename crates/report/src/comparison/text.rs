@@ -10,7 +10,7 @@ use crate::{Table, printable};
 pub fn comparison_text(comparison: &Comparison, fit_commands: &[String]) -> String {
     let mut text = paragraph(&setting(comparison));
     if comparison.results.iter().any(|arm| !arm.versus_none.is_empty()) {
-        text += "'vs none' is the difference with its 95% margin; * marks one that is more than noise.\n";
+        text += "'vs none' is the difference with its 95% margin; * is beyond noise, allowing for the methods tried.\n";
     }
     for (place, part) in parts(comparison).iter().enumerate() {
         text += &format!("\n{}", table(part));
