@@ -4,13 +4,14 @@ use approx::assert_abs_diff_eq;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use steelyard::data::{Labels, Matrix, Scale, Table};
-use steelyard::dissimilarity::StoredMatrix;
+use steelyard::dissimilarity::{Layout, StoredMatrix};
 use steelyard::experiment::{Method, Pipeline, Problem, Settings, Space, resample};
 use steelyard_tests::{Desk, arm, assert_says, column, numbers};
 
 fn on_a_line(points: &[f64], map: fn(f64) -> f64) -> StoredMatrix<'static> {
     let entry = |a: usize, b: usize| map((points[a] - points[b]).abs());
-    StoredMatrix::new(Matrix::from_fn(points.len(), points.len(), entry)).unwrap()
+    let entries = Matrix::from_fn(points.len(), points.len(), entry).values().to_vec();
+    StoredMatrix::new(entries, points.len(), Layout::Rows).unwrap()
 }
 
 fn direct() -> Settings {
