@@ -37,6 +37,14 @@ pub enum Error {
         /// What to do.
         remedy: String,
     },
+    /// A selector would remove a whole class.
+    #[error("class '{class}' would be lost: {cause}")]
+    LostClass {
+        /// The class's name.
+        class: String,
+        /// What the selector said.
+        cause: steelyard_select::Error,
+    },
     /// One class's covariance is singular.
     #[error(
         "column '{column}' is constant, or follows from other columns, in class '{class}'; add a ridge, as in qda:ridge=0.01"

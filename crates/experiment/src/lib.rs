@@ -17,7 +17,8 @@
 //! let study = Study::new(Model::list("lda")?, Method::list("none,threshold,weight")?);
 //! let comparison = study.run(&Problem::table(&table, &labels)?)?;
 //! assert!(comparison.results[0].mean(Metric::Auc) > Some(0.7));
-//! assert_eq!(comparison.verdicts[0].recommended.as_deref(), Some("threshold"));
+//! // With one feature, there is no direction for rebalancing to improve.
+//! assert_eq!(comparison.verdicts[0].ranks_better, Some(vec![]));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

@@ -8,6 +8,7 @@ use steelyard_tests::root;
 #[test]
 fn crates_depend_only_on_earlier_ones() {
     let page = std::fs::read_to_string(root().join("docs/architecture.md")).unwrap();
+    let (page, _) = page.split_once("\n## ").unwrap();
     let rows = page.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next());
     let package_of = |name| match name {
         "steelyard" => name.to_owned(),

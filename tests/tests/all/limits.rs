@@ -18,7 +18,9 @@ fn a_huge_dissimilarity_space_names_the_way_out() {
         &confined("compare big.csv --space dissimilarity"),
         &["kcentres", "--prune columns"],
     );
-    desk.refuses(&confined("distances big.csv --out matrix.csv"), &["200"]);
+    // A limit on file size keeps a missing check from filling the disk.
+    let distances = confined("distances big.csv --out matrix.csv");
+    desk.refuses(&format!("ulimit -f 100000; {distances}"), &["200000 rows", "--max-memory"]);
     assert_eq!(desk.files(), ["big.csv"]);
 }
 

@@ -20,7 +20,7 @@ fn the_report_is_one_offline_page_with_the_verdict_first() {
     assert!(page.find("Verdict").unwrap() < page.find("<svg").unwrap());
     assert_says(
         &page,
-        &["ROC", "Precision", "Calibration", "steelyard compare rows.csv", "&lt;script"],
+        &["ROC", "precision and recall", "Calibration", "steelyard compare rows.csv", "&lt;script"],
     );
     for outside in ["<script", "<img", "<link", "url(http", "\u{1b}"] {
         assert!(!page.contains(outside), "{outside}");

@@ -51,13 +51,13 @@ fn a_damaged_or_newer_file_is_refused() {
     desk.run("steelyard fit --example haberman --model lda --out model.json");
     let good = desk.read("model.json");
     let files = [
-        (good[..good.len() / 2].to_owned(), "damaged"),
+        (good[..good.len() / 2].to_owned(), "not a usable"),
         (
             good.replace("\"cut\":0.0", "\"cut\":0.5").replace("\"cut\":-0.0", "\"cut\":0.5"),
             "checksum",
         ),
         (good.replace("\"format\":1", "\"format\":2"), "newer"),
-        ("[1, 2]".to_owned(), "damaged"),
+        ("[1, 2]".to_owned(), "not a usable"),
     ];
     for (file, word) in files {
         desk.write("bad.json", file);

@@ -39,6 +39,15 @@ impl Distances {
         notify(&features.notices);
         let (table, measure) = (&features.table, self.measuring.distance);
         let all: Vec<usize> = (0..table.rows()).collect();
+        // Rows are streamed, so the limit guards the disk, and whatever reads the matrix next.
+        let bytes = 8.0 * (all.len() as f64).powi(2);
+        if bytes > options.max_memory as f64 {
+            return Err(Failure::Input(format!(
+                "the distances between {} rows take {:.1} GB, which is more than is allowed; give the table itself to compare or fit, or raise --max-memory",
+                all.len(),
+                bytes / 1e9
+            )));
+        }
         let encoder = Encoder::fit(table, &all, measure.scale(self.measuring.scale))?;
         if 16 * encoder.width() as u64 * all.len() as u64 > options.max_memory {
             return Err(Failure::Input(format!(

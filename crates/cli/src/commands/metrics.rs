@@ -55,21 +55,19 @@ impl Metrics {
         let values = self.values(&read.scores, labels.is_positive(), counts)?;
 
         let (rows, positives, class) = (labels.rows(), labels.positives(), labels.name(true));
+        let reasons =
+            values.iter().flat_map(|(name, value)| Some((*name, value.err()?.to_string())));
         if !self.results.json {
-            let cell = |value: Result<f64, Undefined>| {
-                value.map_or_else(|why| format!("undefined: {why}"), |value| format!("{value:.4}"))
-            };
-            let cells = values.into_iter().map(|(name, value)| [name.to_owned(), cell(value)]);
+            let cell = |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:.4}"));
+            let cells = values.iter().map(|(name, value)| [name.to_string(), cell(value.ok())]);
             let (class, table) = (printable(class), Table::new(["metric", "value"]).rows(cells));
-            return write_text(
-                out,
-                &format!("{rows} rows; {positives} positives (class '{class}').\n\n{table}"),
-            );
+            let mut text =
+                format!("{rows} rows; {positives} positives (class '{class}').\n\n{table}");
+            text.extend(reasons.map(|(name, why)| format!("{name} is undefined: {why}.\n")));
+            return write_text(out, &text);
         }
         let mut body: Map<_, _> =
             values.iter().map(|(name, value)| (name.to_string(), json!(value.ok()))).collect();
-        let reasons =
-            values.iter().flat_map(|(name, value)| Some((*name, value.err()?.to_string())));
         body.insert("reasons".into(), reasons.collect::<Value>());
         body.extend(counts.map(|counts| ("confusion".to_owned(), json!(counts))));
         let negatives = labels.negatives();

@@ -86,7 +86,9 @@ impl<'a> Sample<'a> {
             Step::Synthesise { variant, k, ratio } => {
                 next.synthesise(variant, k, ratio, seed.named("synthesise"))?;
             }
-            Step::Select(selector) => next.select(selector, seed.named("select"))?,
+            Step::Select(selector) => {
+                next.select(selector, seed.named("select")).map_err(|error| self.naming(error))?;
+            }
         }
         if step.is_blind() {
             next.blind_shift += next.log_odds() - self.log_odds();

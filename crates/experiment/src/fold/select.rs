@@ -39,6 +39,17 @@ impl Sample<'_> {
         }
         Ok(())
     }
+
+    /// Selectors know the classes only as positive and negative.
+    pub(super) fn naming(&self, error: Error) -> Error {
+        match error {
+            Error::Select(cause @ steelyard_select::Error::EmptiesClass { positive }) => {
+                let class = self.world.context.problem.labels.name(positive).to_owned();
+                Error::LostClass { class, cause }
+            }
+            other => other,
+        }
+    }
 }
 
 /// What a selector keeps of `rows`, which ascend and may repeat.

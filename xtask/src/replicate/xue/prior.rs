@@ -1,5 +1,7 @@
 //! Figure 1: LDA's error rate in closed form, against the prior p̂ that it assumes.
 
+use std::ops::Range;
+
 use steelyard::metrics::log_odds;
 use steelyard::report::{Figure, Page, Table};
 use steelyard::simulate::{Normal, Population};
@@ -20,13 +22,13 @@ fn error_rate(variance: f64, prior: f64) -> Result<f64> {
     Ok(population.error_rate(&[2.0 / pooled], log_odds(prior), PREVALENCE)?)
 }
 
-fn curve(variance: f64) -> Result<Vec<(f64, f64)>> {
-    let priors = (1..1000).map(|step| f64::from(step) / 1000.0);
+fn curve(variance: f64, steps: u32) -> Result<Vec<(f64, f64)>> {
+    let priors = (1..steps).map(|step| f64::from(step) / f64::from(steps));
     priors.map(|prior| Ok((prior, error_rate(variance, prior)?))).collect()
 }
 
 fn best_prior(variance: f64) -> Result<f64> {
-    let best = curve(variance)?.into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
+    let best = curve(variance, 10_000)?.into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
     Ok(best.ok_or("the curve is empty")?.0)
 }
 
@@ -48,22 +50,26 @@ impl Priors {
                 error_rate(variance, PREVALENCE)?,
                 best_prior(variance)?,
             ]);
-            curves = curves.line(&format!("Σ₂ = {variance}"), curve(variance)?);
+            curves = curves.line(&format!("Σ₂ = {variance}"), curve(variance, 1000)?);
         }
         Ok(Self { lines, figures: [surface()?, curves] })
     }
 
     pub(super) fn check(&self) -> Finding {
-        let gaps = self
-            .lines
-            .iter()
-            .flatten()
-            .zip(PRIORS.as_flattened())
-            .map(|(ours, theirs)| (ours - theirs).abs());
-        let largest = gaps.max_by(f64::total_cmp).unwrap_or(f64::NAN);
+        let largest = |columns: Range<usize>| {
+            let pairs = self.lines.iter().zip(PRIORS);
+            let gaps = pairs.flat_map(|(ours, theirs)| {
+                columns.clone().map(move |column| (ours[column] - theirs[column]).abs())
+            });
+            gaps.max_by(f64::total_cmp).unwrap_or(f64::NAN)
+        };
+        // The reference gives the best priors to three decimals only.
+        let (errors, priors) = (largest(1..3), largest(3..4));
         Finding::check(
-            largest <= 1e-9,
-            format!("Figure 1 is within {largest:.0e} of the reference; 1e-9 is allowed."),
+            errors <= 1e-9 && priors < 1e-3,
+            format!(
+                "Figure 1's error rates are within {errors:.0e} of the reference, and its best priors within {priors:.0e}; 1e-9 and 1e-3 are allowed."
+            ),
         )
     }
 
@@ -114,4 +120,15 @@ fn surface() -> Result<Figure> {
     }
     // The first series has the colour of the shading, so it is passed over.
     Ok(figure.upright_guide(PREVALENCE).ordered([""]).line("best prior", best))
+}
+
+#[cfg(test)]
+mod tests {
+    /// The paper's formula, minimised with SciPy's normal distribution over steps of 1e-6.
+    #[test]
+    fn the_best_priors_are_those_of_the_formula() {
+        for (variance, best) in [(0.2, 0.779708), (1.0, 0.8), (5.0, 0.748452)] {
+            assert!((super::best_prior(variance).unwrap() - best).abs() < 1e-4);
+        }
+    }
 }
