@@ -23,7 +23,7 @@ pub(crate) fn pipelines(models: &str, methods: &str, settings: &Settings) -> Vec
     let mut all = Vec::new();
     for model in Model::list(models).unwrap() {
         let suited = Method::list(methods).unwrap().into_iter().filter(|m| model.check(m).is_ok());
-        all.extend(suited.map(|method| Pipeline::new(model.clone(), method, settings.clone())));
+        all.extend(suited.map(|method| Pipeline::new(model.clone(), method, *settings)));
     }
     all
 }
@@ -122,7 +122,8 @@ fn folds_are_stratified_and_keep_groups_whole() {
 #[test]
 fn grouping_stops_a_patients_rows_from_vouching_for_each_other() {
     let desk = Desk::default();
-    let row = |row: usize| format!("p{0},{0},{1}\n", row / 4, u8::from(row / 4 % 4 == 0));
+    let row =
+        |row: usize| format!("p{0},{0},{1}\n", row / 4, u8::from((row / 4).is_multiple_of(4)));
     desk.write("visits.csv", format!("patient,x,class\n{}", String::from_iter((0..240).map(row))));
     let tpr = |flag: &str| {
         let command = format!("steelyard compare visits.csv --models knn --methods none {flag}");

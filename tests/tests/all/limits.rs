@@ -30,7 +30,8 @@ fn absurd_sizes_in_files_and_flags_are_refused() {
     desk.write("wide.libsvm", "+1 1:1 4000000000:1\n-1 1:2\n");
     desk.refuses(&confined("compare wide.libsvm"), &["line 1", "4000000000"]);
 
-    let row = |row: usize| format!("{},c{},{}\n", row % 7, row / 3, u8::from(row % 9 == 0));
+    let row =
+        |row: usize| format!("{},c{},{}\n", row % 7, row / 3, u8::from(row.is_multiple_of(9)));
     desk.write("levels.csv", format!("x,code,y\n{}", String::from_iter((0..300_000).map(row))));
     desk.refuses(&confined("compare levels.csv"), &["'code'", "--drop"]);
 

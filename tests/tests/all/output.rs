@@ -5,8 +5,16 @@ use steelyard_tests::{Desk, assert_says};
 /// A table whose names and labels would be markup, terminal codes or formulas.
 pub(crate) fn with_awkward_names() -> Desk {
     let row = |row: usize| {
-        let class = if row % 5 == 0 { "=1+1<script>alert(1)</script>\u{1b}[2J" } else { "</svg>&" };
-        format!("@r{row},{},{},{class}\n", row * 7 % 13 + 4 * usize::from(row % 5 == 0), row % 3)
+        let class = if row.is_multiple_of(5) {
+            "=1+1<script>alert(1)</script>\u{1b}[2J"
+        } else {
+            "</svg>&"
+        };
+        format!(
+            "@r{row},{},{},{class}\n",
+            row * 7 % 13 + 4 * usize::from(row.is_multiple_of(5)),
+            row % 3
+        )
     };
     let desk = Desk::default();
     let header = "=id,<img src=x>,\u{1b}]0;title\u{7},class";

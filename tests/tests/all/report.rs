@@ -49,7 +49,7 @@ fn rank_orders_methods_and_draws_them() {
 
 /// Shows the report in a frame as wide as a phone, and writes down what the browser made of it.
 const PROBE: &str = r#"<iframe src="report.html" style="width:360px;height:640px;border:0" onload="
-  const page = this.contentDocument, figures = [...page.querySelectorAll('figure > svg')];
+  const page = this.contentDocument, figures = [...page.querySelectorAll('figure > div > svg')];
   const drawn = figures.filter(svg => svg.getBBox().width > 0 && svg.clientWidth > 250).length;
   const spills = page.documentElement.scrollWidth > page.documentElement.clientWidth;
   const active = page.querySelectorAll('script, img').length;

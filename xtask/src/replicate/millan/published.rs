@@ -20,7 +20,6 @@ pub(super) struct Published {
 }
 
 /// 1-NN, then Fisher.
-#[expect(clippy::approx_constant, reason = "these are measurements")]
 pub(super) const PUBLISHED: [Published; 2] = [
     Published {
         printed: [
