@@ -38,7 +38,7 @@ def edit_with_faiss(x: Array, y: Array) -> Array:
 
 def lda_direction(x: Array, y: Array) -> Array:
     slopes: Array = LinearDiscriminantAnalysis(solver="lsqr").fit(x, y).coef_[0]
-    return slopes / slopes[0]
+    return slopes / float(slopes[0])
 
 
 JOBS: dict[str, Callable[[Array, Array], Any]] = {

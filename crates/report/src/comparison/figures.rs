@@ -121,18 +121,21 @@ pub(super) fn removals(map: &SelectionMap) -> Vec<Figure> {
     let figure = |selection: &Selection| {
         let title = format!("{}: {} rows removed", selection.method, selection.removed);
         let kinds = [
-            ("negative, removed", false, true),
             ("negative, kept", false, false),
+            ("negative, removed", false, true),
             ("positive, kept", true, false),
             ("positive, removed", true, true),
         ];
-        let empty = Figure::new(&title, "first component", "second component");
-        let empty = empty.ordered([1, 0, 2, 3].map(|kind| kinds[kind].0));
-        kinds.iter().fold(empty, |figure, &(name, positive, removed)| {
+        let mut groups = kinds.map(|(name, positive, removed)| {
             let points = map.points.iter().zip(&selection.is_removed);
             let of_kind = points.filter(|(at, is)| (at.is_positive, **is) == (positive, removed));
-            figure.points(name, of_kind.map(|(point, _)| point.at))
-        })
+            (name, Vec::from_iter(of_kind.map(|(point, _)| point.at)))
+        });
+        // Small groups are drawn last, so that large ones do not hide them.
+        groups.sort_by_key(|(_, points)| std::cmp::Reverse(points.len()));
+        let empty = Figure::new(&title, "first component", "second component");
+        let empty = empty.ordered(kinds.map(|kind| kind.0));
+        groups.into_iter().fold(empty, |figure, (name, points)| figure.points(name, points))
     };
     map.selections.iter().map(figure).collect()
 }

@@ -34,10 +34,11 @@ pub fn comparison_page(
     page = section(
         page,
         "Differences from no rebalancing",
-        "Each line is a 95% interval for the mean difference from none, widened for the overlap between splits. One that crosses zero means that no difference was detected, which is not the same as none. Comparisons need none among the methods.",
+        "Each line is a 95% interval for the mean difference from none, widened for the overlap between splits. Where one crosses zero, no difference was detected, though there may be one as large as the interval allows.",
         draw(&figures::differences),
     );
-    page = parts.iter().fold(page, |page, part| page.table(&differences(part)));
+    let compared = parts.iter().filter(|part| part.rebalanced().next().is_some());
+    page = compared.fold(page, |page, part| page.table(&differences(part)));
     page = section(
         page,
         "ROC and precision-recall curves",
@@ -59,7 +60,7 @@ pub fn comparison_page(
     page = section(
         page,
         "The cut and the direction",
-        "Each method's change from none, in two steps: what merely moving the cut gives, and what training on other rows or weights, which turns the rule's direction, adds to that. It needs none, and threshold or (without probabilities) tuned, among the methods.",
+        "Each method's change from none, in two steps: what merely moving the cut gives, and what training on other rows or weights, which turns the rule's direction, adds to that.",
         draw(&figures::cut_and_direction),
     );
     if let Some(map) = map.filter(|map| !map.selections.is_empty()) {
@@ -80,7 +81,7 @@ pub fn comparison_page(
 }
 
 fn section(page: Page, heading: &str, text: &str, figures: Vec<Figure>) -> Page {
-    page.section(heading).paragraph(text).figures(figures)
+    if figures.is_empty() { page } else { page.section(heading).paragraph(text).figures(figures) }
 }
 
 fn differences(part: &Part<'_>) -> Table {

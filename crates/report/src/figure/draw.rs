@@ -44,10 +44,8 @@ pub(super) fn svg(figure: &Figure) -> Result<String, Box<dyn Error>> {
             None => mesh.disable_y_mesh().disable_y_axis(),
         };
         mesh.draw()?;
-        let is_crowded =
-            figure.marks.iter().any(|mark| matches!(mark, Mark::Points(_, all) if all.len() > 20));
         let at = &|point| chart.backend_coord(&point);
-        let canvas = Canvas { root: &root, at, y_range, is_crowded };
+        let canvas = Canvas { root: &root, at, y_range };
         figure.marks.iter().try_for_each(|mark| canvas.draw(mark))?;
         root.present()?;
     }
@@ -89,7 +87,6 @@ struct Canvas<'a, 'b> {
     root: &'a DrawingArea<SVGBackend<'b>, Shift>,
     at: &'a dyn Fn(Point) -> Pixel,
     y_range: Range<f64>,
-    is_crowded: bool,
 }
 
 impl Canvas<'_, '_> {
@@ -115,7 +112,7 @@ impl Canvas<'_, '_> {
                 markers(*style, &spaced(&pixels, *style), 12.0, 1.0)?;
                 path(thinned(&pixels), colour(*style), 5)?;
             }
-            Mark::Points(style, _) if self.is_crowded => markers(*style, &pixels, 7.0, 0.6)?,
+            Mark::Points(style, all) if all.len() > 20 => markers(*style, &pixels, 7.0, 0.6)?,
             Mark::Points(style, _) => markers(*style, &pixels, 15.0, 1.0)?,
             Mark::Guide(_) => path(pixels, GREY, 3)?,
             Mark::Upright(x) => {
