@@ -32,7 +32,7 @@ pub enum Undefined {
         labels: usize,
     },
     /// A score is NaN.
-    #[error("the score in row {} is not a number; mend or drop that row", row + 1)]
+    #[error("the score in row {} is not a number (NaN); mend or drop that row", row + 1)]
     NotANumber {
         /// The first such row, from 0.
         row: usize,

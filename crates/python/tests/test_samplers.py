@@ -85,12 +85,14 @@ def test_k_centres_keeps_that_many_of_each_class(X, y):
 
 
 def test_mode_seeking_keeps_the_densest_of_each_neighbourhood(X, y):
-    expected = []
+    found = set(kept(sy.ModeSeek(n_neighbors=4), X, y))
     for members in [np.flatnonzero(y == 0), np.flatnonzero(y == 1)]:
         distances, near = NearestNeighbors(n_neighbors=4).fit(X[members]).kneighbors()
         reach = distances[:, -1]
-        expected += members[reach < reach[near].min(axis=1)].tolist()
-    assert_array_equal(kept(sy.ModeSeek(n_neighbors=4), X, y), sorted(expected))
+        densest = reach[near].min(axis=1)
+        # Two rows that are each other's fourth neighbour tie, and the seeded order picks one.
+        assert set(members[reach < densest]) <= found & set(members)
+        assert found & set(members) <= set(members[reach <= densest])
 
 
 @pytest.mark.parametrize("sampler", SYNTHESISERS)

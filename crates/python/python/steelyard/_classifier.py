@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import assert_all_finite
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -118,8 +119,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _scores(self, X: Any) -> tuple[Floats, Floats | None]:
         check_is_fitted(self)
         rows = as_rows(X)
-        validate_data(self, rows, skip_check_array=True, reset=False)
         prototypes = self._fitted.prototypes
+        if prototypes is not None and rows.shape[1] != self.n_features_in_:
+            # As in `read_training`, bad values are reported before a bad shape.
+            assert_all_finite(floats(rows), input_name="X")
+        validate_data(self, rows, skip_check_array=True, reset=False)
         if prototypes is None:
             return self._fitted.predict(read_table(rows, self._categorical), threads())
         cells = np.asarray(rows)

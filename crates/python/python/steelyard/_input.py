@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.types import infer_dtype
 from scipy.sparse import issparse
+from sklearn.utils import assert_all_finite
 
 Floats: TypeAlias = NDArray[np.float64]
 Rows: TypeAlias = pd.DataFrame | NDArray[Any]
@@ -77,6 +78,8 @@ def read_training(rows: Rows, *, is_matrix: bool) -> Data:
     if not is_matrix:
         return read_table(rows)
     if rows.shape[0] != rows.shape[1]:
+        # scikit-learn expects a complaint about values to come before one about shape.
+        assert_all_finite(floats(rows), input_name="X")
         raise ValueError(
             "metric='precomputed' needs a square matrix, with a row and a column for each object, "
             f"but the shape of X is {rows.shape}"

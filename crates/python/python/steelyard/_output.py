@@ -17,7 +17,7 @@ def taken(given: Any, read: Any, indices: NDArray[np.intp], *, renumber: bool = 
         return rows.reset_index(drop=True) if renumber else rows
     if issparse(given):
         return given.tocsr()[indices].asformat(given.format)
-    return like(given, read.take(indices, axis=0))
+    return like(given, read[indices])
 
 
 def like(given: Any, rows: Rows) -> Any:
@@ -27,7 +27,7 @@ def like(given: Any, rows: Rows) -> Any:
 def extended(rows: Rows, data: Data, new: Floats) -> Rows:
     """`rows`, followed by synthetic rows whose cells are coded as those of `data`."""
     if isinstance(rows, np.ndarray) and rows.dtype.kind in "biuf":
-        return np.concatenate([rows, _rounded(new, rows.dtype).astype(rows.dtype, copy=False)])
+        return np.concatenate([rows, _rounded(new, rows.dtype)], dtype=rows.dtype, casting="unsafe")
     frame = pd.DataFrame(rows, dtype=rows.dtype) if isinstance(rows, np.ndarray) else rows
     columns = [
         pd.concat([old, _column(new[:, place], old, data.levels.get(place))], ignore_index=True)
