@@ -3,8 +3,8 @@
 //! Both add the features in the same order and never fuse a multiply with an add, so they agree
 //! bit for bit with each other and on every CPU.
 
-use pulp::Arch;
 use steelyard_data::MatrixView;
+use steelyard_linalg::vectorised;
 
 use crate::Measure;
 
@@ -82,7 +82,7 @@ fn pair<T: Total>(left: &[f64], right: &[f64]) -> f64 {
 }
 
 fn long_pair<T: Total>(left: &[f64], right: &[f64]) -> f64 {
-    Arch::new().dispatch(
+    vectorised(
         #[inline(always)]
         || {
             let ((left, left_tail), (right, right_tail)) =
@@ -140,7 +140,7 @@ fn visit<T: Total>(
     mut take: impl FnMut(usize, usize, &[f64]),
 ) {
     let (features, width) = (tiles.features, tiles.features.columns());
-    Arch::new().dispatch(
+    vectorised(
         #[inline(always)]
         || {
             for (tile, candidates) in tiles.candidates.chunks(TILE).enumerate().skip(start / TILE) {

@@ -1,5 +1,6 @@
 use rayon::prelude::*;
 use steelyard_data::{CowMatrix, Interrupt, Matrix, MatrixView};
+use steelyard_linalg::vectorised;
 
 use crate::kernel::{Tiles, distance};
 use crate::screen::Screen;
@@ -27,10 +28,14 @@ impl<'a> Points<'a> {
         let features = features.into();
         let view = features.view();
         // Magnitudes order as their bits do, with NaN last.
-        let largest_bits = |chunk: &[f64]| chunk.iter().map(|x| x.abs().to_bits()).max();
-        let largest = f64::from_bits(
-            view.values().par_chunks(1 << 18).filter_map(largest_bits).max().unwrap_or(0),
-        );
+        let largest_bits = |chunk: &[f64]| {
+            vectorised(
+                #[inline(always)]
+                || chunk.iter().fold(0, |most, x| x.abs().to_bits().max(most)),
+            )
+        };
+        let largest =
+            f64::from_bits(view.values().par_chunks(1 << 18).map(largest_bits).max().unwrap_or(0));
         let unusable = |x: &f64| x.is_nan() || x.abs() > LARGEST_FEATURE;
         if unusable(&largest)
             && let Some(place) = view.values().iter().position(unusable)
@@ -53,7 +58,7 @@ impl<'a> Points<'a> {
         let count = self.objects();
         let all: Vec<usize> = (0..count).collect();
         let tiles = Tiles::new(self.features(), self.measure, &all);
-        let mut condensed = vec![0.0; count * count.saturating_sub(1) / 2];
+        let mut condensed = Matrix::zeros(1, count * count.saturating_sub(1) / 2).into_values();
         let mut rest = &mut condensed[..];
         let mut rows: Vec<&mut [f64]> =
             (1..=count).flat_map(|row| rest.split_off_mut(..count - row)).collect();

@@ -177,6 +177,16 @@ impl Query<'_> {
         self.any_will_do && self.slots[self.slots.len() - 1].object != NOBODY
     }
 
+    /// Where only a count is wanted, an upper bound on the distance can stand in for it.
+    #[inline]
+    pub(crate) fn accept_if_within(&mut self, object: usize, at_most: f64) -> bool {
+        let is_settled = self.any_will_do && (self.is_done() || at_most < self.bound());
+        if is_settled {
+            self.offer(object, at_most);
+        }
+        is_settled
+    }
+
     #[inline]
     pub(crate) fn offer(&mut self, object: usize, distance: f64) {
         if distance > self.bound() || object == self.object {

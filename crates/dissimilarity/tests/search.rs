@@ -89,11 +89,15 @@ proptest! {
     }
 
     #[test]
-    fn search_in_a_dissimilarity_space_is_exact(x in features(4..130, 1..5_usize), k in 1..6_usize) {
+    fn search_in_a_dissimilarity_space_is_exact(x in features(4..330, 1..5_usize), k in 1..20_usize, step in 1..30_usize) {
         let all = up_to(x.rows());
         let space = Space::new(&Points::new(x, Measure::Euclidean).unwrap(), &all[2..], &all[2..]).unwrap();
         prop_assert!(space.gram().is_some());
         check_searches(&space, &all, &all[3..], k);
+        // A few candidates, which shortlists seldom cover, with distances remembered from before.
+        check_searches(&space, &all, &Vec::from_iter((3..all.len()).step_by(step)), k);
+        let plain = Points::new(space.rows(), Measure::Euclidean).unwrap();
+        prop_assert!(all.iter().all(|&to| space.between(3, to) == plain.between(3, to)));
     }
 }
 

@@ -54,14 +54,12 @@ pub fn resample(
             false => made.extend(std::iter::repeat_n(row, count)),
         }
     }
-    Ok(Resampled {
-        kept,
-        copies,
-        synthetic: sample
-            .world
-            .table()
-            .map_or(Matrix::zeros(0, 0), |all| all.cells().select(&made)),
-        origins: made.iter().map(|row| sample.world.parents[row - problem.rows()].base).collect(),
-        notices: sample.notices.clone(),
-    })
+    let (mut synthetic, mut origins) = (Matrix::zeros(0, problem.shape().features), Vec::new());
+    if let Some(mut synthesis) = sample.world.synthesis.clone() {
+        synthesis.parents =
+            made.iter().map(|row| synthesis.parents[row - problem.rows()]).collect();
+        synthetic = synthesis.cells(sample.world.real_table()?)?;
+        origins = synthesis.parents.iter().map(|parents| parents.base).collect();
+    }
+    Ok(Resampled { kept, copies, synthetic, origins, notices: sample.notices.clone() })
 }

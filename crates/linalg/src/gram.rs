@@ -2,6 +2,7 @@ use faer::{MatMut, MatRef};
 use rayon::prelude::*;
 
 use crate::dense::{add_square, mirror_lower, multiply};
+use crate::pages::zeros;
 use crate::{Affine, Error, MatrixView, WeightedRows};
 
 /// Rows of the product given to one thread. It is fixed, so rounding is too.
@@ -35,9 +36,9 @@ impl Gram {
         let basis = WeightedRows::new(matrix, basis, None)?;
         let centre = basis.mean();
         let (width, count) = (matrix.columns(), basis.indices().len());
-        let mut centred = Vec::with_capacity(order.len() * width);
-        for (row, _) in all.iter() {
-            centred.extend(row.iter().zip(&centre).map(|(x, centre)| x - centre));
+        let mut centred = zeros(order.len() * width);
+        for (out, (row, _)) in centred.chunks_exact_mut(width.max(1)).zip(all.iter()) {
+            out.iter_mut().zip(row).zip(&centre).for_each(|((out, x), centre)| *out = x - centre);
         }
         let rows = MatRef::from_column_major_slice(&centred, width, order.len()).transpose();
         let squares: Vec<f64> = rows.row_iter().map(|row| row.squared_norm_l2()).collect();
@@ -80,7 +81,7 @@ impl Gram {
 
 /// The products of all `rows` with the first `basis` of them; the symmetric part is done once.
 fn products(rows: MatRef<'_, f64>, basis: usize) -> Vec<f64> {
-    let mut products = vec![0.0; rows.nrows() * basis];
+    let mut products = zeros(rows.nrows() * basis);
     if basis == 0 {
         return products;
     }

@@ -52,7 +52,7 @@ impl Matrix {
 
     /// A matrix of zeros.
     pub fn zeros(rows: usize, columns: usize) -> Self {
-        Self { rows, columns, values: vec![0.0; rows * columns] }
+        Self { rows, columns, values: crate::pages::zeros(rows * columns) }
     }
 
     /// Borrows the matrix.

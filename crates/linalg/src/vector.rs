@@ -3,6 +3,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, MatrixView, WeightedRows};
 
+/// Rows that are read side by side, so that their trips to memory overlap.
+const ABREAST: usize = 4;
+
 /// The inner product of two vectors, over the length of the shorter.
 pub fn dot(left: &[f64], right: &[f64]) -> f64 {
     left.iter().zip(right).map(|(a, b)| a * b).sum()
@@ -51,39 +54,62 @@ impl WithSimd for Evaluate<'_> {
         let (slopes, slopes_tail) = S::as_simd_f64s(&self.function.slopes);
         let centre_tail = simd.partial_load_f64s(centre_tail);
         let slopes_tail = simd.partial_load_f64s(slopes_tail);
-        let mut values = vec![0.0; self.rows.indices().len()];
-        for (place, value) in values.iter_mut().enumerate() {
-            let (row, tail) = S::as_simd_f64s(self.rows.row(place));
-            let mut sum = simd.splat_f64s(0.0);
-            for ((&x, &centre), &slope) in row.iter().zip(centre).zip(slopes) {
-                sum = simd.mul_add_e_f64s(simd.sub_f64s(x, centre), slope, sum);
+        let count = self.rows.indices().len();
+        let mut values = vec![0.0; count];
+        for (group, values) in values.chunks_mut(ABREAST).enumerate() {
+            let mut rows = [(centre, &[][..]); ABREAST];
+            for (member, row) in rows.iter_mut().enumerate() {
+                *row = S::as_simd_f64s(self.rows.row((group * ABREAST + member).min(count - 1)));
+                row.0 = &row.0[..centre.len()];
             }
-            if !tail.is_empty() {
-                let tail = simd.sub_f64s(simd.partial_load_f64s(tail), centre_tail);
-                sum = simd.mul_add_e_f64s(tail, slopes_tail, sum);
+            let mut sums = [simd.splat_f64s(0.0); ABREAST];
+            for (at, (&centre, &slope)) in centre.iter().zip(slopes).enumerate() {
+                for (sum, (row, _)) in sums.iter_mut().zip(&rows) {
+                    *sum = simd.mul_add_e_f64s(simd.sub_f64s(row[at], centre), slope, *sum);
+                }
             }
-            *value = simd.reduce_sum_f64s(sum) + self.function.intercept;
+            for ((value, mut sum), (_, tail)) in values.iter_mut().zip(sums).zip(rows) {
+                if !tail.is_empty() {
+                    let tail = simd.sub_f64s(simd.partial_load_f64s(tail), centre_tail);
+                    sum = simd.mul_add_e_f64s(tail, slopes_tail, sum);
+                }
+                *value = simd.reduce_sum_f64s(sum) + self.function.intercept;
+            }
         }
         values
     }
 }
 
-/// Runs plain loops compiled for the best vector instructions that this CPU has.
+/// Runs plain loops compiled for the best vector instructions that this CPU has. Without the
+/// `FnOnce` bound, a closure is called through a shim that is compiled for the baseline CPU.
+#[doc(hidden)]
 #[inline(always)]
-pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     Arch::new().dispatch(work)
 }
 
 impl WeightedRows<'_> {
     /// Σ `factors[i]` (xᵢ − `centre`) over the chosen rows, whose own weights play no part.
     pub fn combination(self, centre: &[f64], factors: &[f64]) -> Vec<f64> {
+        let width = centre.len().min(self.matrix().columns());
+        let factors = &factors[..factors.len().min(self.indices().len())];
         let mut sum = vec![0.0; centre.len()];
         vectorised(
             #[inline(always)]
             || {
-                for ((row, _), factor) in self.iter().zip(factors) {
-                    for ((sum, x), centre) in sum.iter_mut().zip(row).zip(centre) {
-                        *sum += factor * (x - centre);
+                let (sum, centre) = (&mut sum[..width], &centre[..width]);
+                for (group, given) in factors.chunks(ABREAST).enumerate() {
+                    // The centre itself, which adds nothing, fills up the last group.
+                    let (mut rows, mut factors) = ([centre; ABREAST], [0.0; ABREAST]);
+                    for (member, &factor) in given.iter().enumerate() {
+                        rows[member] = &self.row(group * ABREAST + member)[..width];
+                        factors[member] = factor;
+                    }
+                    let [a, b, c, d] = rows.map(|row| &row[..width]);
+                    for at in 0..width {
+                        let term =
+                            |row: &[f64], member: usize| factors[member] * (row[at] - centre[at]);
+                        sum[at] += (term(a, 0) + term(b, 1)) + (term(c, 2) + term(d, 3));
                     }
                 }
             },

@@ -26,7 +26,7 @@ impl Confusion {
         if cut.is_nan() {
             return Err(Undefined::OutOfRange { what: "the cut", allowed: "a number", value: cut });
         }
-        let (predicted, hits) = pulp::Arch::new().dispatch(
+        let (predicted, hits) = crate::vectorised(
             #[inline(always)]
             || {
                 let (mut predicted, mut hits) = (0, 0);

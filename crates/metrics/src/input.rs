@@ -19,7 +19,7 @@ impl Classes {
             return Err(Undefined::NoRows);
         }
         // Neither loop leaves early, so both vectorise.
-        let (any_nan, positives) = pulp::Arch::new().dispatch(
+        let (any_nan, positives) = crate::vectorised(
             #[inline(always)]
             || {
                 let any_nan = scores.iter().fold(false, |any, score| any | score.is_nan());

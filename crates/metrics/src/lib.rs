@@ -37,3 +37,10 @@ pub use loss::ProbabilityLoss;
 pub use odds::{log_odds, probability};
 pub use ranking::{Ranking, auc, average_precision};
 pub use undefined::Undefined;
+
+/// Runs plain loops compiled for the best vector instructions that this CPU has. Without the
+/// `FnOnce` bound, a closure is called through a shim that is compiled for the baseline CPU.
+#[inline(always)]
+fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    pulp::Arch::new().dispatch(work)
+}

@@ -31,7 +31,7 @@ impl ProbabilityLoss {
         let classes = Classes::checked(log_odds, positive)?;
         let mut loss = Self { classes, squared: [0.0; 2], logarithmic: [0.0; 2] };
         for (log_odds, positive) in log_odds.chunks(BLOCK).zip(positive.chunks(BLOCK)) {
-            let totals = pulp::Arch::new().dispatch(
+            let totals = crate::vectorised(
                 #[inline(always)]
                 || block_totals(log_odds, positive),
             );

@@ -47,8 +47,13 @@ fn call(job: &str, dataset: &Dataset<'_>) -> Result<Vec<f64>> {
             settings.scale = Scale::None;
             let found = resample(&Problem::dataset(dataset)?, &"smote".parse()?, &settings)?;
             // The peer returns the old and new rows as one array.
-            let all = [cells.values(), found.synthetic.values()].concat();
-            vec![(std::hint::black_box(all).len() / cells.columns()) as f64]
+            let mut all = Matrix::zeros(cells.rows() + found.synthetic.rows(), cells.columns());
+            let (old, new) = all.values_mut().split_at_mut(cells.values().len());
+            rayon::join(
+                || old.copy_from_slice(cells.values()),
+                || new.copy_from_slice(found.synthetic.values()),
+            );
+            vec![std::hint::black_box(all).rows() as f64]
         }
         "lda" => {
             let (positives, negatives): (Vec<_>, Vec<_>) =

@@ -133,7 +133,7 @@ impl<'a> Fold<'a> {
             Kind::Logistic(model) => model.fit(&training()?)?,
             Kind::Fisher(fisher) => {
                 let related =
-                    self.context.problem.groups.is_some() || !sample.world.parents.is_empty();
+                    self.context.problem.groups.is_some() || sample.world.synthesis.is_some();
                 let rounds = match fisher.ridge {
                     None if related => self.rounds(sample, &classes)?,
                     _ => Vec::new(),

@@ -46,7 +46,7 @@ impl Fold<'_> {
             // The rank of a resample would say the same again, with another number.
             Note::Rank { rank, columns } if in_features && ptr::eq(sample, &*self.untouched) => {
                 // Each category's indicators sum to 1, which is no news.
-                let table = sample.world.table().ok()?;
+                let table = sample.world.real_table().ok()?;
                 let categorical = table.columns().iter().filter(|c| c.levels().is_some()).count();
                 let columns = columns.saturating_sub(categorical);
                 (rank < columns).then(|| format!(

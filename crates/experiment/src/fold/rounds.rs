@@ -41,7 +41,7 @@ impl<'a> Fold<'a> {
                 let for_all = weighted.class.size() as f64 / real as f64;
                 for (row, count) in rows() {
                     let weight = weighted.factor * count as f64;
-                    match row.checked_sub(world.real()).map(|new| world.parents[new]) {
+                    match world.parents_of(row) {
                         None if is_judged[row] => round.judge_on[class].push(row, weight * for_all),
                         Some(from) if is_judged[from.base] || is_judged[from.neighbour] => {}
                         _ => round.fit_on[class].push(row, weight),

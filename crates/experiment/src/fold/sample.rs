@@ -138,11 +138,15 @@ impl<'a> Sample<'a> {
         }
         let new = world.real()..world.real() + lacking;
         self.classes[0] = Class::with_repeats(self.classes[0].repeated().chain(new).collect());
-        self.world = Rc::new(world.extended_by(synthesis)?);
+        self.world = Rc::new(world.extended_by(synthesis));
         Ok(())
     }
 
     pub(crate) fn distinct_rows(&self) -> Vec<usize> {
+        let count = self.classes[0].rows.len() + self.classes[1].rows.len();
+        if self.world.synthesis.is_none() && count == self.world.training().len() {
+            return self.world.training().to_vec();
+        }
         let mut rows = [&self.classes[0].rows[..], &self.classes[1].rows[..]].concat();
         // The stable sort merges the two runs in linear time.
         rows.sort();
@@ -163,6 +167,6 @@ impl<'a> Sample<'a> {
     }
 
     pub(super) fn holds_matrices(&self) -> bool {
-        !self.world.parents.is_empty() || self.pruned_space.get().is_some()
+        self.world.synthesis.is_some() || self.pruned_space.get().is_some()
     }
 }

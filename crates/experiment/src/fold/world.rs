@@ -17,11 +17,11 @@ pub(crate) struct World<'a> {
     pub(crate) context: &'a Context<'a>,
     training: &'a [usize],
     seed: Seed,
-    /// Where each synthetic object comes from.
-    pub(crate) parents: Vec<Parents>,
+    /// Where each synthetic object comes from, if there are any.
+    pub(crate) synthesis: Option<Synthesis>,
     pub(crate) is_positive: Cow<'a, [bool]>,
-    /// The table with the synthetic rows appended, if there are any.
-    extended: Option<Table<'static>>,
+    /// The table with the synthetic rows appended.
+    extended: OnceCell<Result<Table<'static>, Error>>,
     /// Unscaled and scaled. Synthetic rows never teach them, so an extended world shares them.
     encoders: Rc<[OnceCell<Result<Encoder, Error>>; 2]>,
     /// `None` where encoding changes nothing.
@@ -53,9 +53,9 @@ impl<'a> World<'a> {
             context,
             training,
             seed,
-            parents: Vec::new(),
+            synthesis: None,
             is_positive: context.problem.labels.is_positive().into(),
-            extended: None,
+            extended: OnceCell::new(),
             encoders: Rc::default(),
             encoded: Default::default(),
             space: OnceCell::new(),
@@ -63,20 +63,15 @@ impl<'a> World<'a> {
         }
     }
 
-    pub(crate) fn extended_by(&self, synthesis: Synthesis) -> Result<Self, Error> {
-        let table = self.table()?;
-        let objects = table.rows() + synthesis.parents.len();
-        let values = [table.cells().values(), synthesis.cells(table)?.values()].concat();
-        let cells = Matrix::new(values, objects, table.columns().len())?;
+    pub(crate) fn extended_by(&self, synthesis: Synthesis) -> Self {
         let mut is_positive = self.is_positive.to_vec();
-        is_positive.resize(objects, true);
-        Ok(Self {
-            parents: synthesis.parents,
+        is_positive.resize(self.real() + synthesis.parents.len(), true);
+        Self {
+            synthesis: (!synthesis.parents.is_empty()).then_some(synthesis),
             is_positive: is_positive.into(),
-            extended: Some(Table::new(table.columns().to_vec(), cells)?),
             encoders: self.encoders.clone(),
             ..Self::new(self.context, self.training, self.seed)
-        })
+        }
     }
 
     /// The number of objects that are not synthetic.
@@ -84,26 +79,45 @@ impl<'a> World<'a> {
         self.context.problem.rows()
     }
 
+    pub(super) fn parents_of(&self, object: usize) -> Option<Parents> {
+        self.synthesis.as_ref()?.parents.get(object.checked_sub(self.real())?).copied()
+    }
+
     pub(crate) fn training(&self) -> &'a [usize] {
         self.training
     }
 
-    pub(crate) fn table(&self) -> Result<&Table<'_>, Error> {
-        let table = self.extended.as_ref().or(self.context.problem.features());
+    pub(crate) fn real_table(&self) -> Result<&Table<'_>, Error> {
+        let table = self.context.problem.features();
         table.ok_or_else(|| Error::Unsuited("a matrix has no features".into()))
+    }
+
+    fn table(&self) -> Result<&Table<'_>, Error> {
+        let real = self.real_table()?;
+        let Some(synthesis) = &self.synthesis else { return Ok(real) };
+        once(&self.extended, || {
+            let mut cells = Matrix::zeros(self.is_positive.len(), real.columns().len());
+            let (old, new) = cells.values_mut().split_at_mut(real.cells().values().len());
+            old.copy_from_slice(real.cells().values());
+            new.copy_from_slice(synthesis.cells(real)?.values());
+            Ok(Table::new(real.columns().to_vec(), cells)?)
+        })
+    }
+
+    fn scale(&self, scaled: bool) -> Scale {
+        let settings = &self.context.settings;
+        if scaled { settings.distance.scale(settings.scale) } else { Scale::None }
     }
 
     pub(crate) fn encoder(&self, scaled: bool) -> Result<&Encoder, Error> {
         once(&self.encoders[usize::from(scaled)], || {
-            let settings = &self.context.settings;
-            let scale = if scaled { settings.distance.scale(settings.scale) } else { Scale::None };
-            Ok(Encoder::fit(self.table()?, self.training, scale)?)
+            Ok(Encoder::fit(self.real_table()?, self.training, self.scale(scaled))?)
         })
     }
 
     pub(crate) fn features(&self, scaled: bool) -> Result<MatrixView<'_>, Error> {
         let table = self.table()?;
-        if table.is_plain() && !scaled {
+        if table.is_plain() && self.scale(scaled) == Scale::None {
             return Ok(table.cells());
         }
         let encoded = once(&self.encoded[usize::from(scaled)], || {
