@@ -50,6 +50,6 @@ fn run() -> Outcome {
 fn main() -> ExitCode {
     // Freeing one large block makes glibc keep freed memory up to that size. It would otherwise
     // hand back, and fault in again, the buffers of every split.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
     run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

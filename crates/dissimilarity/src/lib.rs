@@ -28,7 +28,7 @@ mod ties;
 pub use error::Error;
 pub use measure::Measure;
 pub use points::Points;
-pub use search::{Neighbour, Neighbours, has_closer, nearest};
+pub use search::{Neighbour, Neighbours, has_closer, nearest, nearest_within};
 pub use source::Dissimilarities;
 pub use space::Space;
 pub use steelyard_data::{Matrix, MatrixView, Seed};

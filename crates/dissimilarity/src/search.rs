@@ -62,9 +62,8 @@ pub fn nearest(
     k: usize,
     ties: &TieOrder,
 ) -> Result<Neighbours, Error> {
-    let k = k.min(candidates.len());
-    let found = vec![Neighbour::FARTHEST; queries.len() * k];
-    Search { queries, candidates, ties, k, any_will_do: false, found }.run(source)
+    let limits = vec![Neighbour::FARTHEST; queries.len()];
+    nearest_within(source, queries, candidates, &limits, k, ties)
 }
 
 /// For each query, whether at least `count` of `candidates` are closer than its entry of `limits`.
@@ -81,14 +80,24 @@ pub fn has_closer(
     count: usize,
     ties: &TieOrder,
 ) -> Result<Vec<bool>, Error> {
-    if limits.len() != queries.len() {
-        return Err(Error::Length { what: "limits", expected: queries.len(), found: limits.len() });
-    }
-    let k = count.min(candidates.len());
-    let vacant = |limit: &Neighbour| std::iter::repeat_n(Neighbour { object: NOBODY, ..*limit }, k);
-    let found = limits.iter().flat_map(vacant).collect();
-    let found = Search { queries, candidates, ties, k, any_will_do: true, found }.run(source)?;
+    let search = Search::within(queries, candidates, limits, count, ties)?;
+    let found = Search { any_will_do: true, ..search }.run(source)?;
     Ok((0..queries.len()).map(|place| found.of(place).len() == count).collect())
+}
+
+/// As [`nearest`], among the candidates that are closer than each query's entry of `limits`.
+///
+/// # Errors
+/// If an index is out of range, or `limits` or `ties` has the wrong length.
+pub fn nearest_within(
+    source: &dyn Dissimilarities,
+    queries: &[usize],
+    candidates: &[usize],
+    limits: &[Neighbour],
+    k: usize,
+    ties: &TieOrder,
+) -> Result<Neighbours, Error> {
+    Search::within(queries, candidates, limits, k, ties)?.run(source)
 }
 
 /// A search under way. Each query has k sorted slots, at first vacant and at its limit.
@@ -104,7 +113,28 @@ pub struct Search<'a> {
     found: Vec<Neighbour>,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn within(
+        queries: &'a [usize],
+        candidates: &'a [usize],
+        limits: &[Neighbour],
+        k: usize,
+        ties: &'a TieOrder,
+    ) -> Result<Self, Error> {
+        if limits.len() != queries.len() {
+            return Err(Error::Length {
+                what: "limits",
+                expected: queries.len(),
+                found: limits.len(),
+            });
+        }
+        let k = k.min(candidates.len());
+        let vacant =
+            |limit: &Neighbour| std::iter::repeat_n(Neighbour { object: NOBODY, ..*limit }, k);
+        let found = limits.iter().flat_map(vacant).collect();
+        Ok(Self { queries, candidates, ties, k, any_will_do: false, found })
+    }
+
     fn run(mut self, source: &dyn Dissimilarities) -> Result<Neighbours, Error> {
         let objects = source.objects();
         if self.ties.ranks().len() != objects {

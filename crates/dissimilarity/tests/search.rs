@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use rand::RngExt;
 use steelyard_dissimilarity::{
     Dissimilarities, Error, Layout, Matrix, Measure, Neighbour, Points, Precision, Seed, Space,
-    StoredMatrix, TieOrder, has_closer, nearest,
+    StoredMatrix, TieOrder, has_closer, nearest, nearest_within,
 };
 
 const MEASURES: [Measure; 4] =
@@ -42,6 +42,7 @@ fn check_searches(source: &dyn Dissimilarities, queries: &[usize], candidates: &
     };
     let limits: Vec<Neighbour> = queries.iter().map(limit).collect();
     let crowded = has_closer(source, queries, candidates, &limits, k, &ties).unwrap();
+    let within = nearest_within(source, queries, candidates, &limits, k, &ties).unwrap();
     for (place, &query) in queries.iter().enumerate() {
         let key = |object: usize| (source.between(query, object), ties.ranks()[object], object);
         let mut sorted: Vec<_> =
@@ -54,6 +55,7 @@ fn check_searches(source: &dyn Dissimilarities, queries: &[usize], candidates: &
         );
         let closer = sorted.iter().filter(|&&entry| entry < key(limits[place].object)).count();
         assert_eq!(crowded[place], closer >= k);
+        assert_eq!(within.of(place), &found.of(place)[..closer.min(k)]);
         assert!(sorted.iter().all(|entry| source.at_least(query, entry.2) <= entry.0));
     }
 }

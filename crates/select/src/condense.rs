@@ -1,6 +1,6 @@
 use rand::seq::SliceRandom;
 use steelyard_data::Seed;
-use steelyard_dissimilarity::Neighbour;
+use steelyard_dissimilarity::{Neighbour, nearest_within};
 
 use crate::{Error, Pool, Sides};
 
@@ -47,14 +47,14 @@ impl Pool<'_> {
 
     /// Takes a block's rows in turn. Each meets only the stored rows that it has not met before.
     fn pass(&self, block: &mut Block, store: &mut Vec<usize>) -> Result<(), Error> {
-        let rows: Vec<usize> = block.rows.iter().map(|entry| entry.0).collect();
-        let found = self.nearest(&rows, &store[block.seen..], 1)?;
+        let (rows, so_far): (Vec<_>, Vec<_>) = block.rows.iter().copied().unzip();
+        let found =
+            nearest_within(self.source, &rows, &store[block.seen..], &so_far, 1, self.ties)?;
         block.seen = store.len();
         let mut places = 0..;
         block.rows.retain_mut(|(row, nearest)| {
-            let earlier = places.next().and_then(|place| found.of(place).first());
-            if let Some(earlier) = earlier.filter(|earlier| earlier.is_closer_than(nearest)) {
-                *nearest = *earlier;
+            if let Some(closer) = places.next().and_then(|place| found.of(place).first()) {
+                *nearest = *closer;
             }
             for &stored in &store[block.seen..] {
                 if self.source.at_least(*row, stored) <= nearest.distance {

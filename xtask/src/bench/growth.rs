@@ -14,7 +14,11 @@ const PATHS: [(&str, Size, &str); 10] = [
     ("tomek", Size(100_000, 32, 0.02), "resample DATA --method tomek --indices"),
     ("hart", Size(5000, 16, 0.05), "resample DATA --method hart --indices"),
     ("smote", Size(100_000, 32, 0.02), "resample DATA --method smote --out out.csv"),
-    ("compare, full space", Size(500, 32, 0.05), "compare DATA --space dissimilarity --repeats 1"),
+    (
+        "compare, full space",
+        Size(500, 32, 0.05),
+        "compare DATA --space dissimilarity --models knn,fisher --methods none,wilson+hart --repeats 1",
+    ),
     (
         "compare, kcentres",
         Size(10_000, 32, 0.02),

@@ -169,6 +169,9 @@ impl Screen {
         k: usize,
         limit: impl Fn(Option<f64>) -> f64,
     ) -> Option<Vec<(f64, usize)>> {
+        if among.objects.len() <= 2 * LANES {
+            return None;
+        }
         let Shortlist { listed, horizon } = self.shortlists[object].get_or_init(|| {
             let farthest = |least: [f64; LANES]| least.into_iter().fold(0.0, f64::max);
             let (mut listed, mut horizon) = self.training.within(&self.gram, object, farthest);
