@@ -22,11 +22,11 @@ Examples:
   steelyard compare --example ecoli --cost 10 --report report.html
   steelyard compare --example glass --models lda,knn:k=3 --methods none,tuned,wilson+hart --json"))]
 pub(crate) struct Compare {
-    /// Models, with commas between [default: lda,logistic; for a matrix, fisher:ridge=auto,knn]
+    /// Models, with commas between [default: lda,logistic on features, else fisher:ridge=auto,knn]
     #[arg(long, alias = "model", value_name = "LIST")]
     models: Vec<String>,
-    /// Methods, with commas between [default: none, threshold or tuned, weight, and over,under,smote
-    /// or, for a matrix, under,wilson]
+    /// Methods, with commas between [default: none, threshold or tuned, weight, and then
+    /// over,under,smote on features, else under,wilson]
     #[arg(long, alias = "method", value_name = "LIST")]
     methods: Vec<String>,
     /// Parts in each cross-validation
