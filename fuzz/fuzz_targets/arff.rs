@@ -1,8 +1,10 @@
 //! ARFF, dense and sparse, and KEEL.
-#![no_main]
+#![cfg_attr(fuzzing, no_main)]
 
 use steelyard_formats::Format;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+steelyard_fuzz::target!(check);
+
+fn check(bytes: &[u8]) {
     steelyard_fuzz::table(bytes, &steelyard_fuzz::options(Some(Format::Arff)));
-});
+}

@@ -1,9 +1,11 @@
 //! Matrices in text. What follows a `~` is the file of labels.
-#![no_main]
+#![cfg_attr(fuzzing, no_main)]
 
 use steelyard_formats::{Prototype, Source, read_matrix, stream_dissimilarities};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+steelyard_fuzz::target!(check);
+
+fn check(bytes: &[u8]) {
     let mut parts = bytes.splitn(2, |&byte| byte == b'~');
     let matrix = Source::bytes("matrix", parts.next().unwrap_or_default().to_vec());
     let labels = Source::bytes("labels", parts.next().unwrap_or(b"a\na\nb\n").to_vec());
@@ -14,4 +16,4 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let prototypes = [Prototype { index: 1, id: Some("b".to_owned()) }];
     let batches = stream_dissimilarities(&matrix, &prototypes, 3, &options);
     batches.into_iter().flatten().for_each(drop);
-});
+}

@@ -1,10 +1,12 @@
 //! Saved models. One that loads must also predict, and load again once saved.
-#![no_main]
+#![cfg_attr(fuzzing, no_main)]
 
 use steelyard_data::{Matrix, Table};
 use steelyard_experiment::Fitted;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+steelyard_fuzz::target!(check);
+
+fn check(bytes: &[u8]) {
     steelyard_fuzz::options(None);
     let Ok(fitted) = Fitted::from_json(bytes) else { return };
     if let Some(columns) = fitted.columns() {
@@ -16,4 +18,4 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let _ = fitted.predict_dissimilarities(new.view());
     }
     Fitted::from_json(fitted.to_json().as_bytes()).expect("what was saved is read");
-});
+}

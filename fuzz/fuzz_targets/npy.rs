@@ -1,9 +1,11 @@
 //! NumPy arrays, as features, as labels and as a matrix.
-#![no_main]
+#![cfg_attr(fuzzing, no_main)]
 
 use steelyard_formats::{Format, Source, read_features, read_matrix};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+steelyard_fuzz::target!(check);
+
+fn check(bytes: &[u8]) {
     let array = Source::bytes("array", bytes.to_vec());
     let mut options = steelyard_fuzz::options(Some(Format::Npy));
     let _ = read_features(&array, &options);
@@ -11,4 +13,4 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = read_matrix(&array, &array, &options);
     options.label = Some("1".to_owned());
     steelyard_fuzz::table(bytes, &options);
-});
+}

@@ -7,6 +7,23 @@ use steelyard_formats::{
     Format, NewRow, Output, ReadOptions, Source, read_dataset, stream_table, write_resampled,
 };
 
+/// Gives `$check` the fuzzer's inputs. Outside the fuzzer, it gets the files named as arguments.
+#[macro_export]
+macro_rules! target {
+    ($check:ident) => {
+        #[cfg(fuzzing)]
+        libfuzzer_sys::fuzz_target!(|bytes: &[u8]| $check(bytes));
+
+        #[cfg(not(fuzzing))]
+        fn main() -> std::io::Result<()> {
+            for path in std::env::args_os().skip(1) {
+                $check(&std::fs::read(path)?);
+            }
+            Ok(())
+        }
+    };
+}
+
 /// Options with little memory, so that a missing check shows as the fuzzer's own limit.
 pub fn options(format: Option<Format>) -> ReadOptions {
     static OPTIONS: LazyLock<ReadOptions> = LazyLock::new(|| {

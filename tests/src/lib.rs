@@ -12,10 +12,11 @@ pub fn root() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
 }
 
-/// Building the whole workspace's choice of features lets Cargo reuse what the tests were built from.
 static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
     let build = escargot::CargoBuild::new().manifest_path(root().join("Cargo.toml"));
-    build.arg("--workspace").bin("steelyard").run().expect("the binary builds").path().into()
+    // Naming a test selects the features of `cargo test --workspace`, so its libraries are reused.
+    let build = build.arg("--workspace").arg("--test=all");
+    build.bin("steelyard").run().expect("the binary builds").path().into()
 });
 
 /// An empty folder in which shell commands run, with `steelyard` on the path.

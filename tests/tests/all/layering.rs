@@ -21,8 +21,9 @@ fn crates_depend_only_on_earlier_ones() {
     let output = Command::new(env!("CARGO")).args(arguments).current_dir(root()).output().unwrap();
     let metadata: Value = serde_json::from_slice(&output.stdout).unwrap();
     let packages = metadata["packages"].as_array().unwrap().iter();
+    let tools = ["steelyard-fuzz", "steelyard-tests", "xtask"];
     let crates: Vec<_> =
-        packages.filter(|one| one["name"] != "xtask" && one["name"] != "steelyard-tests").collect();
+        packages.filter(|one| tools.iter().all(|tool| one["name"] != *tool)).collect();
     assert_eq!(crates.len(), order.len(), "the page must list every crate");
     for package in crates {
         let own = place(&package["name"]).expect("the page lists the crate");
