@@ -88,6 +88,7 @@ impl Layout {
         }
     }
 
+    /// Looks at every field if there is no header, so it must stay out of loops over them.
     pub(crate) fn has_names(&self) -> bool {
         self.fields.iter().any(|field| field.named)
     }

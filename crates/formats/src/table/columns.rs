@@ -22,9 +22,10 @@ pub(crate) struct Names<'a> {
 impl<'a> Names<'a> {
     pub(crate) fn of(file: &'a TableFile) -> Self {
         let mut names = Self { file, exact: HashMap::default(), loose: HashMap::default() };
+        let has_names = file.layout.has_names();
         for (place, field) in file.layout.fields.iter().enumerate() {
             // A made-up name gives way to the same name in the header.
-            if field.named || !file.layout.has_names() {
+            if field.named || !has_names {
                 names.exact.entry(&field.name).or_default().push(place);
             }
             names.loose.entry(name_key(&field.name)).or_default().push(place);

@@ -128,6 +128,7 @@ impl<'a> Resampled<'a> {
         let classes =
             || Type::Nominal(loaded.classes.iter().map(|(name, _)| name.as_str()).collect());
         let mut columns = Vec::new();
+        let has_names = origin.file.layout.has_names();
         for (place, field) in origin.file.layout.fields.iter().enumerate() {
             let declared = match field.kind {
                 Kind::Whole => Type::Whole,
@@ -144,9 +145,8 @@ impl<'a> Resampled<'a> {
                 _ => (Part::Unused, declared),
             };
             // Row names keep their empty header, by which R, pandas and we know them.
-            let unnamed = !field.named
-                && origin.file.layout.has_names()
-                && !matches!(part, Part::Feature(_) | Part::Label);
+            let unnamed =
+                !field.named && has_names && !matches!(part, Part::Feature(_) | Part::Label);
             columns.push(Column {
                 name: if unnamed { "" } else { &field.name },
                 kind,

@@ -12,6 +12,12 @@ fn sparse_rows_cannot_ask_for_any_amount_of_memory() {
 }
 
 #[test]
+fn a_very_wide_table_needs_no_header() {
+    let text = format!("{}u\n{}v\n", "1.5,".repeat(100_000), "2.5,".repeat(100_000));
+    assert_eq!(read(text, "").unwrap().dataset.table().columns().len(), 100_000);
+}
+
+#[test]
 fn a_table_beyond_max_memory_is_refused() {
     let text = "1.5,2.5,u\n3.5,4.5,v\n".repeat(50_000);
     assert_refused(read(&text, "--max-memory 1M"), &["1.0 MiB", "--max-memory"]);
