@@ -34,7 +34,7 @@ pub fn comparison_page(
     page = section(
         page,
         "Differences from no rebalancing",
-        "Each line is a 95% interval for the mean difference from none, widened for the overlap between splits. Where one crosses zero, no difference was detected, though there may be one as large as the interval allows.",
+        "Each line is a 95% interval for the mean difference from none, widened for the overlap between splits. Where one crosses zero, no difference was detected, though there may be one as large as the interval allows. A difference is marked as more than noise only after allowing for the number of methods tried (Holm), so a line that just clears zero may be unmarked.",
         draw(&figures::differences),
     );
     let compared = parts.iter().filter(|part| part.rebalanced().next().is_some());
