@@ -127,7 +127,7 @@ pub struct Contrast {
 
 impl Contrast {
     /// Whether it shows, at 0.05 after correction, that the arm is better on `metric`.
-    pub fn shows_gain(&self, metric: Metric) -> bool {
+    pub(crate) fn shows_gain(&self, metric: Metric) -> bool {
         self.is_clear() && (self.difference > Some(0.0)) == metric.higher_is_better()
     }
 
