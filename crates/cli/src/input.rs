@@ -10,7 +10,7 @@ use steelyard::formats::{
 };
 
 use crate::failure::{Failure, Outcome};
-use crate::flags::{Classes, Reading};
+use crate::reading::{Classes, Reading};
 use crate::terminal::{notify, progress};
 
 #[derive(Args)]

@@ -4,6 +4,7 @@ mod commands;
 mod failure;
 mod flags;
 mod input;
+mod reading;
 mod retype;
 mod terminal;
 

@@ -8,7 +8,8 @@ use steelyard::metrics::{Confusion, ProbabilityLoss, Ranking, Undefined, delong,
 use steelyard::report::{Table, printable};
 
 use crate::failure::Outcome;
-use crate::flags::{Classes, Reading, Results};
+use crate::flags::Results;
+use crate::reading::{Classes, Reading};
 use crate::terminal::{notify, write_json, write_text};
 
 /// Judge scores from any other tool: AUC with DeLong's 95% interval, and more

@@ -7,7 +7,8 @@ use steelyard::report::{ranking_page, ranking_text};
 use steelyard::stats::{MethodPair, rank_methods};
 
 use crate::failure::{Failure, Outcome};
-use crate::flags::{Reading, Results};
+use crate::flags::Results;
+use crate::reading::Reading;
 use crate::retype::this_command;
 use crate::terminal::{notify, write_json, write_text};
 
