@@ -1,10 +1,10 @@
 //! Nothing learns from test rows, and the shortcuts of `compare` equal a plain loop over splits.
 
 use approx::assert_abs_diff_eq;
-use steelyard::data::{Dataset, Labels, Matrix, Table};
+use steelyard::data::{Column, Dataset, Labels, Matrix, Table};
 use steelyard::datasets::Example;
 use steelyard::experiment::{
-    Method, Metric, Model, Pipeline, Problem, Settings, Space, Splitting, Study,
+    Method, Metric, Model, Pipeline, Problem, Prune, Settings, Space, Splitting, Study,
 };
 use steelyard::formats::{ReadOptions, Source, read_dataset};
 use steelyard::metrics::{Confusion, auc};
@@ -28,35 +28,129 @@ pub(crate) fn pipelines(models: &str, methods: &str, settings: &Settings) -> Vec
     all
 }
 
-#[test]
-fn a_test_rows_score_ignores_the_other_test_rows_and_their_labels() {
+/// Haberman's rows with gaps and a category. `spoil` changes the cells and labels of half the test
+/// rows, and gives them a category of their own.
+fn with_test_rows(spoil: fn(usize) -> bool) -> (Table<'static>, Labels) {
     let dataset = example("haberman");
     let (cells, classes) = (dataset.table().cells(), dataset.labels().is_positive());
-    let (test, training): (Vec<usize>, Vec<usize>) =
-        (0..cells.rows()).partition(|row| row % 2 == 0);
-    let version = |is_spoilt: bool| {
-        let spoils = |row: usize| is_spoilt && row % 4 == 2;
-        let cell = |row: usize, column: usize| match (row + column) % 17 {
-            0 => f64::NAN,
-            _ if spoils(row) => 1e4 * row as f64,
-            _ => cells.row(row)[column],
-        };
-        let table = Table::numeric(Matrix::from_fn(cells.rows(), cells.columns(), cell)).unwrap();
-        (table, Labels::new((0..cells.rows()).map(|row| classes[row] != spoils(row)).collect()))
+    let cell = |row: usize, column: usize| match column {
+        _ if (row + column).is_multiple_of(17) => f64::NAN,
+        3 if spoil(row) => 3.0,
+        3 => (row % 3) as f64,
+        _ if spoil(row) => 1e4 * row as f64,
+        _ => cells.row(row)[column],
     };
-    let versions = [version(false), version(true)];
-    for (space, models) in
-        [(Space::Features, MODELS), (Space::Dissimilarity, "fisher:ridge=auto,knn")]
-    {
-        let mut settings = Settings::default();
-        settings.space = Some(space);
-        for pipeline in pipelines(models, METHODS, &settings) {
-            let [clean, spoilt] = versions.each_ref().map(|(table, labels)| {
-                let problem = Problem::table(table, labels).unwrap();
-                let found = pipeline.evaluate(&problem, &training, &test).unwrap();
-                Vec::from_iter(found.scores.into_iter().zip(found.is_positive).step_by(2))
-            });
-            assert_eq!(clean, spoilt, "{pipeline:?}");
+    let mut columns = dataset.table().columns().to_vec();
+    columns.push(Column::categorical("site", ["a", "b", "c", "new"].map(String::from).to_vec()));
+    let table = Table::new(columns, Matrix::from_fn(cells.rows(), 4, cell)).unwrap();
+    (table, Labels::new((0..cells.rows()).map(|row| classes[row] != spoil(row)).collect()))
+}
+
+#[track_caller]
+fn assert_no_leak(pipelines: Vec<Pipeline>, groups: Option<&[usize]>) {
+    let versions = [with_test_rows(|_| false), with_test_rows(|row| row % 4 == 2)];
+    let (test, training): (Vec<usize>, Vec<usize>) = (0..306).partition(|row| row % 2 == 0);
+    for pipeline in pipelines {
+        let [clean, spoilt] = versions.each_ref().map(|(table, labels)| {
+            let problem = Problem::table(table, labels).unwrap();
+            let problem = groups.map_or(problem, |groups| problem.with_groups(groups).unwrap());
+            let found = pipeline.evaluate(&problem, &training, &test).unwrap();
+            let probabilities = found.probabilities.unwrap_or(found.scores.clone());
+            let rows = found.scores.into_iter().zip(probabilities).zip(found.is_positive);
+            Vec::from_iter(rows.step_by(2))
+        });
+        assert_eq!(clean, spoilt, "{pipeline:?}");
+    }
+}
+
+pub(crate) fn settings_in(space: Space, prune: Prune) -> Settings {
+    let mut settings = Settings::default();
+    (settings.space, settings.prune) = (Some(space), prune);
+    settings
+}
+
+#[test]
+fn a_test_rows_score_ignores_the_other_test_rows_and_their_labels() {
+    assert_no_leak(pipelines(MODELS, METHODS, &Settings::default()), None);
+}
+
+#[test]
+fn no_space_and_no_pruning_lets_test_rows_in() {
+    for space in [Space::Dissimilarity, Space::Direct] {
+        for prune in [Prune::Rows, Prune::Columns, Prune::Both] {
+            let settings = settings_in(space, prune);
+            assert_no_leak(pipelines("fisher:ridge=auto,knn", METHODS, &settings), None);
+        }
+    }
+}
+
+#[test]
+fn tuning_among_groups_lets_no_test_rows_in() {
+    let groups = Vec::from_iter((0..306).map(|row| row % 40));
+    let methods = "tuned,smote+tuned";
+    assert_no_leak(pipelines(MODELS, methods, &Settings::default()), Some(&groups));
+}
+
+/// Each patient has four like rows and a class that says nothing of the others'. Validating on a
+/// patient's own rows would choose a small ridge, and a cut that trusts the nearest neighbour.
+#[test]
+fn inner_folds_keep_groups_whole() {
+    let noise =
+        |patient: usize, column: usize| ((patient * 37 + column * 101) as f64).powi(2).sin();
+    let cell = |row: usize, column: usize| noise(row / 4, column) + 0.01 * noise(row, column + 99);
+    let table = Table::numeric(Matrix::from_fn(160, 60, cell)).unwrap();
+    let labels = Labels::new((0..160).map(|row| (row / 4) % 4 == 0).collect());
+    let groups = Vec::from_iter((0..160).map(|row| row / 4));
+    let by_rows = Problem::table(&table, &labels).unwrap();
+    let by_groups = by_rows.with_groups(&groups).unwrap();
+    let fit = |model: &str, method: &str, problem: &Problem<'_>| {
+        pipelines(model, method, &Settings::default())[0].fit(problem).unwrap()
+    };
+
+    let spread = |problem: &Problem<'_>| {
+        let scores = fit("fisher:ridge=auto", "none", problem).predict(&table).unwrap().scores;
+        scores[0] - scores[4]
+    };
+    // A fit that interpolates scores the classes 1 and −1.
+    assert!(spread(&by_rows) > 1.9 && spread(&by_groups) < 1.0);
+
+    // Where misses are dear, the cut lies just below the lowest positive. That is far lower if a
+    // positive cannot find its patient's other rows.
+    let mut settings = Settings::default();
+    settings.cost = Some(1000.0);
+    let cut =
+        |problem: &Problem<'_>| pipelines("knn", "tuned", &settings)[0].fit(problem).unwrap().cut();
+    assert!(cut(&by_groups) < cut(&by_rows));
+}
+
+/// `compare` scores from shared caches, and `predict` from a saved model.
+#[test]
+fn compares_scores_are_those_of_fit_and_then_predict() {
+    let (table, labels) = with_test_rows(|_| false);
+    let problem = Problem::table(&table, &labels).unwrap();
+    let part = |rows: &[usize]| {
+        let labels = Labels::new(rows.iter().map(|&row| labels.is_positive()[row]).collect());
+        (Table::new(table.columns().to_vec(), table.cells().select(rows)).unwrap(), labels)
+    };
+    // Random steps and tied distances would differ, as each fit has its own random stream.
+    let cases = [
+        (Settings::default(), "lda,qda:ridge=0.01,best-linear,logistic,fisher:ridge=auto"),
+        (settings_in(Space::Dissimilarity, Prune::Rows), "fisher:ridge=1"),
+    ];
+    for (settings, models) in cases {
+        let mut study =
+            Study::new(Model::list(models).unwrap(), Method::list("none,weight").unwrap());
+        study.splitting = Splitting::Holdout { holdout: 0.3, repeats: 1 };
+        (study.settings, study.keep_scores) = (settings, true);
+        let split = study.splitting.splits(&problem, 0).unwrap().next().unwrap();
+        let ((training, classes), (test, _)) = (part(&split.training), part(&split.test));
+        let arms = study.run(&problem).unwrap().results;
+        for (pipeline, arm) in pipelines(models, "none,weight", &settings).iter().zip(arms) {
+            let fitted = pipeline.fit(&Problem::table(&training, &classes).unwrap()).unwrap();
+            let (saved, compared) = (fitted.predict(&test).unwrap(), arm.held_out.unwrap());
+            assert_abs_diff_eq!(saved.scores[..], compared.scores[..], epsilon = 1e-8);
+            let probabilities = saved.probabilities.unwrap_or_default();
+            assert_abs_diff_eq!(probabilities[..], compared.probabilities[..], epsilon = 1e-8);
         }
     }
 }

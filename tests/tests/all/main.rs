@@ -9,5 +9,7 @@ mod limits;
 mod matrices;
 mod output;
 mod public_files;
+mod released;
 mod report;
 mod saved_models;
+mod verdict;
