@@ -35,6 +35,12 @@ pub(crate) struct Input {
     /// A column whose equal values, as of one patient, stay on one side of every split
     #[arg(long, value_name = "COLUMN")]
     group: Option<String>,
+    /// A column of numbers or dates; models train on the past and are tested on what follows
+    #[arg(long, value_name = "COLUMN")]
+    time: Option<String>,
+    /// A column of the rows' own weights; a whole number means that many copies
+    #[arg(long, value_name = "COLUMN")]
+    weight: Option<String>,
     /// Columns that are categories though they look like numbers
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     categorical: Vec<String>,
@@ -76,7 +82,11 @@ impl Input {
         let mut options = self.reading.options();
         let usual = self.example.filter(|_| self.classes.label.is_none());
         let usual = usual.map(|example| example.positive.to_owned());
-        options.label.clone_from(&self.classes.label);
+        // An example's label needs no notice.
+        let own_label = (self.example.is_some() && self.labels.is_none()).then(|| "class".into());
+        options.label = self.classes.label.clone().or(own_label);
+        options.time.clone_from(&self.time);
+        options.weight.clone_from(&self.weight);
         options.positive = self.classes.positive.clone().or(usual);
         options.id.clone_from(&self.id);
         options.group.clone_from(&self.group);
@@ -126,6 +136,24 @@ impl Data {
         match self {
             Self::Table(loaded) => &loaded.notices,
             Self::Matrix(loaded) => &loaded.notices,
+        }
+    }
+
+    /// Each row's time, if `--time` was given.
+    #[allow(dead_code)]
+    pub(crate) fn times(&self) -> Option<&[f64]> {
+        match self {
+            Self::Table(loaded) => loaded.times.as_deref(),
+            Self::Matrix(loaded) => loaded.times.as_deref(),
+        }
+    }
+
+    /// Each row's weight, if `--weight` was given.
+    #[allow(dead_code)]
+    pub(crate) fn weights(&self) -> Option<&[f64]> {
+        match self {
+            Self::Table(loaded) => loaded.weights.as_deref(),
+            Self::Matrix(loaded) => loaded.weights.as_deref(),
         }
     }
 

@@ -23,6 +23,7 @@
 //! | Read a table | [`read_dataset`], [`read_features`] |
 //! | Read dissimilarities | [`read_matrix`] |
 //! | Read new rows for a model | [`stream_table`], [`stream_dissimilarities`] |
+//! | Read labelled rows for a model | [`read_labelled`], [`read_labelled_dissimilarities`] |
 //! | Read other tools' results | [`read_scores`], [`read_grid`] |
 //! | Write | [`Output`] with [`write_resampled`], [`write_matrix`] or [`CsvWriter`] |
 //!
@@ -40,12 +41,13 @@ mod text;
 mod write;
 
 pub use error::{Error, Place};
-pub use matrix::stream::{Prototype, stream_dissimilarities};
+pub use matrix::stream::{Prototype, read_labelled_dissimilarities, stream_dissimilarities};
 pub use matrix::{LoadedMatrix, read_matrix};
 pub use memory::{available_memory, parse_size};
 pub use options::{Decimal, Delimiter, Encoding, Format, Header, Missing, ReadOptions};
 pub use source::Source;
 pub use table::dataset::{Features, Loaded, read_dataset, read_features};
+pub use table::labelled::read_labelled;
 pub use table::results::{Grid, Scores, read_grid, read_scores};
 pub use table::stream::{Batch, Batches, stream_table};
 pub use write::csv::CsvWriter;

@@ -8,7 +8,8 @@ use crate::{Source, available_memory};
 /// How to read a file. Each field has a command-line flag of the same name, which messages cite.
 ///
 /// A column is given by its name, or by its number from 1. Where labels come from a file of their
-/// own, `label`, `group`, `header` and `sheet` describe that file.
+/// own, `label`, `group`, `header` and `sheet` describe that file, as do `time` and `weight` unless
+/// the table itself has a column of that name.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct ReadOptions {
@@ -43,6 +44,12 @@ pub struct ReadOptions {
     pub sheet: Option<String>,
     /// Columns whose values are categories, exactly as written, whatever they look like.
     pub categorical: Vec<String>,
+    /// A column of numbers or dates that says when each row was observed. It is no feature.
+    pub time: Option<String>,
+    /// A column of the rows' own weights. It is no feature.
+    pub weight: Option<String>,
+    /// Columns whose cells each [`Batch`](crate::Batch) of new rows carries along as text.
+    pub keep: Vec<String>,
 }
 
 impl Default for ReadOptions {
@@ -63,6 +70,9 @@ impl Default for ReadOptions {
             encoding: None,
             sheet: None,
             categorical: Vec::new(),
+            time: None,
+            weight: None,
+            keep: Vec::new(),
         }
     }
 }

@@ -10,7 +10,7 @@ use steelyard_dissimilarity::{Error as Fault, StoredMatrix, Survey};
 
 use crate::error::{Error, Result, quoted};
 use crate::memory::Budget;
-use crate::table::labels::{self, Joined};
+use crate::table::labels::{Joined, LabelsFile};
 use crate::text::{Text, View};
 use crate::{ReadOptions, Source};
 
@@ -27,6 +27,10 @@ pub struct LoadedMatrix {
     pub labels: Labels,
     /// Each object's group.
     pub groups: Option<Vec<usize>>,
+    /// Each object's time, if a column was named: its number, or its date as days since 1970.
+    pub times: Option<Vec<f64>>,
+    /// Each object's weight, if a column was named. All are finite and 0 or more.
+    pub weights: Option<Vec<f64>>,
     /// Each object's ID, from the matrix or else from the labels.
     pub ids: Option<Vec<String>>,
     /// Every class with its count, in sorted order.
@@ -43,8 +47,8 @@ pub struct LoadedMatrix {
     pub notices: Vec<String>,
     /// For each object, its position in `classes`.
     pub(crate) class_of_row: Vec<u32>,
-    /// The group column's name and cells.
-    pub(crate) group_column: Option<(String, Vec<String>)>,
+    /// The names and cells of the columns of groups, times and weights.
+    pub(crate) annotations: Vec<(String, Vec<String>)>,
 }
 
 /// A matrix as its file has it.
@@ -73,8 +77,11 @@ pub fn read_matrix(
         let problem = format!("two objects are named {}; give each its own name", quoted(name));
         return Err(matrix.place().invalid(problem));
     }
-    let Joined { labels, ids, groups } =
-        labels::join(labels, options, stored.objects(), names.as_deref(), &mut notices)?;
+    let Joined { mut labels, ids, annotations } = LabelsFile::read(labels, options)?.join(
+        stored.objects(),
+        names.as_deref(),
+        &mut notices,
+    )?;
     let rows = labels.labelled_rows(&mut notices)?;
     let refuse = |cause| Error::Dissimilarities { file: matrix.name().to_owned(), cause };
     let objects_in_file = stored.objects();
@@ -86,12 +93,15 @@ pub fn read_matrix(
 
     let label_column = labels.name.clone();
     let classes = labels.classes(&rows, options.positive.as_deref(), &mut notices)?;
+    let values = annotations.values(&rows)?;
     let pick = |all: Vec<String>| rows.iter().map(|&row| all[row].clone()).collect();
     Ok(LoadedMatrix {
         matrix: stored,
         labels: classes.labels,
-        group_column: groups.as_ref().map(|g| (g.name().to_owned(), pick(g.words().to_strings()))),
-        groups: groups.map(|groups| groups.numbers(&rows)).transpose()?,
+        groups: values.groups,
+        times: values.times,
+        weights: values.weights,
+        annotations: values.separate,
         ids: names.or(ids.map(|(_, words)| words.to_strings())).map(pick),
         classes: classes.counts,
         label_column,

@@ -5,9 +5,11 @@ use steelyard_data::Column;
 use crate::error::{Error, Result, counted};
 use crate::syntax::Kind;
 use crate::syntax::header::is_numbering;
-use crate::table::columns::{Names, Roles};
-use crate::table::file::TableFile;
-use crate::table::stream::{Batches, Demand};
+use crate::table::columns::Names;
+use crate::table::dataset::{Loaded, Opened};
+use crate::table::labelled::read_selected;
+use crate::table::selection::{Demand, Selection};
+use crate::table::stream::Batches;
 use crate::{ReadOptions, Source};
 
 /// A training object to which a model needs each new object's dissimilarity.
@@ -33,6 +35,38 @@ pub fn stream_dissimilarities(
     training_objects: usize,
     options: &ReadOptions,
 ) -> Result<Batches> {
+    let (opened, selection) = select(source, None, prototypes, training_objects, options)?;
+    Batches::new(opened, selection, options)
+}
+
+/// Reads such a matrix whole, with a file of `labels` for its rows, for a model whose positive and
+/// negative `classes` have these names.
+///
+/// The data set has one numeric column for each prototype. Where both files have IDs, they are
+/// joined by them. The classes are found as by [`read_labelled`](crate::read_labelled).
+///
+/// # Errors
+/// As for [`stream_dissimilarities`] and [`read_labelled`](crate::read_labelled).
+pub fn read_labelled_dissimilarities(
+    source: &Source,
+    labels: &Source,
+    prototypes: &[Prototype],
+    training_objects: usize,
+    classes: (&str, &str),
+    options: &ReadOptions,
+) -> Result<Loaded> {
+    let (opened, selection) = select(source, Some(labels), prototypes, training_objects, options)?;
+    read_selected(opened, &selection, classes, options)
+}
+
+/// Opens the file and finds each prototype's column.
+fn select(
+    source: &Source,
+    labels: Option<&Source>,
+    prototypes: &[Prototype],
+    training_objects: usize,
+    options: &ReadOptions,
+) -> Result<(Opened, Selection)> {
     if let Some(Prototype { index, .. }) = prototypes.iter().find(|p| p.index >= training_objects) {
         let problem =
             format!("there is no prototype {index} among {training_objects} training objects");
@@ -40,13 +74,14 @@ pub fn stream_dissimilarities(
     }
     let ids: Option<Vec<&str>> =
         prototypes.iter().map(|prototype| prototype.id.as_deref()).collect();
-    let file = TableFile::open(source, options, ids.as_deref().unwrap_or_default())?;
-    let (names, mut roles) = (Names::of(&file), Roles::find(&file, options)?);
-    let (fields, mut notices) = (&file.layout.fields, file.layout.notices.clone());
+    let mut opened = Opened::new(source, labels, options, ids.as_deref().unwrap_or_default())?;
+    let Opened { file, roles, notices, .. } = &mut opened;
+    let (names, fields) = (Names::of(file), &file.layout.fields);
     let has_row_names = fields.first().is_some_and(|first| {
         first.kind == Kind::SeemsText || (file.layout.has_names() && !first.named)
     });
     roles.id = roles.id.or((has_row_names && roles.is_free(0)).then_some(0));
+    roles.dropped.extend(names.find_all(&options.keep)?);
     let free: Vec<usize> = (0..fields.len()).filter(|&field| roles.is_free(field)).collect();
 
     let mut by_id = None;
@@ -83,5 +118,5 @@ pub fn stream_dissimilarities(
         Column::numeric(prototype.id.clone().unwrap_or_else(|| format!("x{}", prototype.index + 1)))
     };
     let wanted = prototypes.iter().map(column).zip(picked).collect();
-    Batches::new(file, wanted, roles.id, Demand::Dissimilarity, options, notices)
+    Ok((opened, Selection { wanted, demand: Demand::Dissimilarity }))
 }

@@ -79,7 +79,8 @@ pub(super) fn judge_header(
 ) -> Result<bool> {
     let evidence = Evidence::gather(first, body);
     let (words, numbers) = (&evidence.words_over_numbers, &evidence.numbers_over_numbers);
-    let asked = [&options.label, &options.id, &options.group].into_iter().flatten();
+    let asked = [&options.label, &options.id, &options.group, &options.time, &options.weight];
+    let asked = asked.into_iter().flatten().chain(&options.keep);
     let known: HashSet<String> = (asked.chain(&options.drop).map(String::as_str))
         .chain(expected.iter().copied())
         .chain(LABEL_NAMES.into_iter().filter(|name| name.len() > 1))

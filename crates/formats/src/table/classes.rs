@@ -66,13 +66,12 @@ impl LabelColumn {
         Ok(rows)
     }
 
-    /// Finds the classes among `rows`, all of which have a label.
-    pub(crate) fn classes(
-        mut self,
+    /// Each class of `rows` with its count, and each row's position among them.
+    fn tally(
+        &mut self,
         rows: &[usize],
-        positive: Option<&str>,
         notices: &mut Vec<String>,
-    ) -> Result<Classes> {
+    ) -> (Vec<(String, usize)>, Vec<u32>) {
         self.words.select(rows);
         let sizes = self.words.counts();
         let mut by_value = BTreeMap::<String, Vec<usize>>::new();
@@ -100,9 +99,60 @@ impl LabelColumn {
                 ));
             }
         }
+        (counts, self.words.codes.iter().map(|&code| class_of[code as usize]).collect())
+    }
+
+    /// The classes among `rows` as a model names them. `asked` is the file's own name for the
+    /// positive class, if that is another.
+    pub(crate) fn model_classes(
+        &mut self,
+        rows: &[usize],
+        (positive_name, negative_name): (&str, &str),
+        asked: Option<&str>,
+        notices: &mut Vec<String>,
+    ) -> Result<Classes> {
+        let (counts, of_row) = self.tally(rows, notices);
+        let positive = self.class_named(asked.map_or(positive_name, str::trim), &counts);
+        let negative = self.class_named(negative_name, &counts);
+        // A class that is really called "not spam" is no pool of others.
+        let is_pooled = negative.is_none() && negative_name == format!("not {positive_name}");
+        let is_known = |class: &usize| [positive, negative].contains(&Some(*class));
+        let unknown: Vec<usize> = (0..counts.len()).filter(|class| !is_known(class)).collect();
+        let names = listed(unknown.iter().map(|&class| quoted(&counts[class].0)));
+        match (asked, positive) {
+            (Some(asked), None) => {
+                let problem =
+                    format!("--positive names {}, and no row has that label", quoted(asked));
+                return Err(self.place.clone().classes(problem));
+            }
+            (None, _) if !is_pooled && !unknown.is_empty() => {
+                return Err(self.place.clone().classes(format!(
+                    "the model's classes are {} and {}, but the column holds {names}; mend the labels, name their column with --label, or name the positive one with --positive",
+                    quoted(positive_name),
+                    quoted(negative_name)
+                )));
+            }
+            (None, None) => notices.push(format!(
+                "no row of column {} has the positive class, {}; check --label and --positive",
+                quoted(&self.name),
+                quoted(positive_name)
+            )),
+            (_, Some(_)) => {}
+        }
+        let is_positive = of_row.iter().map(|&class| Some(class as usize) == positive);
+        let labels = Labels::new(is_positive.collect()).named(positive_name, negative_name);
+        Ok(Classes { labels, counts, of_row })
+    }
+
+    /// Finds the classes among `rows`, all of which have a label.
+    pub(crate) fn classes(
+        &mut self,
+        rows: &[usize],
+        positive: Option<&str>,
+        notices: &mut Vec<String>,
+    ) -> Result<Classes> {
+        let (counts, of_row) = self.tally(rows, notices);
         let positive = self.positive_class(&counts, positive, notices)?;
-        let of_row: Vec<u32> =
-            self.words.codes.iter().map(|&code| class_of[code as usize]).collect();
         let positive_name = &counts[positive].0;
         let negative_name = match &counts[..] {
             [_, _] => counts[1 - positive].0.clone(),
@@ -175,22 +225,4 @@ impl LabelColumn {
             )),
         }
     }
-}
-
-/// Numbers the groups of `rows` in sorted order. `place_of` says where a row's cell is.
-pub(crate) fn group_numbers(
-    mut words: Words,
-    missing: &[bool],
-    rows: &[usize],
-    place_of: impl Fn(usize) -> Place,
-) -> Result<Vec<usize>> {
-    if let Some(&row) = rows.iter().find(|&&row| missing[words.codes[row] as usize]) {
-        return Err(place_of(row).invalid("the row has no group; give it one, or remove the row"));
-    }
-    words.select(rows);
-    let mut numbers = vec![0; missing.len()];
-    for (number, code) in words.sorted_codes(missing).into_iter().enumerate() {
-        numbers[code] = number;
-    }
-    Ok(words.codes.iter().map(|&code| numbers[code as usize]).collect())
 }

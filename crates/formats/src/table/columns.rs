@@ -12,6 +12,9 @@ use crate::text::spelling::name_key;
 /// Names that make a column the label, the earlier first.
 pub(crate) const LABEL_NAMES: [&str; 4] = ["class", "label", "target", "y"];
 
+/// The same beside the `class` that `predict` writes.
+const TRUTH_NAMES: [&str; 4] = ["true_class", "label", "target", "y"];
+
 /// A file's columns by name.
 pub(crate) struct Names<'a> {
     file: &'a TableFile,
@@ -101,6 +104,8 @@ pub(crate) struct Roles {
     pub(crate) label: Option<usize>,
     pub(crate) id: Option<usize>,
     pub(crate) group: Option<usize>,
+    pub(crate) time: Option<usize>,
+    pub(crate) weight: Option<usize>,
     pub(crate) dropped: HashSet<usize>,
     pub(crate) categorical: HashSet<usize>,
 }
@@ -112,6 +117,8 @@ impl Roles {
             label: names.find_any(options.label.as_ref())?,
             id: names.find_any(options.id.as_ref())?,
             group: names.find_any(options.group.as_ref())?,
+            time: names.find_any(options.time.as_ref())?,
+            weight: names.find_any(options.weight.as_ref())?,
             dropped: names.find_all(&options.drop)?,
             categorical: names.find_all(&options.categorical)?,
         };
@@ -119,6 +126,8 @@ impl Roles {
             let others = [
                 ("--id", roles.id == Some(label)),
                 ("--group", roles.group == Some(label)),
+                ("--time", roles.time == Some(label)),
+                ("--weight", roles.weight == Some(label)),
                 ("--drop", roles.dropped.contains(&label)),
             ];
             if let Some((flag, _)) = others.iter().find(|(_, clashes)| *clashes) {
@@ -130,38 +139,87 @@ impl Roles {
         Ok(roles)
     }
 
-    /// Whether a column has no part yet.
-    pub(crate) fn is_free(&self, field: usize) -> bool {
-        ![self.label, self.id, self.group].contains(&Some(field)) && !self.dropped.contains(&field)
+    /// The columns whose cells are needed as text.
+    pub(crate) fn described(&self) -> impl Iterator<Item = usize> + use<> {
+        [self.label, self.id, self.group, self.time, self.weight].into_iter().flatten()
     }
 
-    /// The label column, which is chosen now if no option named it.
+    /// Whether a column has no part yet.
+    pub(crate) fn is_free(&self, field: usize) -> bool {
+        self.described().all(|other| other != field) && !self.dropped.contains(&field)
+    }
+
+    /// The columns that could be the label.
+    fn candidates(&self, file: &TableFile) -> Vec<usize> {
+        let fields = &file.layout.fields;
+        let usable = |field: usize| !matches!(fields[field].kind, Kind::SeemsBlank | Kind::Unused);
+        (0..fields.len()).filter(|&field| usable(field) && self.is_free(field)).collect()
+    }
+
+    /// The first candidate that has one of `names`, the earlier names first.
+    fn candidate_named(&self, file: &TableFile, names: &[&str]) -> Option<usize> {
+        let candidates = self.candidates(file);
+        names.iter().find_map(|name| {
+            let is_named =
+                |field: &usize| file.layout.fields[*field].name.eq_ignore_ascii_case(name);
+            candidates.iter().copied().find(is_named)
+        })
+    }
+
+    /// The label column, which is chosen and told now if no option named it.
     pub(crate) fn choose_label(
         &mut self,
         file: &TableFile,
         notices: &mut Vec<String>,
     ) -> Result<usize> {
-        let fields = &file.layout.fields;
-        let free = || {
-            let usable =
-                |field: usize| !matches!(fields[field].kind, Kind::SeemsBlank | Kind::Unused);
-            (0..fields.len()).filter(move |&field| usable(field)).filter(|&f| self.is_free(f))
-        };
-        let named = |name| free().find(|&field| fields[field].name.eq_ignore_ascii_case(name));
-        let known = (self.label)
-            .or(file.layout.own_label.filter(|&field| self.is_free(field)))
-            .or_else(|| LABEL_NAMES.into_iter().find_map(named));
-        let label = known.or_else(|| free().next_back()).ok_or_else(|| {
+        if let Some(label) = self.label {
+            return Ok(label);
+        }
+        let own = file.layout.own_label.filter(|&field| self.is_free(field));
+        let known = own.or_else(|| self.candidate_named(file, &LABEL_NAMES));
+        let label = known.or_else(|| self.candidates(file).pop()).ok_or_else(|| {
             file.place().invalid("no column is left for the labels; name one with --label")
         })?;
-        if known.is_none() && free().count() > 1 {
-            let name = if fields[label].named {
-                format!(", {}", quoted(&fields[label].name))
-            } else {
-                String::new()
-            };
-            notices.push(format!("the label is the last column{name}; --label chooses another"));
+        let column = &file.layout.fields[label];
+        let which = match known {
+            Some(_) => as_subject(file, label),
+            None if column.named => format!("the last column, {}", quoted(&column.name)),
+            None => "the last column".to_owned(),
+        };
+        if file.layout.fields.len() > 1 {
+            notices.push(format!("the label is {which}; --label chooses another"));
         }
+        self.label = Some(label);
+        Ok(label)
+    }
+
+    /// The column of true classes, in a file that may also hold the classes that `predict` wrote.
+    pub(crate) fn choose_truth(
+        &mut self,
+        file: &TableFile,
+        notices: &mut Vec<String>,
+    ) -> Result<usize> {
+        let place_of = |name| file.layout.fields.iter().position(|field| field.name == name);
+        let (Some(_), Some(_), Some(predicted)) =
+            (place_of("score"), place_of("probability"), place_of("class"))
+        else {
+            return self.choose_label(file, notices);
+        };
+        if self.label == Some(predicted) {
+            notices.push(
+                "column 'class' stands beside 'score' and 'probability', as predict writes it; if it holds the model's own answers and not the truth, every figure below is false"
+                    .to_owned(),
+            );
+        }
+        if let Some(label) = self.label {
+            return Ok(label);
+        }
+        let label = self.candidate_named(file, &TRUTH_NAMES).ok_or_else(|| {
+            file.column_place(predicted).ambiguous(
+                "it holds the classes that predict wrote, not the true ones; name the column of true classes with --label (predict --keep carries it into the output)",
+            )
+        })?;
+        notices.push(format!("the label is {}; --label chooses another", as_subject(file, label)));
         self.label = Some(label);
         Ok(label)
     }

@@ -2,11 +2,13 @@
 
 use steelyard_data::{Dataset, Table};
 
-use super::classes::{LabelColumn, group_numbers};
+use super::annotations::Annotations;
+use super::classes::{Classes, LabelColumn};
 use super::columns::Roles;
 use super::features::Candidates;
 use super::file::TableFile;
-use super::labels::{self, Joined};
+use super::labels::{Joined, LabelsFile};
+use super::scan::Scan;
 use super::suspects::warnings;
 use super::words::Words;
 use crate::error::Result;
@@ -24,6 +26,10 @@ pub struct Loaded {
     pub id_column: Option<String>,
     /// Each row's ID.
     pub ids: Option<Vec<String>>,
+    /// Each row's time, if a column was named: its number, or its date as days since 1970.
+    pub times: Option<Vec<f64>>,
+    /// Each row's weight, if a column was named. All are finite and 0 or more.
+    pub weights: Option<Vec<f64>>,
     /// Every class with its count, in sorted order.
     pub classes: Vec<(String, usize)>,
     /// For each row, its number from 0 among the file's rows of data.
@@ -44,8 +50,8 @@ pub(crate) struct Origin {
     pub(crate) features: Vec<usize>,
     /// Columns of row numbers, each with its highest.
     pub(crate) numberings: Vec<(usize, f64)>,
-    /// Each row's group as written, if it came with the labels.
-    pub(crate) separate_groups: Option<Vec<String>>,
+    /// The names and cells of the group, time and weight, if they came with the labels.
+    pub(crate) separate: Vec<(String, Vec<String>)>,
     /// For each row, its position in `classes`.
     pub(crate) class_of_row: Vec<u32>,
 }
@@ -62,37 +68,116 @@ pub struct Features {
     pub notices: Vec<String>,
 }
 
-/// Opens a table and finds its columns' parts. Its label is chosen only if it `needs_label`.
-fn open(
-    source: &Source,
-    options: &ReadOptions,
-    needs_label: bool,
-) -> Result<(TableFile, Roles, Vec<String>)> {
-    let own = match options.labels {
-        Some(_) => &ReadOptions { label: None, group: None, id: None, ..options.clone() },
-        None => options,
-    };
-    let file = TableFile::open(source, own, &[])?;
-    let mut notices = file.layout.notices.clone();
-    let mut roles = Roles::find(&file, own)?;
-    if file.layout.format == Format::Delimited
-        && !file.layout.has_names()
-        && options.header.is_none()
-    {
-        notices.push(
+/// A table that is open, with the roles of its columns.
+pub(crate) struct Opened {
+    pub(crate) file: TableFile,
+    pub(crate) roles: Roles,
+    /// The labels, if they have a file of their own.
+    pub(crate) labels: Option<LabelsFile>,
+    pub(crate) notices: Vec<String>,
+}
+
+impl Opened {
+    /// `expected` are names that the columns may have.
+    pub(crate) fn new(
+        source: &Source,
+        labels: Option<&Source>,
+        options: &ReadOptions,
+        expected: &[&str],
+    ) -> Result<Self> {
+        let (file, roles, labels) = match labels {
+            Some(labels) => {
+                let own = ReadOptions { label: None, group: None, ..options.clone() };
+                let file = TableFile::open(source, &own, expected)?;
+                let (labels, roles) = LabelsFile::beside(&file, labels, options)?;
+                (file, roles, Some(labels))
+            }
+            None => {
+                let file = TableFile::open(source, options, expected)?;
+                let roles = Roles::find(&file, options)?;
+                (file, roles, None)
+            }
+        };
+        Ok(Self { notices: file.layout.notices.clone(), file, roles, labels })
+    }
+
+    /// Each row's label, ID, group, time and weight, from a scan that read them as text.
+    pub(crate) fn join(&mut self, scan: &mut Scan, ids: Option<(usize, Words)>) -> Result<Joined> {
+        let (file, roles) = (&self.file, &mut self.roles);
+        roles.id = ids.as_ref().map(|(field, _)| *field);
+        let ids = ids.map(|(field, words)| (file.layout.fields[field].name.clone(), words));
+        let annotations = Annotations::of(file, roles, scan);
+        if let Some(labels) = self.labels.take() {
+            let names = ids.as_ref().map(|(_, words)| words.to_strings());
+            let theirs = labels.join(scan.rows, names.as_deref(), &mut self.notices)?;
+            let annotations = annotations.or(theirs.annotations);
+            return Ok(Joined { labels: theirs.labels, ids: ids.or(theirs.ids), annotations });
+        }
+        let field = roles.choose_label(file, &mut self.notices)?;
+        let verbatim = roles.categorical.contains(&field);
+        let labels = LabelColumn::new(file, field, scan.take_words(field), verbatim);
+        Ok(Joined { labels, ids, annotations })
+    }
+}
+
+/// A table's rows, ready to be put together as [`Loaded`].
+pub(crate) struct Parts {
+    pub(crate) table: Table<'static>,
+    /// For each feature, the file's column.
+    pub(crate) features: Vec<usize>,
+    pub(crate) numberings: Vec<(usize, f64)>,
+    pub(crate) classes: Classes,
+    pub(crate) rows: Vec<usize>,
+    pub(crate) rows_in_file: usize,
+}
+
+impl Loaded {
+    pub(crate) fn new(opened: Opened, joined: Joined, parts: Parts) -> Result<Self> {
+        let Opened { file, roles, notices, .. } = opened;
+        let Parts { table, features, numberings, classes, rows, rows_in_file } = parts;
+        let values = joined.annotations.values(&rows)?;
+        let mut dataset = Dataset::new(table, classes.labels)?;
+        if let Some(groups) = values.groups {
+            dataset = dataset.with_groups(groups)?;
+        }
+        let (id_column, ids) = joined.ids.map(|(name, ids)| (name, selected(ids, &rows))).unzip();
+        let (separate, class_of_row) = (values.separate, classes.of_row);
+        Ok(Self {
+            dataset,
+            label_column: joined.labels.name,
+            id_column,
+            ids,
+            times: values.times,
+            weights: values.weights,
+            classes: classes.counts,
+            file_rows: rows,
+            notices,
+            origin: Origin {
+                file,
+                rows_in_file,
+                roles,
+                features,
+                numberings,
+                separate,
+                class_of_row,
+            },
+        })
+    }
+}
+
+/// Opens a table whose features are not yet known, and chooses its label.
+fn open(source: &Source, options: &ReadOptions) -> Result<Opened> {
+    let mut opened = Opened::new(source, options.labels.as_ref(), options, &[])?;
+    let layout = &opened.file.layout;
+    if layout.format == Format::Delimited && !layout.has_names() && options.header.is_none() {
+        opened.notices.push(
             "the first row is read as data; give --header yes if it names the columns".to_owned(),
         );
     }
-    if file.layout.format == Format::Npy && roles.label.is_none() {
-        if needs_label && options.labels.is_none() {
-            return Err(file.place().invalid(
-                "an array has no labels; give a file of them with --labels, or name their column with --label",
-            ));
-        }
-    } else if options.labels.is_none() {
-        roles.choose_label(&file, &mut notices)?;
+    if layout.format != Format::Npy && opened.labels.is_none() {
+        opened.roles.choose_label(&opened.file, &mut opened.notices)?;
     }
-    Ok((file, roles, notices))
+    Ok(opened)
 }
 
 fn selected(mut words: Words, rows: &[usize]) -> Vec<String> {
@@ -105,59 +190,24 @@ fn selected(mut words: Words, rows: &[usize]) -> Vec<String> {
 /// # Errors
 /// If the file cannot be read, is ambiguous or beyond a limit, or has no two classes.
 pub fn read_dataset(source: &Source, options: &ReadOptions) -> Result<Loaded> {
-    let (file, mut roles, mut notices) = open(source, options, true)?;
-    let mut candidates = Candidates::read(&file, &roles, options, &mut notices)?;
+    let mut opened = open(source, options)?;
+    if opened.roles.label.is_none() && opened.labels.is_none() {
+        return Err(opened.file.place().invalid(
+            "an array has no labels; give a file of them with --labels, or name their column with --label",
+        ));
+    }
+    let file = opened.file.clone();
+    let mut candidates = Candidates::read(&file, &opened.roles, options, &mut opened.notices)?;
     let rows_in_file = candidates.scan.rows;
-    let own_ids = candidates.id.take();
-    roles.id = own_ids.as_ref().map(|(field, _)| *field);
-    let own_ids = own_ids.map(|(field, words)| (file.layout.fields[field].name.clone(), words));
-
-    let Joined { labels, ids, groups } = match (roles.label, &options.labels) {
-        (Some(field), _) => {
-            let (words, verbatim) =
-                (candidates.scan.take_words(field), roles.categorical.contains(&field));
-            Joined {
-                labels: LabelColumn::new(&file, field, words, verbatim),
-                ids: None,
-                groups: None,
-            }
-        }
-        (None, labels) => {
-            let names = own_ids.as_ref().map(|(_, words)| words.to_strings());
-            let theirs =
-                ReadOptions { drop: Vec::new(), categorical: Vec::new(), ..options.clone() };
-            let labels = labels.as_ref().unwrap_or(source);
-            labels::join(labels, &theirs, rows_in_file, names.as_deref(), &mut notices)?
-        }
-    };
-    let rows = labels.labelled_rows(&mut notices)?;
-    let rows = candidates.complete_rows(rows, options.missing, &mut notices)?;
-    let label_column = labels.name.clone();
-    let classes = labels.classes(&rows, options.positive.as_deref(), &mut notices)?;
-    let separate_groups = groups.as_ref().map(|groups| selected(groups.words().clone(), &rows));
-    let groups = match roles.group {
-        Some(field) => {
-            let words = candidates.scan.take_words(field);
-            let missing = words.missing(&file.layout.fields[field]);
-            Some(group_numbers(words, &missing, &rows, |row| file.cell_place(row, field))?)
-        }
-        None => groups.map(|groups| groups.numbers(&rows)).transpose()?,
-    };
+    let mut joined = opened.join(&mut candidates.scan, candidates.id.take())?;
+    let notices = &mut opened.notices;
+    let rows = joined.labels.labelled_rows(notices)?;
+    let rows = candidates.complete_rows(rows, options.missing, notices)?;
+    let classes = joined.labels.classes(&rows, options.positive.as_deref(), notices)?;
     let numberings = std::mem::take(&mut candidates.numberings);
     let (table, features) = candidates.into_table(&rows)?;
     notices.extend(warnings(&file, &table, &features, Some(&classes)));
-
-    let mut dataset = Dataset::new(table, classes.labels)?;
-    if let Some(groups) = groups {
-        dataset = dataset.with_groups(groups)?;
-    }
-    let (id_column, ids) =
-        own_ids.or(ids).map(|(name, words)| (name, selected(words, &rows))).unzip();
-    let class_of_row = classes.of_row;
-    let origin =
-        Origin { file, rows_in_file, roles, features, numberings, separate_groups, class_of_row };
-    let classes = classes.counts;
-    Ok(Loaded { dataset, label_column, id_column, ids, classes, file_rows: rows, notices, origin })
+    Loaded::new(opened, joined, Parts { table, features, numberings, classes, rows, rows_in_file })
 }
 
 /// Reads a table's features as [`read_dataset`] does, leaving out the label column unread.
@@ -165,7 +215,7 @@ pub fn read_dataset(source: &Source, options: &ReadOptions) -> Result<Loaded> {
 /// # Errors
 /// If the file cannot be read, is ambiguous, or is beyond a limit.
 pub fn read_features(source: &Source, options: &ReadOptions) -> Result<Features> {
-    let (file, roles, mut notices) = open(source, options, false)?;
+    let Opened { file, roles, mut notices, .. } = open(source, options)?;
     let mut candidates = Candidates::read(&file, &roles, options, &mut notices)?;
     let all = (0..candidates.scan.rows).collect();
     let rows = candidates.complete_rows(all, options.missing, &mut notices)?;

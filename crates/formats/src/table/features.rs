@@ -144,18 +144,22 @@ impl<'a> Candidates<'a> {
                 check_numbers_among_words(file, field, &words, &counts, notices)?;
             }
             if row_names || named_id || unique {
-                let what = if dates { "dates" } else { "IDs" };
-                notices.push(format!(
-                    "left out {subject}, which holds {what}: (nearly) every row has its own"
-                ));
-                if !dates {
+                if dates {
+                    notices.push(format!(
+                        "left out {subject}, which holds dates; to train on the past and test on what follows, give --time {}",
+                        as_argument(file, field)
+                    ));
+                } else {
+                    notices.push(format!(
+                        "left out {subject}, which holds IDs: (nearly) every row has its own"
+                    ));
                     self.id.get_or_insert((field, words));
                 }
                 return Ok(());
             }
             if dates {
                 notices.push(format!(
-                    "{subject} looks like dates, and each date is used as a category; leave it out with --drop {}",
+                    "{subject} looks like dates, and each date is used as a category; leave it out with --drop {0}, or split by it with --time {0}",
                     as_argument(file, field)
                 ));
             }
@@ -250,7 +254,7 @@ fn scan_by_kind(
 ) -> Result<(Vec<Reading>, Scan)> {
     let fields = &file.layout.fields;
     let reading = |field: usize| match fields[field].kind {
-        _ if [roles.label, roles.id, roles.group].contains(&Some(field)) => Reading::Text,
+        _ if roles.described().any(|other| other == field) => Reading::Text,
         _ if roles.dropped.contains(&field) => Reading::Skip,
         _ if roles.categorical.contains(&field) => Reading::Category,
         Kind::Unused => Reading::Skip,

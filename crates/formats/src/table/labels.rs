@@ -1,179 +1,267 @@
 //! Labels that come in a file of their own, and joining them to objects.
 
-use super::classes::{LabelColumn, group_numbers};
-use super::columns::{Roles, as_subject};
+use foldhash::HashSet;
+
+use super::annotations::Annotations;
+use super::classes::LabelColumn;
+use super::columns::{Names, Roles, as_subject};
 use super::file::TableFile;
 use super::scan::{Reading, Scan};
+use super::suspects::is_id_name;
 use super::words::Words;
 use crate::error::{Result, counted, listed, quoted};
 use crate::syntax::Kind;
 use crate::syntax::header::is_numbering;
 use crate::{ReadOptions, Source};
 
-/// What a file of labels says about each object, in the objects' order.
+/// What is known about each object besides its features, in the objects' order.
 pub(crate) struct Joined {
     pub(crate) labels: LabelColumn,
     /// The ID column's name and cells.
     pub(crate) ids: Option<(String, Words)>,
-    pub(crate) groups: Option<Groups>,
+    pub(crate) annotations: Annotations,
 }
 
-/// The group column of a file of labels.
-pub(crate) struct Groups {
+/// A file of labels that has been read as text.
+pub(crate) struct LabelsFile {
     file: TableFile,
-    field: usize,
-    words: Words,
-    /// For each object, its row in the file.
-    file_rows: Vec<usize>,
+    roles: Roles,
+    scan: Scan,
 }
 
-impl Groups {
-    pub(crate) fn name(&self) -> &str {
-        &self.file.layout.fields[self.field].name
+impl LabelsFile {
+    pub(crate) fn read(source: &Source, options: &ReadOptions) -> Result<Self> {
+        let options =
+            &ReadOptions { format: None, delimiter: None, decimal: None, ..options.clone() };
+        let file = TableFile::open(source, options, &[])?;
+        let roles = Roles::find(&file, options)?;
+        let reading = |field: usize| {
+            let is_unused = roles.dropped.contains(&field) && roles.described().all(|f| f != field);
+            if is_unused { Reading::Skip } else { Reading::Text }
+        };
+        let plan: Vec<Reading> = (0..file.layout.fields.len()).map(reading).collect();
+        let scan = Scan::all(&file, &plan, options.max_memory)?;
+        Ok(Self { file, roles, scan })
     }
 
-    pub(crate) fn words(&self) -> &Words {
-        &self.words
+    /// Reads the labels of a table, and finds the roles of the table's own columns.
+    pub(crate) fn beside(
+        table: &TableFile,
+        source: &Source,
+        options: &ReadOptions,
+    ) -> Result<(Self, Roles)> {
+        let names = Names::of(table);
+        let is_own =
+            |name: &String| table.layout.has_names() && matches!(names.named(name), Ok(Some(_)));
+        let own = |name: &Option<String>| name.clone().filter(is_own);
+        let other = |name: &Option<String>| name.clone().filter(|name| !is_own(name));
+        let ours = ReadOptions {
+            label: None,
+            group: None,
+            id: own(&options.id),
+            time: own(&options.time),
+            weight: own(&options.weight),
+            ..options.clone()
+        };
+        let mut theirs = ReadOptions {
+            drop: Vec::new(),
+            categorical: Vec::new(),
+            id: other(&options.id),
+            time: other(&options.time),
+            weight: other(&options.weight),
+            ..options.clone()
+        };
+        theirs.keep.extend(ours.id.clone());
+        let (mut labels, mut roles) = (Self::read(source, &theirs)?, Roles::find(table, &ours)?);
+
+        // A column that both files name as IDs joins them, though it holds numbers.
+        let their_names = Names::of(&labels.file);
+        let shared = |field: usize| {
+            let column = &table.layout.fields[field];
+            let is_id = match roles.id {
+                Some(id) => id == field,
+                None => column.named && is_id_name(&column.name) && roles.is_free(field),
+            };
+            let theirs = is_id.then(|| their_names.named(&column.name).ok()).flatten().flatten()?;
+            (labels.roles.id == Some(theirs) || labels.roles.is_free(theirs))
+                .then_some((field, theirs))
+        };
+        if let Some((field, theirs)) = (0..table.layout.fields.len()).find_map(shared) {
+            roles.id = Some(field);
+            labels.roles.id.get_or_insert(theirs);
+        }
+        Ok((labels, roles))
     }
 
-    pub(crate) fn numbers(self, objects: &[usize]) -> Result<Vec<usize>> {
-        let missing = self.words.missing(&self.file.layout.fields[self.field]);
-        let place_of = |object: usize| self.file.cell_place(self.file_rows[object], self.field);
-        group_numbers(self.words, &missing, objects, place_of)
+    /// The labels of `objects` objects: by their `names` if the file has IDs too, else in order.
+    pub(crate) fn join(
+        mut self,
+        objects: usize,
+        names: Option<&[String]>,
+        notices: &mut Vec<String>,
+    ) -> Result<Joined> {
+        let mut own_notices = self.file.layout.notices.clone();
+        let key = names.map(|names| self.key_column(names)).transpose()?.flatten();
+        let file_rows = match key.zip(names) {
+            Some((field, names)) => self.rows_by_id(field, names, notices)?,
+            None => self.rows_in_order(objects, names, notices)?,
+        };
+        self.roles.id = self.roles.id.or(key).or_else(|| self.evident_ids());
+        let Self { file, mut roles, mut scan } = self;
+        let label = roles.choose_label(&file, &mut own_notices)?;
+        notices.extend(own_notices.iter().map(|notice| format!("{}: {notice}", file.name())));
+
+        let annotations = Annotations::of(&file, &roles, &mut scan).joined(&file_rows);
+        let mut column = |field: usize| {
+            let mut words = scan.words(field).clone();
+            words.join(&file_rows);
+            words
+        };
+        let verbatim = roles.categorical.contains(&label);
+        let labels = LabelColumn::new(&file, label, column(label), verbatim);
+        let ids = roles.id.map(|field| (file.layout.fields[field].name.clone(), column(field)));
+        Ok(Joined { labels, ids, annotations })
     }
-}
 
-/// Reads the labels of `objects` objects, by their `names` if the file has those, else in order.
-pub(crate) fn join(
-    source: &Source,
-    options: &ReadOptions,
-    objects: usize,
-    names: Option<&[String]>,
-    notices: &mut Vec<String>,
-) -> Result<Joined> {
-    let options = &ReadOptions { format: None, delimiter: None, decimal: None, ..options.clone() };
-    let file = TableFile::open(source, options, &[])?;
-    let mut roles = Roles::find(&file, options)?;
-    let width = file.layout.fields.len();
-    let mut scan = Scan::all(&file, &vec![Reading::Text; width], options.max_memory)?;
-    notices.extend(file.layout.notices.iter().map(|notice| format!("{}: {notice}", file.name())));
-
-    let key = match names {
-        Some(names) => key_column(&file, &roles, &mut scan, names)?,
-        None => None,
-    };
-    let file_rows = match key.zip(names) {
-        Some((field, names)) => rows_by_id(&file, field, scan.words(field), names, notices)?,
-        None if scan.rows == objects => {
+    fn rows_in_order(
+        &self,
+        objects: usize,
+        names: Option<&[String]>,
+        notices: &mut Vec<String>,
+    ) -> Result<Vec<Option<usize>>> {
+        let (file, rows) = (&self.file, self.scan.rows);
+        if rows == objects {
             if names.is_some_and(|names| !is_numbering(names)) {
                 notices
                     .push(format!("{} has no IDs, so its labels are taken in order", file.name()));
             }
-            (0..objects).collect()
+            return Ok((0..objects).map(Some).collect());
         }
-        None => {
-            let hint = match (scan.rows.abs_diff(objects), file.layout.has_names()) {
-                (1, true) if scan.rows < objects => ", or --header no if the first line is a label",
-                (1, false) if scan.rows > objects => {
-                    ", or --header yes if the first line is a name"
+        let hint = match (rows.abs_diff(objects), file.layout.has_names()) {
+            (1, true) if rows < objects => ", or --header no if the first line is a label",
+            (1, false) if rows > objects => ", or --header yes if the first line is a name",
+            _ => "",
+        };
+        Err(file.place().invalid(format!(
+            "it has {} for {}; give one label for each, in the same order{hint}",
+            counted(rows, "label"),
+            counted(objects, "object")
+        )))
+    }
+
+    /// A column that is named as IDs are, or a first column of words that all differ, in a file
+    /// that has another for the labels.
+    fn evident_ids(&mut self) -> Option<usize> {
+        let fields = &self.file.layout.fields;
+        let free: Vec<usize> = (0..fields.len()).filter(|&f| self.roles.is_free(f)).collect();
+        if free.len() + usize::from(self.roles.label.is_some()) < 2 {
+            return None;
+        }
+        free.into_iter().find(|&field| {
+            let column = &fields[field];
+            let seems_ids =
+                is_id_name(&column.name) || (field == 0 && column.kind == Kind::SeemsText);
+            seems_ids && self.scan.rows == self.scan.words(field).spellings().len()
+        })
+    }
+
+    /// The column that holds the objects' names, or `None` if the file does not try to name them.
+    fn key_column(&mut self, names: &[String]) -> Result<Option<usize>> {
+        let (width, rows) = (self.file.layout.fields.len(), self.scan.rows);
+        let evident = self.roles.id.or_else(|| self.evident_ids());
+        let mut best: Option<(usize, usize)> = None;
+        for field in 0..width {
+            let is_candidate = match self.roles.id {
+                Some(id) => field == id,
+                None => {
+                    width > 1
+                        && self.roles.label != Some(field)
+                        && !self.roles.dropped.contains(&field)
                 }
-                _ => "",
             };
-            return Err(file.place().invalid(format!(
-                "it has {} for {}; give one label for each, in the same order{hint}",
-                counted(scan.rows, "label"),
-                counted(objects, "object")
+            if !is_candidate {
+                continue;
+            }
+            let words = self.scan.words(field);
+            let found = names.iter().filter(|name| words.code_of(name).is_some()).count();
+            // A measurement can equal a name that is a number. IDs match in bulk, and seldom repeat.
+            let seldom_repeats = 2 * words.spellings().len() > rows;
+            let is_first_and_unique = field == 0 && words.spellings().len() == rows;
+            let is_key = (evident == Some(field) || is_first_and_unique && !is_numbering(names))
+                || (seldom_repeats && 2 * found > names.len().min(rows));
+            if is_key && found > best.map_or(0, |(_, most)| most) {
+                best = Some((field, found));
+            }
+        }
+        match (best, evident) {
+            (Some((field, found)), _) => {
+                self.refuse_shifted_numbers(field, found, names)?;
+                Ok(Some(field))
+            }
+            // Objects that are only numbered have no IDs to disagree with words.
+            (None, Some(field)) if is_numbering(names) && self.file.layout.fields[field].kind == Kind::SeemsText => Ok(None),
+            (None, Some(field)) => Err(self.file.column_place(field).invalid(format!(
+                "its IDs, such as {}, match none of the objects', such as {}; make them agree, name another column with --id, or remove the column to take the labels in order",
+                quoted(self.scan.words(field).get(0)),
+                quoted(&names[0])
+            ))),
+            (None, None) => Ok(None),
+        }
+    }
+
+    /// Rows numbered from 0 in one file and from 1 in the other would join to their neighbours.
+    fn refuse_shifted_numbers(
+        &mut self,
+        field: usize,
+        found: usize,
+        names: &[String],
+    ) -> Result<()> {
+        let ids = self.scan.words(field).to_strings();
+        let mut sorted = ids.clone();
+        sorted.sort_by_key(|id| id.parse::<usize>().ok());
+        let both_count = is_numbering(names) && is_numbering(&sorted);
+        if both_count && found < names.len() && sorted[0] != names[0] && ids.len() == names.len() {
+            return Err(self.file.column_place(field).ambiguous(format!(
+                "its IDs count from {} and the objects' from {}; number them alike, or remove the column to take the labels in order",
+                sorted[0], names[0]
             )));
         }
-    };
-    roles.id = roles.id.or(key).or_else(|| text_ids(&file, &roles, &mut scan));
-    let label = roles.choose_label(&file, notices)?;
-    let mut column = |field: usize| {
-        let mut words = scan.words(field).clone();
-        words.select(&file_rows);
-        words
-    };
-    let labels = LabelColumn::new(&file, label, column(label), roles.categorical.contains(&label));
-    let ids = roles.id.map(|field| (file.layout.fields[field].name.clone(), column(field)));
-    let groups = roles.group.map(|field| (field, column(field)));
-    let groups = groups.map(|(field, words)| Groups { file, field, words, file_rows });
-    Ok(Joined { labels, ids, groups })
-}
+        Ok(())
+    }
 
-/// A first column of words that are all different, in a file that has another for the labels.
-fn text_ids(file: &TableFile, roles: &Roles, scan: &mut Scan) -> Option<usize> {
-    let fields = &file.layout.fields;
-    let is_text = fields.len() > 1 && fields[0].kind == Kind::SeemsText && roles.is_free(0);
-    (is_text && scan.rows == scan.words(0).spellings().len()).then_some(0)
-}
-
-/// The column that holds the objects' names, or `None` if the file does not try to name them.
-fn key_column(
-    file: &TableFile,
-    roles: &Roles,
-    scan: &mut Scan,
-    names: &[String],
-) -> Result<Option<usize>> {
-    let width = file.layout.fields.len();
-    let candidates = (0..width).filter(|&field| match roles.id {
-        Some(id) => field == id,
-        None => width > 1 && roles.label != Some(field),
-    });
-    let mut matches = |field| {
-        let words = scan.words(field);
-        names.iter().filter(|name| words.code_of(name).is_some()).count()
-    };
-    let best =
-        candidates.rev().map(|field| (field, matches(field))).max_by_key(|(_, found)| *found);
-    let Some((field, found)) = best else { return Ok(None) };
-    if is_numbering(names) {
-        // Mere row numbers are no IDs, unless the labels carry the very same ones.
-        return Ok((found == names.len()).then_some(field));
+    fn rows_by_id(
+        &mut self,
+        field: usize,
+        names: &[String],
+        notices: &mut Vec<String>,
+    ) -> Result<Vec<Option<usize>>> {
+        let (file, ids) = (&self.file, &*self.scan.words(field));
+        let (counts, mut row_of) = (ids.counts(), vec![0; ids.spellings().len()]);
+        ids.codes.iter().enumerate().for_each(|(row, &code)| row_of[code as usize] = row);
+        let codes: Vec<Option<usize>> = names.iter().map(|name| ids.code_of(name)).collect();
+        if let Some(&code) = codes.iter().flatten().find(|&&code| counts[code] > 1) {
+            let problem =
+                format!("the ID {} has more than one row; keep one", quoted(ids.spelling(code)));
+            return Err(file.cell_place(row_of[code], field).invalid(problem));
+        }
+        let absent = || names.iter().zip(&codes).filter(|(_, code)| code.is_none());
+        if absent().next().is_some() {
+            notices.push(format!(
+                "{} has no row, and so no label, for {}: {}",
+                file.name(),
+                counted(absent().count(), "object"),
+                listed(absent().map(|(name, _)| quoted(name)))
+            ));
+        }
+        let used = codes.iter().flatten().collect::<HashSet<_>>().len();
+        if ids.codes.len() > used {
+            notices.push(format!(
+                "ignored {} of {} whose ID ({}) is not in the matrix or table",
+                counted(ids.codes.len() - used, "row"),
+                file.name(),
+                as_subject(file, field)
+            ));
+        }
+        Ok(codes.into_iter().map(|code| code.map(|code| row_of[code])).collect())
     }
-    if 2 * found > names.len() {
-        return Ok(Some(field));
-    }
-    match roles.id.or_else(|| text_ids(file, roles, scan)) {
-        Some(field) if found == 0 => Err(file.column_place(field).invalid(format!(
-            "its IDs, such as {}, match none of the matrix's, such as {}; make them agree, or name another column with --id",
-            quoted(scan.words(field).get(0)),
-            quoted(&names[0])
-        ))),
-        Some(_) => Ok(Some(field)),
-        None => Ok(None),
-    }
-}
-
-fn rows_by_id(
-    file: &TableFile,
-    field: usize,
-    ids: &Words,
-    names: &[String],
-    notices: &mut Vec<String>,
-) -> Result<Vec<usize>> {
-    let absent = || names.iter().filter(|name| ids.code_of(name).is_none());
-    if absent().next().is_some() {
-        return Err(file.column_place(field).invalid(format!(
-            "there is no row for {} of the matrix: {}; add each, with an empty label to leave it out",
-            counted(absent().count(), "object"),
-            listed(absent().map(|name| quoted(name)))
-        )));
-    }
-    let (counts, mut row_of) = (ids.counts(), vec![0; ids.spellings().len()]);
-    ids.codes.iter().enumerate().for_each(|(row, &code)| row_of[code as usize] = row);
-    let codes: Vec<usize> = names.iter().filter_map(|name| ids.code_of(name)).collect();
-    if let Some(&code) = codes.iter().find(|&&code| counts[code] > 1) {
-        let problem =
-            format!("the ID {} has more than one row; keep one", quoted(ids.spelling(code)));
-        return Err(file.cell_place(row_of[code], field).invalid(problem));
-    }
-    if ids.codes.len() > names.len() {
-        notices.push(format!(
-            "ignored {} of {} whose ID ({}) is not in the matrix",
-            counted(ids.codes.len() - names.len(), "row"),
-            file.name(),
-            as_subject(file, field)
-        ));
-    }
-    Ok(codes.into_iter().map(|code| row_of[code]).collect())
 }

@@ -1,13 +1,16 @@
 //! From a file's rows to features and classes.
 
+pub(crate) mod annotations;
 pub(crate) mod classes;
 pub(crate) mod columns;
 pub(crate) mod dataset;
 mod features;
 pub(crate) mod file;
+pub(crate) mod labelled;
 pub(crate) mod labels;
 pub(crate) mod results;
 pub(crate) mod scan;
+pub(crate) mod selection;
 pub(crate) mod stream;
 mod suspects;
 pub(crate) mod words;

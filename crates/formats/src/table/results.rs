@@ -76,14 +76,14 @@ pub fn read_scores(source: &Source, score_column: &str, options: &ReadOptions) -
         return Err(file.column_place(score).invalid(problem));
     }
     roles.dropped.insert(score);
-    let label = roles.choose_label(&file, &mut notices)?;
+    let label = roles.choose_truth(&file, &mut notices)?;
     let mut plan = vec![Reading::Skip; file.layout.fields.len()];
     (plan[score], plan[label]) = (Reading::Number, Reading::Text);
     let mut scan = Scan::all(&file, &plan, options.max_memory)?;
     scan.refuse_strays(&file, |_| String::new())?;
 
     let verbatim = roles.categorical.contains(&label);
-    let labels = LabelColumn::new(&file, label, scan.take_words(label), verbatim);
+    let mut labels = LabelColumn::new(&file, label, scan.take_words(label), verbatim);
     let rows = labels.labelled_rows(&mut notices)?;
     let rows = complete_rows(&file, &scan, &[(0, score)], rows, options.missing, &mut notices)?;
     let labels = labels.classes(&rows, options.positive.as_deref(), &mut notices)?.labels;

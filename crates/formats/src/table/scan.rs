@@ -27,6 +27,8 @@ pub(crate) enum Reading {
     Skip,
     /// Into the matrix.
     Number,
+    /// Into the matrix, and as text too.
+    SpelledNumber,
     /// As text, with a place kept in the matrix for its code.
     Category,
     /// As text alone.
@@ -35,7 +37,16 @@ pub(crate) enum Reading {
 
 impl Reading {
     pub(crate) fn in_matrix(self) -> bool {
-        matches!(self, Self::Number | Self::Category)
+        matches!(self, Self::Number | Self::SpelledNumber | Self::Category)
+    }
+
+    /// This reading, with the cells' text kept too.
+    pub(crate) fn with_text(self) -> Self {
+        match self {
+            Self::Skip | Self::Text => Self::Text,
+            Self::Number | Self::SpelledNumber => Self::SpelledNumber,
+            Self::Category => Self::Category,
+        }
     }
 }
 
@@ -61,7 +72,7 @@ pub(crate) struct Scan {
 
 impl Scan {
     pub(crate) fn new(plan: &[Reading]) -> Self {
-        let as_text = |field: &usize| matches!(plan[*field], Reading::Category | Reading::Text);
+        let as_text = |field: &usize| plan[*field] == plan[*field].with_text();
         Self {
             width: plan.iter().filter(|reading| reading.in_matrix()).count(),
             words: (0..plan.len()).filter(as_text).map(|field| (field, Words::default())).collect(),
@@ -181,18 +192,20 @@ impl Scan {
                 continue;
             }
             let cell = cells.take(field, plan.len())?;
-            if reading == Reading::Number {
+            if reading == reading.with_text()
+                && let Some((_, words)) = words.next()
+            {
+                words.push(&cell);
+            }
+            if matches!(reading, Reading::Number | Reading::SpelledNumber) {
                 let value = notation.parse(&cell);
                 if value.is_none() && !is_missing_number(&cell) {
                     let first = || Strays { count: 0, line, first: cell.into_owned() };
                     self.strays.entry(field).or_insert_with(first).count += 1;
                 }
                 self.numbers.push(value.unwrap_or(f64::NAN));
-            } else if reading != Reading::Skip
-                && let Some((_, words)) = words.next()
-            {
-                words.push(&cell);
-                self.numbers.extend((reading == Reading::Category).then_some(f64::NAN));
+            } else if reading == Reading::Category {
+                self.numbers.push(f64::NAN);
             }
         }
         self.rows += 1;

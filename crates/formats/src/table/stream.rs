@@ -2,20 +2,18 @@
 
 use std::sync::atomic::AtomicUsize;
 
-use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
-use steelyard_data::{Column, Matrix, Table};
+use steelyard_data::{Column, Table};
 
-use super::columns::{Names, Roles};
+use super::columns::Names;
+use super::dataset::Opened;
 use super::file::TableFile;
 use super::scan::{Reading, Scan};
-use super::words::Words;
-use crate::error::{Result, counted};
+use super::selection::Selection;
+use crate::error::Result;
 use crate::memory::Budget;
 use crate::text::blocks::Blocks;
-use crate::text::number::Notation;
-use crate::text::spelling::value_key;
-use crate::{Missing, ReadOptions, Source};
+use crate::{ReadOptions, Source};
 
 /// Blocks of text in a batch: about a mebibyte.
 const BLOCKS_PER_BATCH: usize = 16;
@@ -29,6 +27,8 @@ pub struct Batch {
     pub table: Table<'static>,
     /// Each row's ID.
     pub ids: Option<Vec<String>>,
+    /// For each of [`Batches::kept_columns`], its cells as the file spells them.
+    pub kept: Vec<Vec<String>>,
 }
 
 /// A file's rows in batches, in memory that does not grow with the file. It ends at an error.
@@ -36,28 +36,19 @@ pub struct Batches {
     file: TableFile,
     blocks: Option<Blocks>,
     plan: Vec<Reading>,
-    /// The columns wanted, each with its column in the file.
-    wanted: Vec<(Column, usize)>,
+    selection: Selection,
     id: Option<usize>,
-    demand: Demand,
+    kept: Vec<usize>,
     max_memory: u64,
     rows_read: usize,
     notices: Vec<String>,
-}
-
-/// What every cell must be.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Demand {
-    Nothing,
-    Present,
-    Dissimilarity,
 }
 
 /// Reads the rows of a table for a model that was fitted on `columns`.
 ///
 /// Columns are matched by name or, in a file without names, by position; others are ignored. `id`
 /// is the model's ID column, used if the file has it; `options.id` overrides it. Every row of data
-/// is given, so [`Missing::Drop`] acts as [`Missing::Impute`].
+/// is given, so [`Missing::Drop`](crate::Missing::Drop) fills in gaps too.
 ///
 /// # Errors
 /// If the file cannot be opened or lacks a column. Faults in rows come from the iterator.
@@ -68,85 +59,33 @@ pub fn stream_table(
     options: &ReadOptions,
 ) -> Result<Batches> {
     let expected: Vec<&str> = columns.iter().map(Column::name).collect();
-    let file = TableFile::open(source, options, &expected)?;
-    let (names, mut roles) = (Names::of(&file), Roles::find(&file, options)?);
-    let mut notices = file.layout.notices.clone();
-    let found: Vec<_> = expected.iter().map(|name| names.named(name)).collect::<Result<_>>()?;
-    let by_name: Option<Vec<usize>> = found.iter().copied().collect();
-    let fields = if file.layout.has_names() {
-        let absent = expected.iter().zip(&found).filter(|(_, found)| found.is_none());
-        let absent: Vec<&str> = absent.map(|(name, _)| *name).collect();
-        let distinct =
-            |fields: &Vec<usize>| fields.iter().collect::<HashSet<_>>().len() == fields.len();
-        by_name.filter(distinct).ok_or_else(|| {
-            // Two of the model's names can be spellings of one name in the file.
-            let inexact = expected.iter().filter(|name| matches!(names.exactly(name), Ok(None)));
-            names.absent(&if absent.is_empty() { inexact.copied().collect() } else { absent })
-        })?
-    } else {
-        roles.label = roles.label.or(file.layout.own_label);
-        by_position(&file, &roles, by_name, columns.len(), &mut notices)?
-    };
-    let known_id = id.map(|name| names.named(name)).transpose()?.flatten();
-    let id = roles.id.or(known_id.filter(|field| !fields.contains(field)));
-    let demand = if options.missing == Missing::Error { Demand::Present } else { Demand::Nothing };
-    let wanted = columns.iter().cloned().zip(fields).collect();
-    Batches::new(file, wanted, id, demand, options, notices)
-}
-
-/// The columns of a file without names. `by_name` are those at the places that the model's own
-/// made-up names, such as `x2`, point to.
-fn by_position(
-    file: &TableFile,
-    roles: &Roles,
-    by_name: Option<Vec<usize>>,
-    needed: usize,
-    notices: &mut Vec<String>,
-) -> Result<Vec<usize>> {
-    let mut free: Vec<usize> =
-        (0..file.layout.fields.len()).filter(|&f| roles.is_free(f)).collect();
-    if free.len() == needed {
-        return Ok(free);
-    }
-    if let Some(fields) = by_name.filter(|fields| fields.iter().all(|&field| roles.is_free(field)))
-    {
-        return Ok(fields);
-    }
-    if free.len() == needed + 1 && roles.label.is_none() {
-        free.pop();
-        notices.push("the file has no header, so its last column is taken for the label and ignored; --label names another".to_owned());
-        return Ok(free);
-    }
-    Err(file.place().ambiguous(format!(
-        "it has no header and {}, while the model needs {needed}; add a header, or give the model's columns in order and --drop any others",
-        counted(free.len(), "column")
-    )))
+    let mut opened = Opened::new(source, None, options, &expected)?;
+    let Opened { file, roles, notices, .. } = &mut opened;
+    let selection = Selection::of_table(file, roles, columns, options.missing, notices)?;
+    let known_id = id.map(|name| Names::of(file).named(name)).transpose()?.flatten();
+    roles.id = roles.id.or(known_id.filter(|&id| selection.fields().all(|field| field != id)));
+    Batches::new(opened, selection, options)
 }
 
 impl Batches {
-    pub(crate) fn new(
-        file: TableFile,
-        wanted: Vec<(Column, usize)>,
-        id: Option<usize>,
-        demand: Demand,
-        options: &ReadOptions,
-        notices: Vec<String>,
-    ) -> Result<Self> {
-        let mut plan = vec![Reading::Skip; file.layout.fields.len()];
-        for (column, field) in &wanted {
-            plan[*field] =
-                if column.levels().is_some() { Reading::Category } else { Reading::Number };
+    pub(crate) fn new(opened: Opened, selection: Selection, options: &ReadOptions) -> Result<Self> {
+        let Opened { file, roles, notices, .. } = opened;
+        let id = roles.id;
+        if let Some(id) = id.filter(|&id| selection.fields().any(|field| field == id)) {
+            let problem = "the model needs this column, so it cannot be the ID; give --id another";
+            return Err(file.column_place(id).invalid(problem));
         }
-        if let Some(id) = id {
-            if plan[id] != Reading::Skip {
-                let problem =
-                    "the model needs this column, so it cannot be the ID; give --id another";
-                return Err(file.column_place(id).invalid(problem));
-            }
-            plan[id] = Reading::Text;
-        }
+        let names = Names::of(&file);
+        let kept: Vec<usize> =
+            options.keep.iter().map(|name| names.find(name)).collect::<Result<_>>()?;
+        let plan = selection.plan(&file, kept.iter().copied().chain(id));
         let (blocks, max_memory) = (Some(file.blocks()?), options.max_memory);
-        Ok(Self { file, blocks, plan, wanted, id, demand, max_memory, rows_read: 0, notices })
+        Ok(Self { file, blocks, plan, selection, id, kept, max_memory, rows_read: 0, notices })
+    }
+
+    /// The names of the columns that `options.keep` asked for, in its order.
+    pub fn kept_columns(&self) -> Vec<&str> {
+        self.kept.iter().map(|&field| self.file.layout.fields[field].name.as_str()).collect()
     }
 
     /// The name of the column from which each batch's IDs come.
@@ -179,7 +118,6 @@ impl Batches {
                 scan.append(part?, None, budget)?;
             }
         }
-        scan.refuse_strays(&self.file, |_| String::new())?;
         Ok(scan)
     }
 
@@ -193,78 +131,13 @@ impl Batches {
                 Ok(None)
             };
         }
-        let in_matrix: Vec<usize> =
-            (0..self.plan.len()).filter(|&f| self.plan[f].in_matrix()).collect();
-        let (mut columns, mut slots) = (Vec::new(), Vec::new());
-        for (column, field) in &self.wanted {
-            let slot = in_matrix.partition_point(|other| other < field);
-            slots.push(slot);
-            columns.push(match column.levels() {
-                None => column.clone(),
-                Some(known) => {
-                    let words = scan.take_words(*field);
-                    let missing = words.missing(&self.file.layout.fields[*field]);
-                    let (levels, positions) =
-                        recode(known, &words, &missing, self.file.layout.notation);
-                    scan.set_column(slot, &words, &positions);
-                    Column::categorical(column.name(), levels)
-                }
-            });
-        }
-        let cell = |row: usize, column: usize| scan.numbers[row * scan.width + slots[column]];
-        let cells = Matrix::from_fn(scan.rows, slots.len(), cell);
-        self.check(&cells)?;
+        let rows: Vec<usize> = (0..scan.rows).collect();
+        let table = self.selection.table(&self.file, &mut scan, &rows, self.rows_read)?;
         self.rows_read += scan.rows;
         let ids = self.id.map(|field| scan.words(field).to_strings());
-        Ok(Some(Batch { table: Table::new(columns, cells)?, ids }))
+        let kept = self.kept.iter().map(|&field| scan.words(field).to_strings()).collect();
+        Ok(Some(Batch { table, ids, kept }))
     }
-
-    fn check(&self, cells: &Matrix) -> Result<()> {
-        let (fault, problem) = match self.demand {
-            Demand::Nothing => return Ok(()),
-            Demand::Present => (
-                cells.values().iter().position(|value| value.is_nan()),
-                "the value is missing; fill it in, or give --missing impute",
-            ),
-            Demand::Dissimilarity => (
-                cells.values().iter().position(|value| value.is_nan() || *value < 0.0),
-                "the dissimilarity is missing or negative; give a number that is 0 or more",
-            ),
-        };
-        fault.map_or(Ok(()), |at| {
-            let (row, column) = (at / cells.columns(), at % cells.columns());
-            Err(self.file.cell_place(self.rows_read + row, self.wanted[column].1).invalid(problem))
-        })
-    }
-}
-
-/// The `known` levels followed by any others in `words`, and each spelling's position among them.
-fn recode(
-    known: &[String],
-    words: &Words,
-    missing: &[bool],
-    notation: Notation,
-) -> (Vec<String>, Vec<f64>) {
-    let exact: HashMap<&str, usize> = known.iter().map(String::as_str).zip(0..).collect();
-    // Another tool may write TRUE for True, or 1.0 for 1; that counts where one level alone fits.
-    let mut loose = HashMap::<String, Option<usize>>::default();
-    for (place, level) in known.iter().enumerate() {
-        loose
-            .entry(value_key(level, notation))
-            .and_modify(|only| *only = None)
-            .or_insert(Some(place));
-    }
-    let mut levels = known.to_vec();
-    let position = |(text, &missing): (&str, &bool)| match exact.get(text) {
-        Some(&place) => place as f64,
-        None if missing => f64::NAN,
-        None => loose.get(&value_key(text, notation)).copied().flatten().unwrap_or_else(|| {
-            levels.push(text.to_owned());
-            levels.len() - 1
-        }) as f64,
-    };
-    let positions = words.spellings().zip(missing).map(position).collect();
-    (levels, positions)
 }
 
 impl Iterator for Batches {

@@ -47,7 +47,9 @@ pub(super) fn warnings(
         let value = |row: usize| table.cells().row(row)[slot];
         let values = (0..table.rows()).map(value).filter(|value| !value.is_nan());
         let numeric = column.levels().is_none();
+        let (argument, mut remedy) = (as_argument(file, field), String::new());
         let finding = if numeric && looks_like_dates(column.name(), values.clone()) {
+            remedy = format!(", or split by it with --time {argument}");
             "looks like dates"
         } else if numeric && looks_like_ids(column.name(), field, values) {
             "looks like an ID"
@@ -57,9 +59,8 @@ pub(super) fn warnings(
             return None;
         };
         Some(format!(
-            "{} {finding}, and is used as a feature; leave it out with --drop {}",
-            as_subject(file, field),
-            as_argument(file, field)
+            "{} {finding}, and is used as a feature; leave it out with --drop {argument}{remedy}",
+            as_subject(file, field)
         ))
     };
     fields.iter().enumerate().filter_map(warn).take(MAX_WARNINGS).collect()

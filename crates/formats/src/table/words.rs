@@ -85,6 +85,12 @@ impl Words {
         self.codes = rows.iter().map(|&row| self.codes[row]).collect();
     }
 
+    /// Keeps the given rows, in the given order, with a gap for each that is absent.
+    pub(crate) fn join(&mut self, rows: &[Option<usize>]) {
+        let gap = self.code("");
+        self.codes = rows.iter().map(|row| row.map_or(gap, |row| self.codes[row])).collect();
+    }
+
     pub(crate) fn to_strings(&self) -> Vec<String> {
         (0..self.codes.len()).map(|row| self.get(row).to_owned()).collect()
     }

@@ -6,6 +6,7 @@ pub(crate) mod blocks;
 pub(crate) mod dialect;
 pub(crate) mod number;
 pub(crate) mod spelling;
+pub(crate) mod time;
 
 use std::io::{self, Read, Seek};
 

@@ -73,7 +73,7 @@ pub fn write_matrix(
     Ok(())
 }
 
-/// Writes the ID (if any), the group (if any) and the class of each of `objects`, in that order.
+/// Writes any ID, group, time and weight and then the class of each of `objects`.
 ///
 /// # Errors
 /// If writing fails, or an object is not in the matrix.
@@ -87,8 +87,8 @@ pub fn write_matrix_labels(
         return Err(Error::Argument(format!("there is no object {object} among {known} objects")));
     }
     let ids = loaded.ids.as_ref().map(|ids| ("id", ids));
-    let groups = loaded.group_column.as_ref().map(|(name, cells)| (name.as_str(), cells));
-    let columns: Vec<_> = ids.into_iter().chain(groups).collect();
+    let annotations = loaded.annotations.iter().map(|(name, cells)| (name.as_str(), cells));
+    let columns: Vec<_> = ids.into_iter().chain(annotations).collect();
     let delimiter = delimiter(out);
     let mut csv = CsvWriter::delimited(out, delimiter);
     csv.row(columns.iter().map(|(name, _)| *name).chain([loaded.label_column.as_str()]))?;

@@ -261,7 +261,7 @@ fn write_npy(
     // An array that held its own labels keeps all of its columns.
     let mut labels = None;
     if table.file.layout.format != Format::Npy || table.loaded.origin.roles.label.is_none() {
-        let is_beside = |part| matches!(part, Part::Label | Part::Id | Part::Group);
+        let is_beside = |part| matches!(part, Part::Label | Part::Id | Part::Inherited);
         let mut beside: Vec<_> =
             columns.iter().filter(|column| is_beside(column.part)).cloned().collect();
         beside.sort_by_key(|column| column.part == Part::Label);

@@ -36,8 +36,8 @@ pub(super) enum Part {
     Label,
     /// `synthetic-1` and so on, or nothing where IDs are numbers: any number could be someone's.
     Id,
-    /// The parent's group, so that the two stay on one side of a split.
-    Group,
+    /// The parent's group, time or weight, so that the two stay on one side of a split.
+    Inherited,
     /// Row numbers, which go on from this highest one.
     Numbering(f64),
     /// Nothing, since nothing was observed.
@@ -128,6 +128,8 @@ impl<'a> Resampled<'a> {
         let classes =
             || Type::Nominal(loaded.classes.iter().map(|(name, _)| name.as_str()).collect());
         let mut columns = Vec::new();
+        let inherited = [origin.roles.group, origin.roles.time, origin.roles.weight];
+        let slots: HashMap<usize, usize> = origin.features.iter().copied().zip(0..).collect();
         let has_names = origin.file.layout.has_names();
         for (place, field) in origin.file.layout.fields.iter().enumerate() {
             let declared = match field.kind {
@@ -136,11 +138,11 @@ impl<'a> Resampled<'a> {
                 _ => Type::Text,
             };
             let numbering = origin.numberings.iter().find(|(field, _)| *field == place);
-            let (part, kind) = match (origin.features.binary_search(&place), numbering) {
-                (Ok(slot), _) => (Part::Feature(slot), self.feature_type(slot, &field.kind)),
+            let (part, kind) = match (slots.get(&place), numbering) {
+                (Some(&slot), _) => (Part::Feature(slot), self.feature_type(slot, &field.kind)),
                 (_, Some(&(_, highest))) => (Part::Numbering(highest), Type::Whole),
                 _ if origin.roles.label == Some(place) => (Part::Label, classes()),
-                _ if origin.roles.group == Some(place) => (Part::Group, declared),
+                _ if inherited.contains(&Some(place)) => (Part::Inherited, declared),
                 _ if origin.roles.id == Some(place) => (Part::Id, declared),
                 _ => (Part::Unused, declared),
             };
@@ -159,8 +161,8 @@ impl<'a> Resampled<'a> {
             if origin.roles.id.is_none() && loaded.ids.is_some() {
                 add("id", Type::Text, Part::Id);
             }
-            if origin.separate_groups.is_some() {
-                add("group", Type::Text, Part::Group);
+            for (name, _) in &origin.separate {
+                add(name, Type::Text, Part::Inherited);
             }
             add("class", classes(), Part::Label);
         }
@@ -230,11 +232,16 @@ impl<'a> Resampled<'a> {
         let features =
             row.synthetic.map_or(loaded.dataset.table().cells().row(parent), |(_, cells)| cells);
         let written = |column: &Column| {
-            let separate =
-                if column.part == Part::Id { &loaded.ids } else { &loaded.origin.separate_groups };
+            let separate = match column.part {
+                Part::Id => loaded.ids.as_ref(),
+                _ => {
+                    let mut all = loaded.origin.separate.iter();
+                    all.find(|(name, _)| name == column.name).map(|(_, cells)| cells)
+                }
+            };
             match column.field {
                 Some(field) => unguarded(&cells[field]).to_owned(),
-                None => separate.as_ref().map_or(String::new(), |cells| cells[parent].clone()),
+                None => separate.map_or(String::new(), |cells| cells[parent].clone()),
             }
         };
         let is_nominal = |column: &Column| {

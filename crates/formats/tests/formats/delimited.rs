@@ -92,10 +92,11 @@ fn suspect_features_get_a_warning_that_names_drop() {
     };
     let rows: String = (0..40).map(row).collect();
     let loaded = read(format!("case,seen,bill,age,class\n{rows}"), "").unwrap();
+    assert_notice(&loaded.notices, &["the label is column 'class'"]);
     assert_notice(&loaded.notices, &["an ID", "--drop case"]);
     assert_notice(&loaded.notices, &["dates", "--drop seen"]);
     assert_notice(&loaded.notices, &["gives the label away", "--drop bill"]);
-    assert_eq!((loaded.notices.len(), loaded.dataset.table().columns().len()), (3, 4));
+    assert_eq!((loaded.notices.len(), loaded.dataset.table().columns().len()), (4, 4));
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! The crate's tests, through its public interface.
 
+mod annotations;
 mod arff;
 mod common;
 mod delimited;
+mod labelled;
 mod libsvm;
 mod limits;
 mod matrices;

@@ -77,7 +77,6 @@ fn refusals_name_the_cause() {
         ("1,0.2,0.3\n0.2,1,0.4\n0.3,0.4,1\n", LABELS, "similarities"),
         ("4\na 0 1.5 3\nb 1.5 0 2\nc 3 2 0\n", LABELS, "announces 4"),
         (NAMED, "class\nu\nv\n", "2 labels for 3 objects"),
-        (NAMED, "id,class\na,u\nb,v\nd,u\n", "'c'"),
         (NAMED, "id,class\na,u\nb,v\nc,u\nb,u\n", "more than one row"),
         (NAMED, "id,class\nA1,u\nA2,v\nA3,u\n", "match none"),
     ];

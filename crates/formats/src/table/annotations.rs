@@ -1,0 +1,165 @@
+//! Columns that say something about each row and are no features: its group, time and weight.
+
+use super::columns::Roles;
+use super::file::TableFile;
+use super::scan::Scan;
+use super::words::Words;
+use crate::error::{Error, Result, quoted};
+use crate::text::spelling::is_date;
+use crate::text::time::days_since_1970;
+
+/// One such column, as it is written.
+struct Annotation {
+    file: TableFile,
+    field: usize,
+    words: Words,
+    /// For each object, its row in a file of labels. In the table itself they are the same.
+    file_rows: Option<Vec<Option<usize>>>,
+}
+
+/// The columns that `--group`, `--time` and `--weight` name.
+#[derive(Default)]
+pub(crate) struct Annotations {
+    group: Option<Annotation>,
+    time: Option<Annotation>,
+    weight: Option<Annotation>,
+}
+
+/// Their values for the rows that are used.
+pub(crate) struct Annotated {
+    pub(crate) groups: Option<Vec<usize>>,
+    pub(crate) times: Option<Vec<f64>>,
+    pub(crate) weights: Option<Vec<f64>>,
+    /// The names and cells of those that came with the labels, for writing them again.
+    pub(crate) separate: Vec<(String, Vec<String>)>,
+}
+
+impl Annotations {
+    /// Takes the columns from a scan that read them as text.
+    pub(crate) fn of(file: &TableFile, roles: &Roles, scan: &mut Scan) -> Self {
+        let mut column = |field: usize| {
+            let words = scan.words(field).clone();
+            Annotation { file: file.clone(), field, words, file_rows: None }
+        };
+        Self {
+            group: roles.group.map(&mut column),
+            time: roles.time.map(&mut column),
+            weight: roles.weight.map(&mut column),
+        }
+    }
+
+    /// Puts the rows of a file of labels in the objects' order.
+    pub(crate) fn joined(mut self, file_rows: &[Option<usize>]) -> Self {
+        for column in [&mut self.group, &mut self.time, &mut self.weight].into_iter().flatten() {
+            column.words.join(file_rows);
+            column.file_rows = Some(file_rows.to_vec());
+        }
+        self
+    }
+
+    /// These columns, and those of `other` that these lack.
+    pub(crate) fn or(self, other: Self) -> Self {
+        Self {
+            group: self.group.or(other.group),
+            time: self.time.or(other.time),
+            weight: self.weight.or(other.weight),
+        }
+    }
+
+    /// Checks and converts the cells of `rows`.
+    pub(crate) fn values(&self, rows: &[usize]) -> Result<Annotated> {
+        let mut separate: Vec<(String, Vec<String>)> = Vec::new();
+        for column in [&self.group, &self.time, &self.weight].into_iter().flatten() {
+            let name = &column.file.layout.fields[column.field].name;
+            if column.file_rows.is_some() && separate.iter().all(|(other, _)| other != name) {
+                let cells = rows.iter().map(|&row| column.words.get(row).to_owned());
+                separate.push((name.clone(), cells.collect()));
+            }
+        }
+        Ok(Annotated {
+            groups: self.group.as_ref().map(|column| column.groups(rows)).transpose()?,
+            times: self.time.as_ref().map(|column| column.times(rows)).transpose()?,
+            weights: self.weight.as_ref().map(|column| column.weights(rows)).transpose()?,
+            separate,
+        })
+    }
+}
+
+impl Annotation {
+    fn refuse(&self, row: usize, problem: String) -> Error {
+        let file_row = self.file_rows.as_ref().and_then(|rows| rows[row]).unwrap_or(row);
+        self.file.cell_place(file_row, self.field).invalid(problem)
+    }
+
+    /// Refuses the first of `rows` that has no value, and tells which spellings are gaps.
+    fn require(&self, rows: &[usize], what: &str) -> Result<Vec<bool>> {
+        let missing = self.words.missing(&self.file.layout.fields[self.field]);
+        let Some(&row) = rows.iter().find(|&&row| missing[self.words.codes[row] as usize]) else {
+            return Ok(missing);
+        };
+        Err(self.refuse(row, format!("the row has no {what}; give it one, or remove the row")))
+    }
+
+    /// Numbers the groups in sorted order.
+    fn groups(&self, rows: &[usize]) -> Result<Vec<usize>> {
+        let missing = self.require(rows, "group")?;
+        let mut words = self.words.clone();
+        words.select(rows);
+        let mut numbers = vec![0; missing.len()];
+        for (number, code) in words.sorted_codes(&missing).into_iter().enumerate() {
+            numbers[code] = number;
+        }
+        Ok(words.codes.iter().map(|&code| numbers[code as usize]).collect())
+    }
+
+    /// Each row's value, with each spelling converted once.
+    fn convert(
+        &self,
+        rows: &[usize],
+        parse: impl Fn(&str) -> Option<f64>,
+        complaint: impl Fn(&str) -> String,
+    ) -> Result<Vec<f64>> {
+        let values: Vec<Option<f64>> = self.words.spellings().map(parse).collect();
+        let value = |&row: &usize| {
+            let value = values[self.words.codes[row] as usize];
+            value.ok_or_else(|| self.refuse(row, complaint(self.words.get(row))))
+        };
+        rows.iter().map(value).collect()
+    }
+
+    fn times(&self, rows: &[usize]) -> Result<Vec<f64>> {
+        self.require(rows, "time")?;
+        let number = |text: &str| self.file.layout.notation.parse(text);
+        let complaint = |text: &str| {
+            let shown = quoted(text);
+            if number(text).is_some() || days_since_1970(text).is_some() {
+                format!(
+                    "the column holds both numbers and dates, such as {shown}; write all times in one way"
+                )
+            } else if is_date(text) {
+                format!(
+                    "{shown} is no date with the year first, and day and month are never guessed; write dates as 2024-01-31"
+                )
+            } else {
+                format!(
+                    "{shown} is no time; give a number, or a date such as 2024-01-31 or 2024-01-31 17:30"
+                )
+            }
+        };
+        if rows.first().is_some_and(|&row| number(self.words.get(row)).is_some()) {
+            self.convert(rows, number, complaint)
+        } else {
+            self.convert(rows, days_since_1970, complaint)
+        }
+    }
+
+    fn weights(&self, rows: &[usize]) -> Result<Vec<f64>> {
+        self.require(rows, "weight")?;
+        let notation = self.file.layout.notation;
+        let complaint = |text: &str| match notation.parse(text) {
+            Some(_) => format!("the weight {} is negative; give one of 0 or more", quoted(text)),
+            None => format!("{} is no weight; give a finite number of 0 or more", quoted(text)),
+        };
+        self.convert(rows, |text| notation.parse(text).filter(|&weight| weight >= 0.0), complaint)
+    }
+}

@@ -1,0 +1,191 @@
+//! Finding a fitted model's columns in a file of new rows, and coding them as the model does.
+
+use foldhash::{HashMap, HashSet};
+use steelyard_data::{Column, Matrix, Table};
+
+use super::columns::{Names, Roles};
+use super::file::TableFile;
+use super::scan::{Reading, Scan};
+use super::words::Words;
+use crate::Missing;
+use crate::error::{Result, counted};
+use crate::text::number::Notation;
+use crate::text::spelling::value_key;
+
+/// What every cell must be.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Demand {
+    Nothing,
+    Present,
+    Dissimilarity,
+}
+
+/// The columns that a model needs, each with its column in a file.
+pub(crate) struct Selection {
+    pub(crate) wanted: Vec<(Column, usize)>,
+    pub(crate) demand: Demand,
+}
+
+impl Selection {
+    /// Matches `columns` by name or, in a file without names, by position.
+    pub(crate) fn of_table(
+        file: &TableFile,
+        roles: &mut Roles,
+        columns: &[Column],
+        missing: Missing,
+        notices: &mut Vec<String>,
+    ) -> Result<Self> {
+        let names = Names::of(file);
+        let expected: Vec<&str> = columns.iter().map(Column::name).collect();
+        let found: Vec<_> = expected.iter().map(|name| names.named(name)).collect::<Result<_>>()?;
+        let by_name: Option<Vec<usize>> = found.iter().copied().collect();
+        let fields = if file.layout.has_names() {
+            let absent = expected.iter().zip(&found).filter(|(_, found)| found.is_none());
+            let absent: Vec<&str> = absent.map(|(name, _)| *name).collect();
+            let distinct =
+                |fields: &Vec<usize>| fields.iter().collect::<HashSet<_>>().len() == fields.len();
+            by_name.filter(distinct).ok_or_else(|| {
+                // Two of the model's names can be spellings of one name in the file.
+                let inexact =
+                    expected.iter().filter(|name| matches!(names.exactly(name), Ok(None)));
+                names.absent(&if absent.is_empty() { inexact.copied().collect() } else { absent })
+            })?
+        } else {
+            roles.label = roles.label.or(file.layout.own_label);
+            by_position(file, roles, by_name, columns.len(), notices)?
+        };
+        let demand = if missing == Missing::Error { Demand::Present } else { Demand::Nothing };
+        Ok(Self { wanted: columns.iter().cloned().zip(fields).collect(), demand })
+    }
+
+    /// The file's columns, in the model's order.
+    pub(crate) fn fields(&self) -> impl Iterator<Item = usize> {
+        self.wanted.iter().map(|(_, field)| *field)
+    }
+
+    /// How to read these columns, and those that are needed `as_text`.
+    pub(crate) fn plan(
+        &self,
+        file: &TableFile,
+        as_text: impl IntoIterator<Item = usize>,
+    ) -> Vec<Reading> {
+        let mut plan = vec![Reading::Skip; file.layout.fields.len()];
+        for (column, field) in &self.wanted {
+            plan[*field] =
+                if column.levels().is_some() { Reading::Category } else { Reading::Number };
+        }
+        as_text.into_iter().for_each(|field| plan[field] = plan[field].with_text());
+        plan
+    }
+
+    /// The table of some `rows` of a scan, which follows `rows_before` others in the file.
+    pub(crate) fn table(
+        &self,
+        file: &TableFile,
+        scan: &mut Scan,
+        rows: &[usize],
+        rows_before: usize,
+    ) -> Result<Table<'static>> {
+        scan.refuse_strays(file, |_| String::new())?;
+        let mut in_matrix: Vec<usize> = self.fields().collect();
+        in_matrix.sort_unstable();
+        in_matrix.dedup();
+        let (mut columns, mut slots) = (Vec::new(), Vec::new());
+        for (column, field) in &self.wanted {
+            let slot = in_matrix.partition_point(|other| other < field);
+            slots.push(slot);
+            columns.push(match column.levels() {
+                None => column.clone(),
+                Some(known) => {
+                    let words = scan.words(*field).clone();
+                    let missing = words.missing(&file.layout.fields[*field]);
+                    let (levels, positions) = recode(known, &words, &missing, file.layout.notation);
+                    scan.set_column(slot, &words, &positions);
+                    Column::categorical(column.name(), levels)
+                }
+            });
+        }
+        let cell = |row: usize, column: usize| scan.numbers[rows[row] * scan.width + slots[column]];
+        let cells = Matrix::from_fn(rows.len(), slots.len(), cell);
+        if let Some((at, problem)) = self.demand.first_fault(cells.values()) {
+            let (row, column) = (rows[at / slots.len()], at % slots.len());
+            return Err(file.cell_place(rows_before + row, self.wanted[column].1).invalid(problem));
+        }
+        Ok(Table::new(columns, cells)?)
+    }
+}
+
+impl Demand {
+    /// The first of `values` that is not as demanded, and what is wrong with it.
+    fn first_fault(self, values: &[f64]) -> Option<(usize, &'static str)> {
+        match self {
+            Self::Nothing => None,
+            Self::Present => Some((
+                values.iter().position(|value| value.is_nan())?,
+                "the value is missing; fill it in, or give --missing impute",
+            )),
+            Self::Dissimilarity => Some((
+                values.iter().position(|value| value.is_nan() || *value < 0.0)?,
+                "the dissimilarity is missing or negative; give a number that is 0 or more",
+            )),
+        }
+    }
+}
+
+/// The columns of a file without names. `by_name` are those at the places that the model's own
+/// made-up names, such as `x2`, point to.
+fn by_position(
+    file: &TableFile,
+    roles: &Roles,
+    by_name: Option<Vec<usize>>,
+    needed: usize,
+    notices: &mut Vec<String>,
+) -> Result<Vec<usize>> {
+    let mut free: Vec<usize> =
+        (0..file.layout.fields.len()).filter(|&f| roles.is_free(f)).collect();
+    if free.len() == needed {
+        return Ok(free);
+    }
+    if let Some(fields) = by_name.filter(|fields| fields.iter().all(|&field| roles.is_free(field)))
+    {
+        return Ok(fields);
+    }
+    if free.len() == needed + 1 && roles.label.is_none() {
+        free.pop();
+        notices.push("the file has no header, so its last column is taken for the label; --label names another".to_owned());
+        return Ok(free);
+    }
+    Err(file.place().ambiguous(format!(
+        "it has no header and {}, while the model needs {needed}; add a header, or give the model's columns in order and --drop any others",
+        counted(free.len(), "column")
+    )))
+}
+
+/// The `known` levels followed by any others in `words`, and each spelling's position among them.
+fn recode(
+    known: &[String],
+    words: &Words,
+    missing: &[bool],
+    notation: Notation,
+) -> (Vec<String>, Vec<f64>) {
+    let exact: HashMap<&str, usize> = known.iter().map(String::as_str).zip(0..).collect();
+    // Another tool may write TRUE for True, or 1.0 for 1; that counts where one level alone fits.
+    let mut loose = HashMap::<String, Option<usize>>::default();
+    for (place, level) in known.iter().enumerate() {
+        loose
+            .entry(value_key(level, notation))
+            .and_modify(|only| *only = None)
+            .or_insert(Some(place));
+    }
+    let mut levels = known.to_vec();
+    let position = |(text, &missing): (&str, &bool)| match exact.get(text) {
+        Some(&place) => place as f64,
+        None if missing => f64::NAN,
+        None => loose.get(&value_key(text, notation)).copied().flatten().unwrap_or_else(|| {
+            levels.push(text.to_owned());
+            levels.len() - 1
+        }) as f64,
+    };
+    let positions = words.spellings().zip(missing).map(position).collect();
+    (levels, positions)
+}

@@ -1,0 +1,32 @@
+//! Dates and times as days since 1970.
+
+use jiff::Timestamp;
+use jiff::civil::{Date, DateTime};
+use jiff::tz::Offset;
+
+const SECONDS_PER_DAY: f64 = 86_400.0;
+
+/// The days since 1970 of a date whose year comes first, as in `2024-03`, `2024/03/01` or
+/// `2024-03-01T12:30:00+01:00`. A time without an offset is taken as UTC.
+pub(crate) fn days_since_1970(text: &str) -> Option<f64> {
+    let (year, rest) = text.split_at_checked(4)?;
+    if !year.bytes().all(|byte| byte.is_ascii_digit()) || !rest.starts_with(['-', '/']) {
+        return None;
+    }
+    let iso = text.replace('/', "-").replace(" UTC", "Z").replace(" +", "+").replace(" -", "-");
+    let instant = match iso.parse::<Timestamp>() {
+        Ok(instant) => instant,
+        Err(_) => Offset::UTC.to_timestamp(without_offset(&iso)?).ok()?,
+    };
+    Some(instant.as_duration().as_secs_f64() / SECONDS_PER_DAY)
+}
+
+fn without_offset(iso: &str) -> Option<DateTime> {
+    // Unlike ISO 8601, these formats let a month, day or hour have one digit.
+    let unpadded = || {
+        let formats = ["%Y-%m-%d %H:%M:%S", "%Y-%m-%d %H:%M", "%Y-%m-%d"];
+        formats.into_iter().find_map(|format| DateTime::strptime(format, iso).ok())
+    };
+    let month = || Date::strptime("%Y-%m-%d", format!("{iso}-01")).ok().map(DateTime::from);
+    iso.parse().ok().or_else(unpadded).or_else(month)
+}
