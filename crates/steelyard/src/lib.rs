@@ -33,3 +33,4 @@ pub use steelyard_report as report;
 pub use steelyard_select as select;
 pub use steelyard_simulate as simulate;
 pub use steelyard_stats as stats;
+pub use steelyard_trees as trees;

@@ -1,0 +1,154 @@
+use std::ops::Range;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use steelyard_data::{Interrupt, Matrix, MatrixView};
+
+use crate::error::{check_finite, check_length, check_rows};
+use crate::tree::{Node, Tree};
+use crate::{Error, PARALLEL_STEPS};
+
+/// What the trees' values are.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Output {
+    /// Terms of the log-odds or, with more than two classes, of the softmax's inputs.
+    LogOdds,
+    /// Shares of a vote, from 0 to 1.
+    Votes,
+}
+
+/// The classes that get a tree in each round: with two, the positive alone.
+pub(crate) fn modelled_classes(class_count: usize) -> Range<usize> {
+    if class_count == 2 { 1..2 } else { 0..class_count }
+}
+
+/// Fitted trees. They hold raw thresholds, and score each row on its own.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
+pub struct Ensemble {
+    pub(crate) columns: usize,
+    pub(crate) output: Output,
+    /// For each modelled class, the value to which its trees are added.
+    pub(crate) start: Vec<f64>,
+    /// Round after round, one tree for each modelled class.
+    pub(crate) trees: Vec<Tree>,
+}
+
+#[derive(Deserialize)]
+struct Unchecked {
+    columns: usize,
+    output: Output,
+    start: Vec<f64>,
+    trees: Vec<Tree>,
+}
+
+impl TryFrom<Unchecked> for Ensemble {
+    type Error = Error;
+
+    fn try_from(Unchecked { columns, output, start, trees }: Unchecked) -> Result<Self, Error> {
+        if matches!(start.len(), 0 | 2) || trees.is_empty() || trees.len() % start.len() != 0 {
+            return Err(Error::Damaged("the number of trees does not suit the classes"));
+        }
+        trees.iter().try_for_each(|tree| tree.check(columns))?;
+        let allowed = match output {
+            Output::LogOdds => -1e6..=1e6,
+            Output::Votes => 0.0..=1.0,
+        };
+        let leaves = trees.iter().flat_map(|tree| &tree.nodes).filter_map(Node::value);
+        if !leaves.chain(start.iter().copied()).all(|value| allowed.contains(&value)) {
+            return Err(Error::Damaged("a value is out of range"));
+        }
+        if output == Output::Votes && start.iter().any(|&votes| votes != 0.0) {
+            return Err(Error::Damaged("votes do not start at zero"));
+        }
+        Ok(Self { columns, output, start, trees })
+    }
+}
+
+impl Ensemble {
+    /// The number of columns that a row must have.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// The number of classes.
+    pub fn class_count(&self) -> usize {
+        self.start.len().max(2)
+    }
+
+    /// The finite log-odds of class 1 for each of `rows`. A forest adds half a vote to each class.
+    ///
+    /// NaN is a gap, and a level that training never saw goes where gaps go.
+    ///
+    /// # Errors
+    /// If there are more than two classes, the columns are not those of the fit, or a row is out of
+    /// range or has an infinite cell.
+    pub fn scores(&self, cells: MatrixView<'_>, rows: &[usize]) -> Result<Vec<f64>, Error> {
+        if self.class_count() > 2 {
+            return Err(Error::ManyClasses(self.class_count()));
+        }
+        let mut totals = self.totals(cells, rows)?;
+        if self.output == Output::Votes {
+            let voters = self.trees.len() as f64;
+            totals
+                .iter_mut()
+                .for_each(|votes| *votes = ((*votes + 0.5) / (voters - *votes + 0.5)).ln());
+        }
+        Ok(totals)
+    }
+
+    /// For each of `rows`, the probability of each class.
+    ///
+    /// # Errors
+    /// If the columns are not those of the fit, or a row is out of range or has an infinite cell.
+    pub fn probabilities(&self, cells: MatrixView<'_>, rows: &[usize]) -> Result<Matrix, Error> {
+        let classes = self.class_count();
+        if classes == 2 {
+            let scores = self.scores(cells, rows)?;
+            let log_odds = |row: usize, class: usize| [-scores[row], scores[row]][class];
+            let probability = |row, class| 1.0 / (1.0 + (-log_odds(row, class)).exp());
+            return Ok(Matrix::from_fn(rows.len(), 2, probability));
+        }
+        let mut totals = self.totals(cells, rows)?;
+        for row in totals.chunks_mut(classes) {
+            let largest = row.iter().copied().fold(f64::MIN, f64::max);
+            match self.output {
+                Output::LogOdds => {
+                    row.iter_mut().for_each(|score| *score = (*score - largest).exp())
+                }
+                Output::Votes => row.iter_mut().for_each(|votes| *votes += 1.0 / classes as f64),
+            }
+            let sum: f64 = row.iter().sum();
+            row.iter_mut().for_each(|share| *share /= sum);
+        }
+        Ok(Matrix::from_fn(rows.len(), classes, |row, class| totals[row * classes + class]))
+    }
+
+    /// Row after row, the sum of the trees of each modelled class.
+    fn totals(&self, cells: MatrixView<'_>, rows: &[usize]) -> Result<Vec<f64>, Error> {
+        /// Rows that go through a tree together, while both are in the cache.
+        const BLOCK: usize = 256;
+
+        check_length("columns", self.columns, cells.columns())?;
+        check_rows(rows, cells.rows())?;
+        rows.iter().try_for_each(|&row| check_finite(row, cells.row(row)))?;
+
+        let width = self.start.len();
+        let mut totals = self.start.repeat(rows.len());
+        let add_trees = |(totals, rows): (&mut [f64], &[usize])| {
+            Interrupt::checkpoint();
+            for (tree, class) in self.trees.iter().zip((0..width).cycle()) {
+                for (place, &row) in rows.iter().enumerate() {
+                    totals[place * width + class] += tree.value(cells.row(row));
+                }
+            }
+        };
+        if rows.len() * self.trees.len() < 20 * PARALLEL_STEPS {
+            totals.chunks_mut(BLOCK * width).zip(rows.chunks(BLOCK)).for_each(add_trees);
+        } else {
+            totals.par_chunks_mut(BLOCK * width).zip(rows.par_chunks(BLOCK)).for_each(add_trees);
+        }
+        Ok(totals)
+    }
+}

@@ -1,0 +1,148 @@
+use rand::SeedableRng;
+use rand::distr::Distribution;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand_distr::weighted::WeightedAliasIndex;
+use rayon::prelude::*;
+use steelyard_data::{Interrupt, Seed};
+
+use crate::ensemble::{Output, modelled_classes};
+use crate::error::check_trees;
+use crate::grow::{ColumnDraw, Grower, varying_columns};
+use crate::split::{Rules, Splitter};
+use crate::sums::{Sums, Units};
+use crate::tree::Tree;
+use crate::{Ensemble, Error, Training};
+
+/// The most leaves of a tree, which bounds the size of a forest on a large table.
+const MOST_LEAVES: usize = 1024;
+
+/// With fewer rows than this, the trees are grown on one thread.
+const PARALLEL_ROWS: usize = 8192;
+
+/// A random forest: deep trees on bootstrap samples, split by Gini impurity on √columns columns.
+///
+/// Rows are drawn in proportion to their weights. With more than two classes, each sample grows
+/// one tree for each class against the rest.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Forest {
+    /// The number of samples.
+    pub trees: usize,
+    /// Whether a sample has as many rows of each class as the smallest class has.
+    pub balanced: bool,
+}
+
+impl Default for Forest {
+    fn default() -> Self {
+        Self { trees: 200, balanced: false }
+    }
+}
+
+impl Forest {
+    /// Grows the trees.
+    ///
+    /// # Errors
+    /// If the number of trees is out of its range.
+    pub fn fit(&self, training: &Training<'_>, seed: Seed) -> Result<Ensemble, Error> {
+        check_trees(self.trees)?;
+        let strata = self.strata(training);
+        let new_worker = || Worker::new(training, &strata);
+        let grow = |worker: &mut Worker<'_>, round: usize| worker.grow(seed.numbered(round));
+        let rounds: Vec<Vec<Tree>> = if training.rows() < PARALLEL_ROWS {
+            let mut worker = new_worker();
+            (0..self.trees).map(|round| grow(&mut worker, round)).collect()
+        } else {
+            (0..self.trees).into_par_iter().map_init(new_worker, grow).collect()
+        };
+        Ok(Ensemble {
+            columns: training.binned.columns.len(),
+            output: Output::Votes,
+            start: vec![0.0; modelled_classes(training.class_count()).len()],
+            trees: rounds.into_iter().flatten().collect(),
+        })
+    }
+
+    fn strata(&self, training: &Training<'_>) -> Vec<Stratum> {
+        let mut groups = vec![Vec::new(); training.class_count()];
+        for (row, &class) in training.classes.iter().enumerate() {
+            groups[if self.balanced { class } else { 0 }].push(row);
+        }
+        groups.retain(|rows| !rows.is_empty());
+        let draws = groups.iter().map(Vec::len).min().unwrap_or(0);
+        let stratum = |rows: Vec<usize>| {
+            let weights = rows.iter().map(|&row| training.weights[row]).collect();
+            let chances =
+                WeightedAliasIndex::new(weights).expect("weights are positive and bounded");
+            Stratum { rows, chances, draws }
+        };
+        groups.into_iter().map(stratum).collect()
+    }
+}
+
+/// Rows from which every sample draws a fixed number, with replacement.
+struct Stratum {
+    rows: Vec<usize>,
+    chances: WeightedAliasIndex<f64>,
+    draws: usize,
+}
+
+/// The buffers with which one thread grows trees.
+struct Worker<'a> {
+    training: &'a Training<'a>,
+    strata: &'a [Stratum],
+    units: Units,
+    grower: Grower<'a>,
+    /// How often each row is in the current sample.
+    copies: Vec<u32>,
+    /// The distinct rows of the current sample.
+    sample: Vec<u32>,
+    sums: Vec<Sums>,
+}
+
+impl<'a> Worker<'a> {
+    fn new(training: &'a Training<'a>, strata: &'a [Stratum]) -> Self {
+        let rows = training.rows();
+        let units = Units::new(rows, rows as f64);
+        let columns = varying_columns(&training.binned);
+        let draw = ColumnDraw::PerNode(columns.len().isqrt());
+        let rules = Rules {
+            least_rows: 1,
+            l2: 0.0,
+            thresholds: 255,
+            least_level_rows: 1,
+            level_smoothing: 10.0,
+            most_levels: 32,
+        };
+        let splitter = Splitter::new(rules, units);
+        let grower = Grower::new(&training.binned, columns, draw, MOST_LEAVES, splitter);
+        let (copies, sums) = (vec![0; rows], vec![Sums::default(); rows]);
+        Self { training, strata, units, grower, copies, sample: Vec::new(), sums }
+    }
+
+    /// Draws one sample, and grows a tree on it for each modelled class.
+    fn grow(&mut self, seed: Seed) -> Vec<Tree> {
+        let mut random = Xoshiro256PlusPlus::from_rng(&mut seed.stream());
+        self.copies.fill(0);
+        for stratum in self.strata {
+            for _ in 0..stratum.draws {
+                self.copies[stratum.rows[stratum.chances.sample(&mut random)]] += 1;
+            }
+        }
+        self.sample.clear();
+        self.sample
+            .extend((0..self.copies.len() as u32).filter(|&row| self.copies[row as usize] > 0));
+
+        let grow_tree = |class: usize| {
+            Interrupt::checkpoint();
+            for &row in &self.sample {
+                let row = row as usize;
+                let copies = f64::from(self.copies[row]);
+                let in_class = f64::from(self.training.classes[row] == class);
+                self.sums[row] = self.units.row(copies * in_class, copies);
+            }
+            self.grower.grow(&self.sample, &self.sums, &mut random);
+            self.grower.tree(|in_class, all| in_class / all)
+        };
+        modelled_classes(self.training.class_count()).map(grow_tree).collect()
+    }
+}

@@ -1,0 +1,104 @@
+//! Histograms: the sums of a node's rows in each bin of each column.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::sums::Sums;
+use crate::{Binned, PARALLEL_STEPS};
+
+/// Numbered histograms over one binned matrix. Their memory is reused from tree to tree.
+pub(crate) struct Histograms<'a> {
+    binned: &'a Binned,
+    /// Where each column's bins start in a histogram, and where the last one's end.
+    starts: Vec<usize>,
+    slots: Vec<Vec<Sums>>,
+}
+
+impl<'a> Histograms<'a> {
+    pub(crate) fn new(binned: &'a Binned) -> Self {
+        let mut starts = vec![0];
+        for (place, column) in binned.columns.iter().enumerate() {
+            starts.push(starts[place] + column.bins());
+        }
+        Self { binned, starts, slots: Vec::new() }
+    }
+
+    /// One column's bins in the histogram `slot`.
+    pub(crate) fn bins(&self, slot: usize, column: usize) -> &[Sums] {
+        &self.slots[slot][self.span(column)]
+    }
+
+    /// Makes `slot` the histogram of `rows` in `columns`. Its other columns are left stale.
+    pub(crate) fn build(&mut self, slot: usize, columns: &[usize], rows: &[u32], sums: &[Sums]) {
+        let size = self.starts[self.starts.len() - 1];
+        if self.slots.len() <= slot {
+            self.slots.resize_with(slot + 1, || vec![Sums::default(); size]);
+        }
+        let mut histogram = std::mem::take(&mut self.slots[slot]);
+        for &column in columns {
+            histogram[self.span(column)].fill(Sums::default());
+        }
+
+        if rows.len() * columns.len() < PARALLEL_STEPS || rayon::current_num_threads() == 1 {
+            self.add_rows(&mut histogram, columns, rows, sums);
+        } else {
+            let share = rows.len().div_ceil(rayon::current_num_threads());
+            let histogram_of = |rows: &[u32]| {
+                let mut part = vec![Sums::default(); size];
+                self.add_rows(&mut part, columns, rows, sums);
+                part
+            };
+            let parts: Vec<_> = rows.par_chunks(share).map(histogram_of).collect();
+            for part in parts {
+                histogram.iter_mut().zip(part).for_each(|(total, bin)| *total += bin);
+            }
+        }
+        self.slots[slot] = histogram;
+    }
+
+    /// Turns a parent's histogram into one child's, by taking away that of the `sibling`.
+    pub(crate) fn subtract(&mut self, parent: usize, sibling: usize, columns: &[usize]) {
+        let mut histogram = std::mem::take(&mut self.slots[parent]);
+        for &column in columns {
+            let bins = histogram[self.span(column)].iter_mut();
+            bins.zip(self.bins(sibling, column)).for_each(|(bin, &taken)| *bin = *bin - taken);
+        }
+        self.slots[parent] = histogram;
+    }
+
+    fn span(&self, column: usize) -> Range<usize> {
+        self.starts[column]..self.starts[column + 1]
+    }
+
+    fn add_rows(&self, histogram: &mut [Sums], columns: &[usize], rows: &[u32], sums: &[Sums]) {
+        for group in columns.chunks(4) {
+            match *group {
+                [a, b, c, d] => self.add_group(histogram, [a, b, c, d], rows, sums),
+                [a, b, c] => self.add_group(histogram, [a, b, c], rows, sums),
+                [a, b] => self.add_group(histogram, [a, b], rows, sums),
+                _ => self.add_group(histogram, [group[0]], rows, sums),
+            }
+        }
+    }
+
+    /// Several columns in one pass share the load of a row's sums, and their additions overlap.
+    #[inline(never)]
+    fn add_group<const N: usize>(
+        &self,
+        histogram: &mut [Sums],
+        columns: [usize; N],
+        rows: &[u32],
+        sums: &[Sums],
+    ) {
+        let codes = columns.map(|column| &self.binned.codes(column)[..sums.len()]);
+        let starts = columns.map(|column| self.starts[column]);
+        for &row in rows {
+            let row = row as usize;
+            let of_row = sums[row];
+            for place in 0..N {
+                histogram[starts[place] + usize::from(codes[place][row])] += of_row;
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+use std::borrow::Cow;
+
+use crate::bins::numeric_bins;
+use crate::error::{check_length, check_rows};
+use crate::{Binned, Error};
+
+/// The rows that trees learn from, with their classes and weights.
+///
+/// A row of weight 2 counts in the loss as two copies do, and a row of weight 0 is left out.
+/// The least size of a leaf counts rows and not weights, so one heavy row cannot fill a leaf.
+#[derive(Debug, Clone)]
+pub struct Training<'a> {
+    /// The rows of positive weight alone. Within a fit, a row is a place in this.
+    pub(crate) binned: Cow<'a, Binned>,
+    pub(crate) classes: Vec<usize>,
+    pub(crate) weights: Vec<f64>,
+    /// The total weight of each class.
+    pub(crate) class_weights: Vec<f64>,
+}
+
+impl<'a> Training<'a> {
+    /// Takes ascending `rows` of `binned`, and the class code and weight of each listed row.
+    ///
+    /// With two classes, class 1 is the positive. With more, a class may have no rows: it then
+    /// gets a probability near zero.
+    ///
+    /// # Errors
+    /// If the lengths differ; a row, class or weight is out of range; the rows do not ascend; or
+    /// fewer than two classes have rows.
+    pub fn new(
+        binned: &'a Binned,
+        rows: &[usize],
+        classes: &[usize],
+        class_count: usize,
+        weights: Option<&[f64]>,
+    ) -> Result<Self, Error> {
+        let weights = weights.map_or_else(|| vec![1.0; rows.len()], <[f64]>::to_vec);
+        check_length("classes, one for each row", rows.len(), classes.len())?;
+        check_length("weights, one for each row", rows.len(), weights.len())?;
+        check_rows(rows, binned.rows)?;
+        if let Some(pair) = rows.windows(2).find(|pair| pair[0] >= pair[1]) {
+            return Err(Error::RowOrder(pair[1]));
+        }
+        if rows.len() > 1 << 30 {
+            let value = rows.len() as f64;
+            return Err(Error::Range { name: "the number of rows", range: "at most 2^30", value });
+        }
+        if class_count > 65_536 {
+            let value = class_count as f64;
+            return Err(Error::Range {
+                name: "the number of classes",
+                range: "at most 65536",
+                value,
+            });
+        }
+
+        let mut class_weights = vec![0.0; class_count];
+        for ((&row, &class), &weight) in rows.iter().zip(classes).zip(&weights) {
+            if weight != 0.0 && !(1e-100..=1e100).contains(&weight) {
+                return Err(Error::Weight { row, weight });
+            }
+            let unknown = Error::NoSuchClass { class, classes: class_count };
+            *class_weights.get_mut(class).ok_or(unknown)? += weight;
+        }
+        if class_weights.iter().filter(|&&weight| weight > 0.0).count() < 2 {
+            return Err(Error::OneClass);
+        }
+
+        let rows = without_zero_weight(rows, &weights);
+        let is_whole = rows.len() == binned.rows;
+        Ok(Self {
+            binned: if is_whole { Cow::Borrowed(binned) } else { Cow::Owned(binned.select(&rows)) },
+            classes: without_zero_weight(classes, &weights),
+            weights: without_zero_weight(&weights, &weights),
+            class_weights,
+        })
+    }
+
+    pub(crate) fn rows(&self) -> usize {
+        self.classes.len()
+    }
+
+    pub(crate) fn class_count(&self) -> usize {
+        self.class_weights.len()
+    }
+}
+
+fn without_zero_weight<T: Copy>(items: &[T], weights: &[f64]) -> Vec<T> {
+    items.iter().zip(weights).filter(|(_, weight)| **weight > 0.0).map(|(&item, _)| item).collect()
+}
+
+/// About the most bytes that binning and one default boosted fit hold at once, beside the cells.
+///
+/// A forest needs as much for each thread, and up to 20 MB for its trees. With more than two
+/// classes, add 8 bytes a row for each class.
+pub fn peak_bytes(rows: usize, columns: usize) -> usize {
+    // The binned matrix and its copy for the training rows; vectors as long as the rows; and one
+    // histogram for each leaf.
+    let per_row = columns.saturating_mul(4).saturating_add(96);
+    let per_column = 34 * 16 * (numeric_bins(rows) + 1);
+    rows.saturating_mul(per_row).saturating_add(columns.saturating_mul(per_column))
+}
