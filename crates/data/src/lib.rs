@@ -17,15 +17,17 @@ mod encode;
 mod error;
 mod interrupt;
 mod labels;
+mod memory;
 mod random;
 mod suggest;
 mod table;
 
 pub use dataset::Dataset;
-pub use encode::{Encoder, Scale};
+pub use encode::{Encoder, Scale, Term, TermKind};
 pub use error::Error;
 pub use interrupt::Interrupt;
 pub use labels::Labels;
+pub use memory::OverBudget;
 pub use random::{Random, Seed};
 pub use steelyard_linalg::{CowMatrix, Matrix, MatrixView};
 pub use suggest::{choose, nearest_name};

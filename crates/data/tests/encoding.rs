@@ -77,3 +77,28 @@ fn raised_work_stops_at_its_next_checkpoint() {
     interrupt.raise();
     assert_eq!(interrupt.run(1, Interrupt::checkpoint), Err(Error::Interrupted));
 }
+
+fn with_gaps() -> Table<'static> {
+    let levels = ["a", "b", "c"].map(String::from).to_vec();
+    let cells = Matrix::from_rows(&[[1.0, 2.0], [f64::NAN, 1.0], [4.0, 1.0], [9.0, 0.0]]);
+    Table::new(vec![Column::numeric("x"), Column::categorical("kind", levels)], cells).unwrap()
+}
+
+#[test]
+fn a_weight_counts_as_copies() {
+    let (table, weights) = (with_gaps(), [3.0, 1.0, 1.0, 5.0]);
+    let weighted = Encoder::fit_weighted(&table, &[0, 1, 2], Some(&weights), Scale::ZScore);
+    assert_eq!(weighted, Encoder::fit(&table, &[0, 0, 0, 1, 2], Scale::ZScore));
+}
+
+#[test]
+fn a_gap_can_be_marked_or_kept() {
+    let (table, rows) = (with_gaps(), [0, 1, 2]);
+    let plain = Encoder::fit(&table, &rows, Scale::None).unwrap();
+    let marking = plain.marking_gaps(&table, &rows).unwrap();
+    assert_eq!(marking.names(), ["x", "x=(missing)", "kind=b", "kind=c"]);
+    assert_eq!(marking.encode(&table).unwrap().view().row(1), [2.5, 1.0, 1.0, 0.0]);
+
+    let codes = Encoder::fit_codes(&table, &rows).unwrap().encode(&table).unwrap().into_owned();
+    assert_eq!(format!("{:?}", codes.values()), "[1.0, 1.0, NaN, 0.0, 4.0, 0.0, 9.0, NaN]");
+}

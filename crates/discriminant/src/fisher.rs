@@ -2,7 +2,8 @@ use steelyard_data::Interrupt;
 use steelyard_linalg::{Gram, LeastSquares};
 
 use crate::classifier::{Odds, Rule};
-use crate::{Classifier, Error, Training};
+use crate::training::Joined;
+use crate::{Classifier, Error, Training, Validation};
 
 /// The ridges tried, as powers of ten times the mean eigenvalue of the rows' scatter.
 const POWERS: std::ops::RangeInclusive<i32> = -5..=3;
@@ -21,20 +22,6 @@ pub struct Fisher {
 impl Default for Fisher {
     fn default() -> Self {
         Self { ridge: Some(0.0) }
-    }
-}
-
-/// One round of choosing a ridge, where leaving out single rows would not be fair.
-#[derive(Debug, Clone)]
-pub struct Validation<'a> {
-    fit_on: Training<'a>,
-    judge_on: Training<'a>,
-}
-
-impl<'a> Validation<'a> {
-    /// Rows to fit on, and unrelated rows of the same matrix to judge the fit on.
-    pub fn new(fit_on: Training<'a>, judge_on: Training<'a>) -> Self {
-        Self { fit_on, judge_on }
     }
 }
 
@@ -62,51 +49,80 @@ impl Fisher {
         let problem = LeastSquares::new(joined.rows()?, &joined.signs, gram)?;
         let ridge = match self.ridge {
             Some(ridge) => ridge,
-            None => best_ridge(&problem, gram, rounds)?,
+            None => best_ridge(&problem, &joined, gram, rounds)?.0,
         };
-        Ok(Classifier {
-            rule: Rule::Linear(problem.solve(ridge)?),
-            odds: Odds::Absent,
-            notes: Vec::new(),
-        })
+        classifier(&problem, ridge)
     }
+
+    /// Fits with the ridge of least error, as [`fit_with`](Self::fit_with) does, and also gives
+    /// the left-out rows' scores under that ridge, from which probabilities can be learned.
+    ///
+    /// # Errors
+    /// If a value is not finite.
+    pub fn fit_validated(
+        training: &Training<'_>,
+        gram: Option<&Gram>,
+        rounds: &[Validation<'_>],
+    ) -> Result<(Classifier, LeftOut), Error> {
+        let joined = training.joined();
+        let problem = LeastSquares::new(joined.rows()?, &joined.signs, gram)?;
+        let (ridge, left_out) = best_ridge(&problem, &joined, gram, rounds)?;
+        Ok((classifier(&problem, ridge)?, left_out))
+    }
+}
+
+/// Training rows, each scored by a fit that had neither it nor a related row.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct LeftOut {
+    /// The rows of the matrix.
+    pub rows: Vec<usize>,
+    /// Their scores.
+    pub scores: Vec<f64>,
+}
+
+fn classifier(problem: &LeastSquares<'_>, ridge: f64) -> Result<Classifier, Error> {
+    let rule = Rule::Linear(problem.solve(ridge)?);
+    Ok(Classifier { rule, odds: Odds::Absent, notes: Vec::new() })
+}
+
+/// The ridges to try, largest first, with `per_power` of them to each power of ten.
+fn ridges(scale: f64, per_power: i32) -> Vec<f64> {
+    let steps = (POWERS.start() * per_power..=POWERS.end() * per_power).rev();
+    steps.map(|step| scale * 10_f64.powf(f64::from(step) / f64::from(per_power))).collect()
 }
 
 fn best_ridge(
     problem: &LeastSquares<'_>,
+    joined: &Joined<'_>,
     gram: Option<&Gram>,
     rounds: &[Validation<'_>],
-) -> Result<f64, Error> {
+) -> Result<(f64, LeftOut), Error> {
     let scale = problem.ridge_scale()?;
+    let rows = joined.indices.clone();
     if scale == 0.0 {
-        return Ok(0.0);
+        return Ok((0.0, LeftOut { scores: vec![0.0; rows.len()], rows }));
     }
     // Leave-one-out gets every ridge for the price of one; each round pays for each.
-    let steps = if rounds.is_empty() { 4 } else { 1 };
-    let powers = (POWERS.start() * steps..=POWERS.end() * steps)
-        .rev()
-        .map(|step| f64::from(step) / f64::from(steps));
-    let ridges: Vec<f64> = powers.map(|power| scale * 10_f64.powf(power)).collect();
-    let mut errors = if rounds.is_empty() {
-        problem.leave_one_out_errors(&ridges)?
-    } else {
-        vec![0.0; ridges.len()]
-    };
+    if rounds.is_empty() {
+        let (ridge, scores) = problem.best_leave_one_out(&ridges(scale, 4))?;
+        return Ok((ridge, LeftOut { rows, scores }));
+    }
+    let ridges = ridges(scale, 1);
+    let mut trials = vec![(0.0, LeftOut::default()); ridges.len()];
     for round in rounds {
         let (fit_on, judge_on) = (round.fit_on.joined(), round.judge_on.joined());
         let problem = LeastSquares::new(fit_on.rows()?, &fit_on.signs, gram)?;
-        for (&ridge, error) in ridges.iter().zip(&mut errors) {
+        for (&ridge, (error, left_out)) in ridges.iter().zip(&mut trials) {
             Interrupt::checkpoint();
-            let fitted = problem.solve(ridge)?.values(judge_on.matrix, &judge_on.indices)?;
-            *error += (0..fitted.len())
-                .map(|i| judge_on.weights[i] * (fitted[i] - judge_on.signs[i]).powi(2))
-                .sum::<f64>();
+            let scores = problem.solve(ridge)?.values(judge_on.matrix, &judge_on.indices)?;
+            let squared = |i: usize| judge_on.weights[i] * (scores[i] - judge_on.signs[i]).powi(2);
+            *error += (0..scores.len()).map(squared).sum::<f64>();
+            left_out.rows.extend(&judge_on.indices);
+            left_out.scores.extend(scores);
         }
     }
-    let best = errors
-        .iter()
-        .zip(ridges)
-        .filter(|(error, _)| error.is_finite())
-        .min_by(|a, b| a.0.total_cmp(b.0));
-    Ok(best.map_or(scale, |(_, ridge)| ridge))
+    let finite = ridges.into_iter().zip(trials).filter(|(_, (error, _))| error.is_finite());
+    let best = finite.min_by(|(_, (a, _)), (_, (b, _))| a.total_cmp(b)).ok_or(Error::NotFinite)?;
+    Ok((best.0, best.1.1))
 }

@@ -1,6 +1,7 @@
 use steelyard_linalg::{Affine, Matrix, Variances, Whitener};
 
 use crate::classifier::{Odds, Rule, rank_notes};
+use crate::shrinkage::ledoit_wolf;
 use crate::training::{difference, logit, midpoint};
 use crate::{Classifier, Error, Note, Training};
 
@@ -10,14 +11,15 @@ use crate::{Classifier, Error, Note, Training};
 pub enum Shrink {
     /// A given λ, from 0 to 1.
     By(f64),
-    /// Ledoit and Wolf's λ, for the standardised within-class residuals.
+    /// Ledoit and Wolf's λ, for the standardised within-class residuals. A weighted row counts as
+    /// one observation, since its copies tell nothing more about the noise.
     Auto,
 }
 
 /// Plug-in linear discriminant analysis.
 ///
 /// The score is wᵀ(x − ½(μ₁ + μ₂)) + ln(p / (1 − p)), with w = S⁻¹(μ₁ − μ₂), S the covariance
-/// pooled with divisor n − 2, and p the prior. Constant and collinear columns do no harm.
+/// pooled with divisor n − 2, and p the prior. It uses the directions in which the rows vary.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[non_exhaustive]
 pub struct Lda {
@@ -42,7 +44,7 @@ impl Lda {
         if let Some(shrink) = self.shrink {
             let share = match shrink {
                 Shrink::By(share) => share,
-                Shrink::Auto => ledoit_wolf(training, &scatter),
+                Shrink::Auto => ledoit_wolf(training, &scatter)?,
             };
             Error::require((0.0..=1.0).contains(&share), "shrink", share, "from 0 to 1")?;
             scatter = Matrix::from_fn(columns, columns, |i, j| {
@@ -119,30 +121,4 @@ fn assemble(
     let prior = prior.unwrap_or_else(|| training.prior());
     let rule = Rule::Linear(Affine { centre, slopes, intercept: logit(prior) });
     Ok(Classifier { rule, odds: Odds::Score { prior }, notes })
-}
-
-/// The estimated noise in the correlations, as a share of their distance from the identity.
-fn ledoit_wolf(training: &Training<'_>, scatter: &Matrix) -> f64 {
-    let moments = training.moments();
-    let weight = moments[0].weight() + moments[1].weight();
-    let varying: Vec<usize> = (0..scatter.rows()).filter(|&j| scatter.row(j)[j] > 0.0).collect();
-    let mut off_diagonal = 0.0;
-    for (i, j) in
-        varying.iter().flat_map(|&i| varying.iter().map(move |&j| (i, j))).filter(|(i, j)| i != j)
-    {
-        off_diagonal +=
-            (scatter.row(i)[j] / scatter.row(i)[i]) * (scatter.row(i)[j] / scatter.row(j)[j]);
-    }
-    let mut fourth = 0.0;
-    for (rows, class) in [training.positives, training.negatives].into_iter().zip(moments) {
-        for (row, row_weight) in rows.iter() {
-            let square: f64 = varying
-                .iter()
-                .map(|&j| (row[j] - class.mean()[j]).powi(2) / scatter.row(j)[j])
-                .sum();
-            fourth += row_weight * (weight * square).powi(2);
-        }
-    }
-    let noise = (fourth / weight - off_diagonal - varying.len() as f64) / weight;
-    if off_diagonal > 0.0 { (noise / off_diagonal).clamp(0.0, 1.0) } else { 0.0 }
 }

@@ -86,6 +86,20 @@ impl<'a> Training<'a> {
     }
 }
 
+/// One round of choosing a penalty: an inner fold of the training rows.
+#[derive(Debug, Clone)]
+pub struct Validation<'a> {
+    pub(crate) fit_on: Training<'a>,
+    pub(crate) judge_on: Training<'a>,
+}
+
+impl<'a> Validation<'a> {
+    /// Rows to fit on, and unrelated rows of the same matrix to judge the fit on.
+    pub fn new(fit_on: Training<'a>, judge_on: Training<'a>) -> Self {
+        Self { fit_on, judge_on }
+    }
+}
+
 pub(crate) struct Joined<'a> {
     pub(crate) matrix: MatrixView<'a>,
     pub(crate) indices: Vec<usize>,

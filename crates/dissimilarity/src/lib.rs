@@ -1,8 +1,8 @@
 //! Dissimilarities between objects, and exact neighbour search on them.
 //!
 //! One trait, [`Dissimilarities`], is served by features ([`Points`], computed in blocks on demand,
-//! with memory linear in the rows), by a [`StoredMatrix`], and by the rows of a dissimilarity
-//! [`Space`]. Searches are exact: fast screens only rule candidates out, and equal distances are
+//! with memory linear in the rows), by a [`StoredMatrix`], and by the rows of a
+//! [`DissimilaritySpace`]. Searches are exact: fast screens only rule candidates out, and equal distances are
 //! ordered by a seeded shuffle ([`TieOrder`]).
 //!
 //! ```
@@ -30,7 +30,9 @@ pub use measure::Measure;
 pub use points::Points;
 pub use search::{Neighbour, Neighbours, has_closer, nearest, nearest_within};
 pub use source::Dissimilarities;
-pub use space::Space;
+pub use space::DissimilaritySpace;
+/// The earlier name of [`DissimilaritySpace`].
+pub use space::DissimilaritySpace as Space;
 pub use steelyard_data::{Matrix, MatrixView, Seed};
 pub use stored::{Layout, Precision, StoredMatrix, Survey};
 pub use ties::TieOrder;

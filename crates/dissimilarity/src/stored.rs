@@ -1,5 +1,5 @@
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rand::RngExt;
 use rayon::prelude::*;
@@ -49,6 +49,8 @@ pub struct StoredMatrix<'a> {
     layout: Layout,
     side: usize,
     subset: Option<Vec<usize>>,
+    /// Set once every entry has been seen to be finite, as a large file is slow to scan again.
+    is_finite: OnceLock<()>,
 }
 
 /// How a usable matrix departs from a metric.
@@ -106,7 +108,7 @@ impl<'a> StoredMatrix<'a> {
         if needed != Some(count) {
             return Err(Error::NotSquare { entries: count, objects: side });
         }
-        Ok(Self { entries, layout, side, subset: None })
+        Ok(Self { entries, layout, side, subset: None, is_finite: OnceLock::new() })
     }
 
     /// Keeps only the given objects, as rows and as columns, without copying entries.
@@ -168,11 +170,31 @@ impl<'a> StoredMatrix<'a> {
             diagonal = diagonal.max(self.get(row, row));
             self_distant += usize::from(self.get(row, row) > mean);
         }
+        _ = self.is_finite.set(());
         if 2 * self_distant > objects {
             return Err(Error::Similarities { rows: self_distant, objects });
         }
         let broken_triangles = self.broken_triangles(largest * 1e-6);
         Ok(Survey { largest, asymmetry: self.asymmetry(), diagonal, broken_triangles })
+    }
+
+    /// Checks that every entry is a number. After a [`survey`](Self::survey) it costs nothing.
+    ///
+    /// # Errors
+    /// If an entry is NaN or infinite.
+    pub fn check_finite(&self) -> Result<(), Error> {
+        if self.is_finite.get().is_some() {
+            return Ok(());
+        }
+        let first_fault = |row: usize| {
+            let column = (0..self.objects()).find(|&column| !self.get(row, column).is_finite())?;
+            Some(Error::NotFinite { row, column, value: self.get(row, column) })
+        };
+        if let Some(fault) = (0..self.objects()).into_par_iter().find_map_first(first_fault) {
+            return Err(fault);
+        }
+        _ = self.is_finite.set(());
+        Ok(())
     }
 
     /// A row's largest entry and its mean.

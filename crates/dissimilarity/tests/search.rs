@@ -6,8 +6,8 @@ use approx::assert_abs_diff_eq;
 use proptest::prelude::*;
 use rand::RngExt;
 use steelyard_dissimilarity::{
-    Dissimilarities, Error, Layout, Matrix, Measure, Neighbour, Points, Precision, Seed, Space,
-    StoredMatrix, TieOrder, has_closer, nearest, nearest_within,
+    Dissimilarities, DissimilaritySpace, Error, Layout, Matrix, Measure, Neighbour, Points,
+    Precision, Seed, StoredMatrix, TieOrder, has_closer, nearest, nearest_within,
 };
 
 const MEASURES: [Measure; 4] =
@@ -93,7 +93,7 @@ proptest! {
     #[test]
     fn search_in_a_dissimilarity_space_is_exact(x in features(4..330, 1..5_usize), k in 1..20_usize, step in 1..30_usize) {
         let all = up_to(x.rows());
-        let space = Space::new(&Points::new(x, Measure::Euclidean).unwrap(), &all[2..], &all[2..]).unwrap();
+        let space = DissimilaritySpace::new(&Points::new(x, Measure::Euclidean).unwrap(), &all[2..], &all[2..]).unwrap();
         prop_assert!(space.gram().is_some());
         check_searches(&space, &all, &all[3..], k);
         // A few candidates, which shortlists seldom cover, with distances remembered from before.

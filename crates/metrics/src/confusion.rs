@@ -1,7 +1,7 @@
 use serde::Serialize;
 
-use crate::Undefined;
-use crate::input::{Classes, check_miss_cost};
+use crate::input::Classes;
+use crate::{Undefined, WeightedConfusion};
 
 /// The four counts of right and wrong decisions, and the rates made from them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize)]
@@ -50,7 +50,7 @@ impl Confusion {
     /// # Errors
     /// If there are no rows.
     pub fn error(&self) -> Result<f64, Undefined> {
-        self.cost(1.0)
+        self.weighted().error()
     }
 
     /// (TPR + TNR)/2.
@@ -58,7 +58,7 @@ impl Confusion {
     /// # Errors
     /// If a class is empty.
     pub fn balanced_accuracy(&self) -> Result<f64, Undefined> {
-        Ok((self.tpr()? + self.tnr()?) / 2.0)
+        self.weighted().balanced_accuracy()
     }
 
     /// The true positive rate (recall, sensitivity), TP/(TP + FN).
@@ -66,8 +66,7 @@ impl Confusion {
     /// # Errors
     /// If there are no positives.
     pub fn tpr(&self) -> Result<f64, Undefined> {
-        let [tp, _, _, fn_] = self.counts();
-        Ok(tp / nonzero(tp + fn_, Undefined::NoPositives)?)
+        self.weighted().tpr()
     }
 
     /// The true negative rate (specificity), TN/(TN + FP).
@@ -75,8 +74,7 @@ impl Confusion {
     /// # Errors
     /// If there are no negatives.
     pub fn tnr(&self) -> Result<f64, Undefined> {
-        let [_, fp, tn, _] = self.counts();
-        Ok(tn / nonzero(tn + fp, Undefined::NoNegatives)?)
+        self.weighted().tnr()
     }
 
     /// TP/(TP + FP).
@@ -84,8 +82,7 @@ impl Confusion {
     /// # Errors
     /// If no row is predicted positive.
     pub fn precision(&self) -> Result<f64, Undefined> {
-        let [tp, fp, _, _] = self.counts();
-        Ok(tp / nonzero(tp + fp, Undefined::NoPredictedPositives)?)
+        self.weighted().precision()
     }
 
     /// 2TP/(2TP + FP + FN), which is 0 when every positive is missed.
@@ -93,8 +90,7 @@ impl Confusion {
     /// # Errors
     /// If no row is either positive or predicted positive.
     pub fn f1(&self) -> Result<f64, Undefined> {
-        let [tp, fp, _, fn_] = self.counts();
-        Ok(2.0 * tp / nonzero(2.0 * tp + fp + fn_, Undefined::NoPositives)?)
+        self.weighted().f1()
     }
 
     /// √(TPR · TNR).
@@ -102,7 +98,7 @@ impl Confusion {
     /// # Errors
     /// If a class is empty.
     pub fn gmean(&self) -> Result<f64, Undefined> {
-        Ok((self.tpr()? * self.tnr()?).sqrt())
+        self.weighted().gmean()
     }
 
     /// Matthews' correlation, (TP·TN − FP·FN)/√((TP + FN)(TN + FP)(TP + FP)(TN + FN)).
@@ -110,12 +106,7 @@ impl Confusion {
     /// # Errors
     /// If the labels, or the predictions, are all the same.
     pub fn mcc(&self) -> Result<f64, Undefined> {
-        let [tp, fp, tn, fn_] = self.counts();
-        let actual =
-            nonzero(tp + fn_, Undefined::NoPositives)? * nonzero(tn + fp, Undefined::NoNegatives)?;
-        let predicted = nonzero(tp + fp, Undefined::NoPredictedPositives)?
-            * nonzero(tn + fn_, Undefined::NoPredictedNegatives)?;
-        Ok((tp * tn - fp * fn_) / (actual * predicted).sqrt())
+        self.weighted().mcc()
     }
 
     /// The cost per row, (R·FN + FP)/n, when a missed positive costs R false alarms.
@@ -123,22 +114,16 @@ impl Confusion {
     /// # Errors
     /// If there are no rows, or R is not finite and above 0.
     pub fn cost(&self, miss_cost: f64) -> Result<f64, Undefined> {
-        check_miss_cost(miss_cost)?;
-        let [tp, fp, tn, fn_] = self.counts();
-        let cost = (miss_cost * fn_ + fp) / nonzero(tp + fp + tn + fn_, Undefined::NoRows)?;
-        if cost.is_finite() {
-            return Ok(cost);
+        self.weighted().cost(miss_cost)
+    }
+
+    /// The same counts as weights.
+    pub fn weighted(&self) -> WeightedConfusion {
+        WeightedConfusion {
+            true_positives: self.true_positives as f64,
+            false_positives: self.false_positives as f64,
+            true_negatives: self.true_negatives as f64,
+            false_negatives: self.false_negatives as f64,
         }
-        let (what, allowed) = ("the cost of a miss", "small enough to add up");
-        Err(Undefined::OutOfRange { what, allowed, value: miss_cost })
     }
-
-    fn counts(&self) -> [f64; 4] {
-        [self.true_positives, self.false_positives, self.true_negatives, self.false_negatives]
-            .map(|count| count as f64)
-    }
-}
-
-fn nonzero(count: f64, otherwise: Undefined) -> Result<f64, Undefined> {
-    if count > 0.0 { Ok(count) } else { Err(otherwise) }
 }

@@ -42,7 +42,7 @@ pub fn best_cut(
 }
 
 /// A finite cut that `upper` reaches and `lower` does not.
-fn between(lower: f64, upper: f64) -> f64 {
+pub(crate) fn between(lower: f64, upper: f64) -> f64 {
     let upper = upper.min(f64::MAX);
     let middle = lower.max(f64::MIN).midpoint(upper);
     // The midpoint of adjacent floats may round down to the lower.

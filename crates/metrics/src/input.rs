@@ -47,3 +47,19 @@ pub(crate) fn check_miss_cost(value: f64) -> Result<(), Undefined> {
     }
     Err(Undefined::OutOfRange { what: "the cost of a miss", allowed: "finite and above 0", value })
 }
+
+pub(crate) fn check_weights(weights: Option<&[f64]>, rows: usize) -> Result<(), Undefined> {
+    let Some(weights) = weights else { return Ok(()) };
+    if weights.len() != rows {
+        let (what, allowed) = ("the number of weights", "that of the scores");
+        return Err(Undefined::OutOfRange { what, allowed, value: weights.len() as f64 });
+    }
+    if let Some(&value) = weights.iter().find(|weight| !(0.0..f64::INFINITY).contains(*weight)) {
+        return Err(Undefined::OutOfRange {
+            what: "a weight",
+            allowed: "finite, 0 or more",
+            value,
+        });
+    }
+    if weights.iter().any(|&weight| weight > 0.0) { Ok(()) } else { Err(Undefined::NoRows) }
+}

@@ -22,21 +22,27 @@ mod curves;
 mod cut;
 mod delong;
 mod input;
+mod logistic_line;
 mod loss;
 mod odds;
+mod operating;
 mod ranking;
 mod tally;
 mod undefined;
+mod weighted;
 
 pub use calibration::{CalibrationBin, calibration};
 pub use confusion::Confusion;
 pub use curves::{PrecisionRecallPoint, RocPoint, precision_recall_curve, roc_curve};
 pub use cut::best_cut;
 pub use delong::{AucInterval, delong};
+pub use logistic_line::LogisticLine;
 pub use loss::ProbabilityLoss;
 pub use odds::{log_odds, probability};
+pub use operating::OperatingCurve;
 pub use ranking::{Ranking, auc, average_precision};
 pub use undefined::Undefined;
+pub use weighted::WeightedConfusion;
 
 /// Runs plain loops compiled for the best vector instructions that this CPU has. Without the
 /// `FnOnce` bound, a closure is called through a shim that is compiled for the baseline CPU.

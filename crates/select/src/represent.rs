@@ -3,6 +3,7 @@
 use rand::RngExt;
 use rayon::prelude::*;
 use steelyard_data::{Interrupt, Seed};
+use steelyard_dissimilarity as dissimilarity;
 
 use crate::{Error, Pool};
 
@@ -16,7 +17,7 @@ impl Pool<'_> {
     /// to the member of its cluster whose farthest fellow is nearest.
     ///
     /// # Errors
-    /// If `centres` is zero.
+    /// If `centres` is zero, or a dissimilarity that it needs is NaN.
     pub fn k_centres(&self, centres: usize, seed: Seed) -> Result<Vec<usize>, Error> {
         if centres == 0 {
             return Err(Error::Zero("n"));
@@ -72,22 +73,28 @@ impl Pool<'_> {
             }
         }
         let mut moved: Vec<usize> =
-            clusters.par_iter().map(|members| self.centre_of(members)).collect();
+            clusters.par_iter().map(|members| self.centre_of(members)).collect::<Result<_, _>>()?;
         moved.sort_unstable();
         Ok(moved)
     }
 
     /// The member whose farthest fellow is nearest. Each trial's farthest fellow raises a floor
     /// under every member's radius, so few members need be tried.
-    fn centre_of(&self, members: &[usize]) -> usize {
+    fn centre_of(&self, members: &[usize]) -> Result<usize, Error> {
         let mut floors = vec![0.0_f64; members.len()];
         loop {
             Interrupt::checkpoint();
             let trial = self.greatest(members, |place| -floors[place]);
             let to_trial = |place: usize| self.source.between(members[place], members[trial]);
             let farthest = self.greatest(members, to_trial);
-            if to_trial(farthest) <= floors[trial] {
-                return members[trial];
+            let radius = to_trial(farthest);
+            // A NaN would raise no floor, and the same member would be tried for ever.
+            if radius.is_nan() {
+                let (row, column) = (members[farthest], members[trial]);
+                return Err(dissimilarity::Error::NotFinite { row, column, value: radius }.into());
+            }
+            if radius <= floors[trial] {
+                return Ok(members[trial]);
             }
             for (floor, &member) in floors.iter_mut().zip(members) {
                 *floor = floor.max(self.source.between(members[farthest], member));

@@ -42,9 +42,16 @@ pub fn corrected_t(differences: &[f64], test_over_train: f64) -> Result<Correcte
         differences.iter().map(|&value| if value.abs() > noise { value } else { 0.0 }).collect();
     let (difference, sd) = mean_and_sd(&cleaned);
     let standard_error = sd * (1.0 / cleaned.len() as f64 + test_over_train).sqrt();
+    Ok(CorrectedT::of_estimate(difference, standard_error, cleaned.len() - 1))
+}
 
-    let two_sided = |t: f64| FTest::new(t * t, 1, cleaned.len() - 1).p;
-    let p = if difference == 0.0 { 1.0 } else { two_sided(difference / standard_error) };
-    let margin = critical_value(0.05, two_sided) * standard_error;
-    Ok(CorrectedT { difference, low: difference - margin, high: difference + margin, p })
+impl CorrectedT {
+    /// Student's t-test of a difference whose standard error was found in some other way, on
+    /// `degrees` of freedom, or on 1 if that is 0.
+    pub fn of_estimate(difference: f64, standard_error: f64, degrees: usize) -> Self {
+        let two_sided = |t: f64| FTest::new(t * t, 1, degrees.max(1)).p;
+        let p = if difference == 0.0 { 1.0 } else { two_sided(difference / standard_error) };
+        let margin = critical_value(0.05, two_sided) * standard_error;
+        Self { difference, low: difference - margin, high: difference + margin, p }
+    }
 }

@@ -3,6 +3,7 @@
 mod cases;
 mod properties;
 mod references;
+mod tuning;
 
 use steelyard_discriminant::linalg::Matrix;
 use steelyard_discriminant::{Classifier, Error, Training};

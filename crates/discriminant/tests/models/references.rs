@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use approx::assert_abs_diff_eq;
 use steelyard_discriminant::linalg::Matrix;
-use steelyard_discriminant::{DiagonalLda, Fisher, Lda, Logistic, Qda, Shrink};
+use steelyard_discriminant::{DiagonalLda, Fisher, L2Logistic, Lda, Logistic, Qda, Shrink};
 
 use crate::{Data, probabilities, with};
 
@@ -46,4 +46,12 @@ fn shrinkage_and_ridge_equal_those_of_scikit_learn() {
     let ridge =
         data.scores(with(|fisher: &mut Fisher| fisher.ridge = Some(5.0)).fit(&data.training()));
     assert_abs_diff_eq!(&ridge[..], &expected["ridge_5"][..], epsilon = 1e-9);
+}
+
+#[test]
+fn an_l2_penalty_is_the_inverse_of_scikit_learns_c() {
+    let (data, expected) = fixture();
+    let model = with(|logistic: &mut L2Logistic| logistic.l2 = Some(5.0));
+    let scores = data.scores(model.fit(&data.training(), &[]));
+    assert_abs_diff_eq!(&scores[..], &expected["l2_5"][..], epsilon = 1e-9);
 }

@@ -17,7 +17,7 @@ const REMEMBERED: usize = 64;
 ///
 /// One Gram matrix, made at first need, screens every search and serves least squares too.
 #[derive(Debug)]
-pub struct Space {
+pub struct DissimilaritySpace {
     points: Points<'static>,
     training: Vec<usize>,
     screen: OnceLock<Option<Screen>>,
@@ -26,7 +26,7 @@ pub struct Space {
     measured: Vec<Mutex<Vec<(usize, f64)>>>,
 }
 
-impl Space {
+impl DissimilaritySpace {
     /// Represents every object of `source` by its dissimilarities to `representation`. Searches
     /// are fastest among `training`, whose products with all objects are what is stored.
     ///
@@ -78,7 +78,7 @@ impl Space {
     }
 }
 
-impl Dissimilarities for Space {
+impl Dissimilarities for DissimilaritySpace {
     fn objects(&self) -> usize {
         self.points.objects()
     }

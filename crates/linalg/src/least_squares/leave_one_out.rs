@@ -13,11 +13,33 @@ impl LeastSquares<'_> {
     /// # Errors
     /// If a ridge is not above zero or a value is not finite.
     pub fn leave_one_out_errors(&self, ridges: &[f64]) -> Result<Vec<f64>, Error> {
+        Ok(column_squares(&self.scaled_residuals(ridges)?))
+    }
+
+    /// The ridge of least [leave-one-out error](Self::leave_one_out_errors), and under it each
+    /// row's value as predicted from the other rows. A row without weight has NaN.
+    ///
+    /// # Errors
+    /// If there is no ridge, one is not above zero, or a value is not finite.
+    pub fn best_leave_one_out(&self, ridges: &[f64]) -> Result<(f64, Vec<f64>), Error> {
+        let residuals = self.scaled_residuals(ridges)?;
+        let errors = column_squares(&residuals);
+        let finite = (0..ridges.len()).filter(|&place| errors[place].is_finite());
+        let best =
+            finite.min_by(|&a, &b| errors[a].total_cmp(&errors[b])).ok_or(Error::NotFinite)?;
+        let value = |slot: usize| {
+            self.targets[slot] - residuals.row(slot)[best] / self.weights[slot].sqrt()
+        };
+        Ok((ridges[best], self.slots.iter().map(|slot| slot.map_or(f64::NAN, value)).collect()))
+    }
+
+    /// √wᵢ times each distinct row's left-out residual, with a column for each ridge.
+    fn scaled_residuals(&self, ridges: &[f64]) -> Result<Matrix, Error> {
         if let Some(&ridge) = ridges.iter().find(|ridge| !(ridge.is_finite() && **ridge > 0.0)) {
             return Err(Error::Ridge(ridge));
         }
         let targets = self.scaled_targets();
-        let mut errors = vec![0.0; ridges.len()];
+        let mut residuals = Matrix::zeros(targets.len(), ridges.len());
         if let Some(gram) = &self.gram {
             let Eigen { values, vectors } = Eigen::of(&self.scaled_gram(gram))?;
             let roots: Vec<f64> = values.iter().map(|value| value.max(0.0).sqrt()).collect();
@@ -26,7 +48,7 @@ impl LeastSquares<'_> {
             let rotated =
                 Matrix::from_fn(roots.len(), roots.len(), |i, k| roots[k] * vectors.row(k)[i]);
             let path = Path::new(&values, &pull, ridges, &targets, &self.weights);
-            path.add_errors(rotated, 0, &mut errors)?;
+            path.write_residuals(rotated, 0, &mut residuals)?;
         } else {
             let (rows, moments) = (self.distinct()?, self.moments()?);
             let Eigen { values, vectors } = Eigen::of(moments.scatter())?;
@@ -38,10 +60,10 @@ impl LeastSquares<'_> {
             for (number, block) in rows.chunks(BLOCK).enumerate() {
                 let rotated =
                     row_products(scaled_rows(block, moments.mean()).view(), vectors.view())?;
-                path.add_errors(rotated, number * BLOCK, &mut errors)?;
+                path.write_residuals(rotated, number * BLOCK, &mut residuals)?;
             }
         }
-        Ok(errors)
+        Ok(residuals)
     }
 
     /// The products of the rows √wᵢ (xᵢ − x̄).
@@ -61,6 +83,14 @@ impl LeastSquares<'_> {
         }
         products
     }
+}
+
+fn column_squares(matrix: &Matrix) -> Vec<f64> {
+    let mut sums = vec![0.0; matrix.columns()];
+    for row in 0..matrix.rows() {
+        sums.iter_mut().zip(matrix.row(row)).for_each(|(sum, value)| *sum += value * value);
+    }
+    sums
 }
 
 /// The fits under every ridge, in the eigenvectors' coordinates: one ridge a row.
@@ -88,22 +118,22 @@ impl<'a> Path<'a> {
         Self { inverses, slopes, targets, weights, total_weight: weights.iter().sum() }
     }
 
-    /// Adds the errors of the rows from `first` on: each residual over one less its leverage.
-    fn add_errors(
+    /// Writes the rows from `first` on: each residual over one less its leverage.
+    fn write_residuals(
         &self,
         mut rotated: Matrix,
         first: usize,
-        errors: &mut [f64],
+        residuals: &mut Matrix,
     ) -> Result<(), Error> {
         let fitted = row_products(rotated.view(), self.slopes.view())?;
         rotated.values_mut().iter_mut().for_each(|value| *value *= *value);
         let leverages = row_products(rotated.view(), self.inverses.view())?;
         for i in 0..rotated.rows() {
             let free = 1.0 - self.weights[first + i] / self.total_weight;
-            for ((error, fitted), leverage) in
-                errors.iter_mut().zip(fitted.row(i)).zip(leverages.row(i))
+            for ((residual, fitted), leverage) in
+                residuals.row_mut(first + i).iter_mut().zip(fitted.row(i)).zip(leverages.row(i))
             {
-                *error += ((self.targets[first + i] - fitted) / (free - leverage)).powi(2);
+                *residual = (self.targets[first + i] - fitted) / (free - leverage);
             }
         }
         Ok(())

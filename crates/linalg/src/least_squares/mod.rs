@@ -34,6 +34,8 @@ pub struct LeastSquares<'a> {
     rows: Vec<usize>,
     weights: Vec<f64>,
     targets: Vec<f64>,
+    /// For each row as given, its place among the distinct ones; `None` if it has no weight.
+    slots: Vec<Option<usize>>,
     /// Present when there are no more distinct rows than columns.
     gram: Option<Cow<'a, Gram>>,
     moments: OnceCell<Moments>,
@@ -66,14 +68,16 @@ impl<'a> LeastSquares<'a> {
         };
 
         let (mut distinct, mut weights, mut sums) = (Vec::new(), Vec::new(), Vec::new());
-        let mut slots = HashMap::with_capacity(indices.len());
+        let mut slot_of_twin = HashMap::with_capacity(indices.len());
+        let mut slots = vec![None; indices.len()];
         for place in (0..indices.len()).filter(|&place| rows.weight(place) > 0.0) {
-            let slot = *slots.entry(twins[place]).or_insert_with(|| {
+            let slot = *slot_of_twin.entry(twins[place]).or_insert_with(|| {
                 distinct.push(indices[place]);
                 weights.push(0.0);
                 sums.push(0.0);
                 distinct.len() - 1
             });
+            slots[place] = Some(slot);
             weights[slot] += rows.weight(place);
             sums[slot] += rows.weight(place) * targets[place];
         }
@@ -86,7 +90,7 @@ impl<'a> LeastSquares<'a> {
             Some(gram) => Some(Cow::Borrowed(gram)),
             None => Some(Cow::Owned(Gram::new(matrix, &distinct, &[])?)),
         };
-        Ok(Self { matrix, rows: distinct, weights, targets, gram, moments: OnceCell::new() })
+        Ok(Self { matrix, rows: distinct, weights, targets, slots, gram, moments: OnceCell::new() })
     }
 
     /// The best function under the given ridge, which may be zero.

@@ -1,6 +1,7 @@
 //! The metrics against pROC, values worked by hand, and plain slow versions.
 
 mod decisions;
+mod operating;
 mod probabilities;
 mod ranking;
 
