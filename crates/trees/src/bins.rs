@@ -1,13 +1,15 @@
 //! Binning: cells in, small codes out.
 
+use std::cmp::{Ordering, Reverse};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use steelyard_data::MatrixView;
 
+use crate::difference::{Difference, differences};
 use crate::error::{check_finite, check_length, check_rows};
 use crate::tree::level_of;
-use crate::{Error, PARALLEL_STEPS};
+use crate::{Error, PARALLEL_ROWS};
 
 /// The number of a bin within its column.
 pub(crate) type Code = u16;
@@ -52,9 +54,15 @@ impl Column {
 ///
 /// A numeric column gets bins of about equal counts, as many as [`Bins::fit`] says. A categorical
 /// column gets one for each level that the rows have, up to the 65,534 most common.
+///
+/// A numeric column that shares over half its variance with another also gives a further column:
+/// its standardised difference from the one that it is most correlated with. This lets one split
+/// follow a slanted boundary. Tables of over 500 numeric columns get none.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Bins {
-    columns: Arc<[Column]>,
+    /// The columns of the cells, and then one for each difference.
+    pub(crate) columns: Arc<[Column]>,
+    pub(crate) differences: Arc<[Difference]>,
 }
 
 impl Bins {
@@ -74,20 +82,31 @@ impl Bins {
         check_rows(rows, cells.rows())?;
         rows.iter().try_for_each(|&row| check_finite(row, cells.row(row)))?;
 
+        let numeric: Vec<_> =
+            (0..levels.len()).filter(|&column| levels[column].is_none()).collect();
+        let differences = differences(cells, &numeric, rows);
         let most_bins = numeric_bins(rows.len());
         let learn = |column: usize| {
-            let values = rows.iter().map(|&row| cells.row(row)[column]);
-            match levels[column] {
-                None => Column::Numeric(edges(values, most_bins)),
-                Some(count) => Column::Categorical(common_levels(values, count)),
+            let of_column = |&row: &usize| cell(cells.row(row), &differences, column);
+            match levels.get(column) {
+                Some(&Some(count)) => {
+                    Column::Categorical(common_levels(rows.iter().map(of_column), count))
+                }
+                _ => Column::Numeric(edges(rows.iter().map(of_column), most_bins)),
             }
         };
-        let columns: Vec<_> = if rows.len() * levels.len() < PARALLEL_STEPS {
-            (0..levels.len()).map(learn).collect()
+        let all = 0..levels.len() + differences.len();
+        let columns: Vec<_> = if rows.len() < PARALLEL_ROWS {
+            all.map(learn).collect()
         } else {
-            (0..levels.len()).into_par_iter().map(learn).collect()
+            all.into_par_iter().map(learn).collect()
         };
-        Ok(Self { columns: columns.into() })
+        Ok(Self { columns: columns.into(), differences: differences.into() })
+    }
+
+    /// The number of columns that cells must have.
+    pub(crate) fn cell_columns(&self) -> usize {
+        self.columns.len() - self.differences.len()
     }
 
     /// Bins every row of `cells`.
@@ -98,7 +117,7 @@ impl Bins {
         /// Columns binned in one pass over the rows: they share a cache line.
         const GROUP: usize = 8;
 
-        check_length("columns", self.columns.len(), cells.columns())?;
+        check_length("columns", self.cell_columns(), cells.columns())?;
         let rows = cells.rows();
         (0..rows).try_for_each(|row| check_finite(row, cells.row(row)))?;
 
@@ -106,26 +125,27 @@ impl Bins {
         let fill = |(group, codes): (usize, &mut [Code])| {
             let first = group * GROUP;
             for row in 0..rows {
-                let columns = self.columns[first..].iter().zip(&cells.row(row)[first..]);
-                for (place, (column, &cell)) in columns.take(GROUP).enumerate() {
-                    codes[place * rows + row] = column.code(cell);
+                let cells = cells.row(row);
+                for (place, column) in self.columns[first..].iter().take(GROUP).enumerate() {
+                    codes[place * rows + row] =
+                        column.code(cell(cells, &self.differences, first + place));
                 }
             }
         };
         let group_size = GROUP * rows.max(1);
-        if codes.len() < PARALLEL_STEPS {
+        if rows < PARALLEL_ROWS {
             codes.chunks_mut(group_size).enumerate().for_each(fill);
         } else {
             codes.par_chunks_mut(group_size).enumerate().for_each(fill);
         }
-        Ok(Binned { columns: Arc::clone(&self.columns), rows, codes })
+        Ok(Binned { bins: self.clone(), rows, codes })
     }
 }
 
 /// A matrix as bin codes, two bytes a cell.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Binned {
-    pub(crate) columns: Arc<[Column]>,
+    pub(crate) bins: Bins,
     pub(crate) rows: usize,
     /// Column after column.
     codes: Vec<Code>,
@@ -138,13 +158,18 @@ impl Binned {
 
     /// Copies the given rows.
     pub(crate) fn select(&self, rows: &[usize]) -> Self {
-        let mut codes = Vec::with_capacity(rows.len() * self.columns.len());
-        for column in 0..self.columns.len() {
+        let mut codes = Vec::with_capacity(rows.len() * self.bins.columns.len());
+        for column in 0..self.bins.columns.len() {
             let all = self.codes(column);
             codes.extend(rows.iter().map(|&row| all[row]));
         }
-        Self { columns: Arc::clone(&self.columns), rows: rows.len(), codes }
+        Self { bins: self.bins.clone(), rows: rows.len(), codes }
     }
+}
+
+/// A row's value in one of its own columns or, past those, in a difference.
+fn cell(cells: &[f64], differences: &[Difference], column: usize) -> f64 {
+    cells.get(column).copied().unwrap_or_else(|| differences[column - cells.len()].of(cells))
 }
 
 /// The most bins of a numeric column, without that of gaps.
@@ -155,43 +180,41 @@ pub(crate) fn numeric_bins(rows: usize) -> usize {
 /// The edges between at most `most_bins` bins of about equal counts.
 fn edges(values: impl Iterator<Item = f64>, most_bins: usize) -> Vec<f64> {
     let mut values: Vec<f64> = values.filter(|value| !value.is_nan()).collect();
-    values.sort_unstable_by(f64::total_cmp);
-    let runs: Vec<&[f64]> = values.chunk_by(|a, b| a == b).collect();
+    values.sort_unstable_by(|a, b| a.partial_cmp(b).unwrap_or(Ordering::Equal));
+    let ties: Vec<usize> = values.chunk_by(|a, b| a == b).map(<[f64]>::len).collect();
 
-    // A very common value fills one bin and no more, which leaves the others for the tails.
-    let full = bin_size(&runs, most_bins);
-    let mut edges = Vec::new();
-    let mut in_bin = 0;
-    for pair in runs.windows(2) {
-        in_bin += pair[0].len();
-        let is_complete = in_bin >= full || pair[1].len() >= full;
-        if is_complete && edges.len() + 1 < most_bins {
-            edges.push(between(pair[0][0], pair[1][0]));
-            in_bin = 0;
-        }
+    // The smallest bins that are few enough. A very common value fills one bin and no more, which
+    // leaves the others for the tails.
+    let (mut low, mut high) = (1, 2 * values.len() / most_bins + 2);
+    if ties.len() == values.len() {
+        // With no ties the size is known.
+        low = values.len().div_ceil(most_bins);
+        high = low;
     }
-    edges
+    while low < high {
+        let size = low.midpoint(high);
+        let is_too_small = bin_ends(&ties, size).nth(most_bins - 1).is_some();
+        if is_too_small { low = size + 1 } else { high = size }
+    }
+    bin_ends(&ties, low)
+        .take(most_bins - 1)
+        .map(|end| between(values[end - 1], values[end]))
+        .collect()
 }
 
-/// The least count at which to close a bin so that `most_bins` bins hold all the runs of ties.
-fn bin_size(runs: &[&[f64]], most_bins: usize) -> usize {
-    let bins_needed = |full: usize| {
-        let (mut bins, mut in_bin) = (1, 0);
-        for pair in runs.windows(2) {
-            in_bin += pair[0].len();
-            if in_bin >= full || pair[1].len() >= full {
-                (bins, in_bin) = (bins + 1, 0);
-            }
-        }
-        bins
-    };
-    let values: usize = runs.iter().map(|run| run.len()).sum();
-    let (mut low, mut high) = (1, 2 * values / most_bins + 2);
-    while low < high {
-        let middle = low.midpoint(high);
-        if bins_needed(middle) <= most_bins { high = middle } else { low = middle + 1 }
-    }
-    low
+/// Where each bin but the last ends among sorted values, given the lengths of their runs of `ties`.
+///
+/// A bin ends when it has `size` values, or when the next run would fill one alone.
+fn bin_ends(ties: &[usize], size: usize) -> impl Iterator<Item = usize> {
+    let (mut start, mut end) = (0, 0);
+    ties.windows(2).filter_map(move |runs| {
+        end += runs[0];
+        let is_complete = end - start >= size || runs[1] >= size;
+        is_complete.then(|| {
+            start = end;
+            end
+        })
+    })
 }
 
 /// A threshold that `low` does not exceed and `high` does.
@@ -206,7 +229,7 @@ fn common_levels(values: impl Iterator<Item = f64>, count: usize) -> Vec<u32> {
         values.filter_map(level_of).filter(|&level| (level as usize) < count).collect();
     seen.sort_unstable();
     let mut runs: Vec<&[u32]> = seen.chunk_by(|a, b| a == b).collect();
-    runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
+    runs.sort_by_key(|run| Reverse(run.len()));
     let mut levels: Vec<u32> = runs.iter().take(MOST_LEVELS).map(|run| run[0]).collect();
     levels.sort_unstable();
     levels

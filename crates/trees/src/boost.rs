@@ -1,17 +1,24 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
-use rayon::prelude::*;
 use steelyard_data::{Interrupt, Seed};
 
 use crate::ensemble::{Output, modelled_classes};
 use crate::error::check_trees;
 use crate::grow::{ColumnDraw, Grower, varying_columns};
+use crate::loss::LogLoss;
 use crate::split::{Rules, Splitter};
-use crate::sums::{Sums, Units};
-use crate::tree::Tree;
-use crate::{Ensemble, Error, Training};
+use crate::sums::Units;
+use crate::{Ensemble, Error, PARALLEL_ROWS, Training};
 
 /// Gradient-boosted trees on the log loss.
+///
+/// Each tree sees 70% of the rows, and half the columns but at least 8. A leaf has at least 3 rows,
+/// and an L2 penalty of 1 in units of weight, so weights should average about 1 unless they count
+/// copies.
+///
+/// More rows support more detail. With s = (rows / 4,000)^¼, held between 1 and 4, the default rate
+/// is 0.025 s and a tree has 8 s leaves. A node tries 2 s² thresholds in a column, evenly spaced
+/// from a random start, which fits smoother functions than trying them all.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Boost {
@@ -35,13 +42,18 @@ impl Boost {
     /// # Errors
     /// If a parameter is out of its range.
     pub fn fit(&self, training: &Training<'_>, seed: Seed) -> Result<Ensemble, Error> {
-        Ok(self.settings(training.rows())?.fit(training, seed))
+        let settings = self.settings(training)?;
+        if training.rows() < PARALLEL_ROWS {
+            return Ok(settings.fit(training, seed));
+        }
+        // Entering the pool once spares each of many short parallel steps a hand-over to it.
+        Ok(rayon::scope(|_| settings.fit(training, seed)))
     }
 
-    pub(crate) fn settings(&self, rows: usize) -> Result<Settings, Error> {
-        let is_large = rows >= 10_000;
-        let rate = self.rate.unwrap_or(if is_large { 0.05 } else { 0.025 });
-        let leaves = self.leaves.unwrap_or(if is_large { 16 } else { 8 });
+    pub(crate) fn settings(&self, training: &Training<'_>) -> Result<Settings, Error> {
+        let size = (training.rows() as f64 / 4000.0).sqrt().sqrt().clamp(1.0, 4.0);
+        let rate = self.rate.unwrap_or(0.025 * size);
+        let leaves = self.leaves.unwrap_or((8.0 * size).round() as usize);
         check_trees(self.trees)?;
         if !(rate > 0.0 && rate <= 1.0) {
             return Err(Error::Range { name: "rate", range: "above 0 and at most 1", value: rate });
@@ -50,13 +62,14 @@ impl Boost {
             let value = leaves as f64;
             return Err(Error::Range { name: "leaves", range: "from 2 to 4096", value });
         }
+        // A few heavy rows make chance gains larger, by this factor.
+        let squares: f64 = training.weights.iter().map(|weight| weight * weight).sum();
+        let dispersion = squares / training.class_weights.iter().sum::<f64>();
         let rules = Rules {
             least_rows: 3,
             l2: 1.0,
-            thresholds: if is_large { 255 } else { 2 },
-            least_level_rows: 10,
-            level_smoothing: 10.0,
-            most_levels: 32,
+            thresholds: (2.0 * size * size).round() as usize,
+            level_cost: dispersion,
         };
         Ok(Settings { trees: self.trees, rate, leaves, row_share: 0.7, column_share: 0.5, rules })
     }
@@ -65,8 +78,8 @@ impl Boost {
 /// The largest Newton step of a leaf, in log-odds. Heavy rows with tiny hessians would overshoot.
 const LARGEST_STEP: f64 = 10.0;
 
-/// Rows in one piece of parallel work.
-const BLOCK: usize = 16_384;
+/// The fewest columns that a tree may use: of a narrow table, it needs most.
+const LEAST_COLUMNS: usize = 8;
 
 /// Everything that decides a boosted fit.
 #[derive(Debug, Clone, Copy)]
@@ -86,12 +99,12 @@ impl Settings {
         let mut random = Xoshiro256PlusPlus::from_rng(&mut seed.stream());
         let units = Units::new(training.rows(), training.class_weights.iter().sum());
         let columns = varying_columns(&training.binned);
-        let draw = ColumnDraw::PerTree((columns.len() as f64 * self.column_share).ceil() as usize);
+        let share = (columns.len() as f64 * self.column_share).ceil() as usize;
+        let draw = ColumnDraw::PerTree(share.max(LEAST_COLUMNS).min(columns.len()));
         let splitter = Splitter::new(self.rules, units);
         let mut grower = Grower::new(&training.binned, columns, draw, self.leaves, splitter);
-        let largest = LARGEST_STEP;
         let leaf_value = |gradient: f64, hessian: f64| {
-            self.rate * (-gradient / (hessian + self.rules.l2)).clamp(-largest, largest)
+            self.rate * (-gradient / (hessian + self.rules.l2)).clamp(-LARGEST_STEP, LARGEST_STEP)
         };
 
         let mut loss = LogLoss::new(training, units);
@@ -108,8 +121,13 @@ impl Settings {
                 trees.push(tree);
             }
         }
-        let columns = training.binned.columns.len();
-        Ensemble { columns, output: Output::LogOdds, start: loss.start, trees }
+        Ensemble {
+            columns: training.binned.bins.cell_columns(),
+            differences: training.binned.bins.differences.to_vec(),
+            output: Output::LogOdds,
+            start: loss.start,
+            trees,
+        }
     }
 }
 
@@ -127,99 +145,4 @@ fn sample_rows(sample: &mut Vec<u32>, rows: usize, share: f64, random: &mut Xosh
     }
     sample.truncate(kept);
     sample.truncate(sample.partition_point(|&row| (row as usize) < rows));
-}
-
-/// The training rows' current scores, and the derivatives of the log loss there.
-struct LogLoss<'a> {
-    training: &'a Training<'a>,
-    units: Units,
-    /// The score of each modelled class before any tree.
-    start: Vec<f64>,
-    /// For each class, the exponential of each row's score. A tree multiplies these, which takes
-    /// one exponential for each leaf and not for each row.
-    odds: Vec<Vec<f64>>,
-    /// With more than two classes, each row's sum of `odds` at the start of the round.
-    totals: Vec<f64>,
-    sums: Vec<Sums>,
-    /// Each row's leaf in the last tree.
-    leaves: Vec<u16>,
-    /// The exponential of the value of each node of the last tree.
-    factors: Vec<f64>,
-}
-
-impl<'a> LogLoss<'a> {
-    fn new(training: &'a Training<'a>, units: Units) -> Self {
-        let (rows, weights) = (training.rows(), &training.class_weights);
-        let reference = if weights.len() == 2 { weights[0] } else { weights.iter().sum() };
-        let mut odds = vec![Vec::new(); weights.len()];
-        let mut start = Vec::new();
-        for class in modelled_classes(weights.len()) {
-            let prior = (weights[class] / reference).clamp(1e-15, 1e15);
-            odds[class] = vec![prior; rows];
-            start.push(prior.ln());
-        }
-        let (sums, leaves) = (vec![Sums::default(); rows], vec![0; rows]);
-        Self { training, units, start, odds, totals: Vec::new(), sums, leaves, factors: Vec::new() }
-    }
-
-    fn start_round(&mut self) {
-        if self.odds.len() > 2 {
-            self.totals.clone_from(&self.odds[0]);
-            for odds in &self.odds[1..] {
-                self.totals.iter_mut().zip(odds).for_each(|(total, odds)| *total += odds);
-            }
-        }
-    }
-
-    /// Each row's gradient and hessian with respect to the score of `class`.
-    fn derivatives(&mut self, class: usize) -> &[Sums] {
-        let class_count = self.odds.len();
-        // The softmax has one score more than it needs, so each takes a shorter step (Friedman, 2001).
-        let damping =
-            if class_count == 2 { 1.0 } else { class_count as f64 / (class_count - 1) as f64 };
-        let (units, totals) = (self.units, &self.totals);
-        let fill = |(block, sums): (usize, &mut [Sums])| {
-            let rows = block * BLOCK..block * BLOCK + sums.len();
-            let odds = &self.odds[class][rows.clone()];
-            let classes = &self.training.classes[rows.clone()];
-            let weights = &self.training.weights[rows.clone()];
-            for place in 0..sums.len() {
-                let total =
-                    if class_count == 2 { 1.0 + odds[place] } else { totals[rows.start + place] };
-                let probability = odds[place] / total;
-                let residual = probability - f64::from(classes[place] == class);
-                let variance = probability * (1.0 - probability);
-                sums[place] =
-                    units.row(weights[place] * residual, weights[place] * damping * variance);
-            }
-        };
-        if self.sums.len() <= BLOCK {
-            fill((0, &mut self.sums));
-        } else {
-            self.sums.par_chunks_mut(BLOCK).enumerate().for_each(fill);
-        }
-        &self.sums
-    }
-
-    /// Adds `tree`, the last that `grower` grew, to the scores of `class`.
-    fn add_tree(&mut self, class: usize, tree: &Tree, grower: &Grower<'_>) {
-        self.factors.clear();
-        self.factors.extend(tree.nodes.iter().map(|node| node.value().map_or(1.0, f64::exp)));
-        let factors = &self.factors;
-        let update = |(block, (odds, leaves)): (usize, (&mut [f64], &mut [u16]))| {
-            grower.find_leaves(block * BLOCK, leaves);
-            for (odds, &leaf) in odds.iter_mut().zip(&*leaves) {
-                *odds = (*odds * factors[usize::from(leaf)]).clamp(1e-150, 1e150);
-            }
-        };
-        let (odds, leaves) = (&mut self.odds[class], &mut self.leaves);
-        if odds.len() <= BLOCK {
-            update((0, (odds, leaves)));
-        } else {
-            odds.par_chunks_mut(BLOCK)
-                .zip(leaves.par_chunks_mut(BLOCK))
-                .enumerate()
-                .for_each(update);
-        }
-    }
 }

@@ -4,9 +4,11 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use steelyard_data::{Interrupt, Matrix, MatrixView};
 
+use crate::difference::Difference;
 use crate::error::{check_finite, check_length, check_rows};
+use crate::predict::Block;
 use crate::tree::{Node, Tree};
-use crate::{Error, PARALLEL_STEPS};
+use crate::{Error, PARALLEL_ROWS};
 
 /// What the trees' values are.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -28,6 +30,8 @@ pub(crate) fn modelled_classes(class_count: usize) -> Range<usize> {
 #[serde(try_from = "Unchecked")]
 pub struct Ensemble {
     pub(crate) columns: usize,
+    /// Further columns, which splits number after those of the cells.
+    pub(crate) differences: Vec<Difference>,
     pub(crate) output: Output,
     /// For each modelled class, the value to which its trees are added.
     pub(crate) start: Vec<f64>,
@@ -38,6 +42,7 @@ pub struct Ensemble {
 #[derive(Deserialize)]
 struct Unchecked {
     columns: usize,
+    differences: Vec<Difference>,
     output: Output,
     start: Vec<f64>,
     trees: Vec<Tree>,
@@ -46,11 +51,15 @@ struct Unchecked {
 impl TryFrom<Unchecked> for Ensemble {
     type Error = Error;
 
-    fn try_from(Unchecked { columns, output, start, trees }: Unchecked) -> Result<Self, Error> {
+    fn try_from(saved: Unchecked) -> Result<Self, Error> {
+        let Unchecked { columns, differences, output, start, trees } = saved;
         if matches!(start.len(), 0 | 2) || trees.is_empty() || trees.len() % start.len() != 0 {
             return Err(Error::Damaged("the number of trees does not suit the classes"));
         }
-        trees.iter().try_for_each(|tree| tree.check(columns))?;
+        if differences.iter().any(|pair| pair.first.max(pair.second) >= columns) {
+            return Err(Error::Damaged("a difference names a column that does not exist"));
+        }
+        trees.iter().try_for_each(|tree| tree.check(columns.saturating_add(differences.len())))?;
         let allowed = match output {
             Output::LogOdds => -1e6..=1e6,
             Output::Votes => 0.0..=1.0,
@@ -62,7 +71,7 @@ impl TryFrom<Unchecked> for Ensemble {
         if output == Output::Votes && start.iter().any(|&votes| votes != 0.0) {
             return Err(Error::Damaged("votes do not start at zero"));
         }
-        Ok(Self { columns, output, start, trees })
+        Ok(Self { columns, differences, output, start, trees })
     }
 }
 
@@ -128,7 +137,7 @@ impl Ensemble {
     /// Row after row, the sum of the trees of each modelled class.
     fn totals(&self, cells: MatrixView<'_>, rows: &[usize]) -> Result<Vec<f64>, Error> {
         /// Rows that go through a tree together, while both are in the cache.
-        const BLOCK: usize = 256;
+        const BLOCK: usize = 512;
 
         check_length("columns", self.columns, cells.columns())?;
         check_rows(rows, cells.rows())?;
@@ -138,13 +147,13 @@ impl Ensemble {
         let mut totals = self.start.repeat(rows.len());
         let add_trees = |(totals, rows): (&mut [f64], &[usize])| {
             Interrupt::checkpoint();
+            let mut block =
+                Block::new(rows.iter().map(|&row| cells.row(row)).collect(), &self.differences);
             for (tree, class) in self.trees.iter().zip((0..width).cycle()) {
-                for (place, &row) in rows.iter().enumerate() {
-                    totals[place * width + class] += tree.value(cells.row(row));
-                }
+                block.visit(tree, |place, value| totals[place * width + class] += value);
             }
         };
-        if rows.len() * self.trees.len() < 20 * PARALLEL_STEPS {
+        if rows.len() < PARALLEL_ROWS {
             totals.chunks_mut(BLOCK * width).zip(rows.chunks(BLOCK)).for_each(add_trees);
         } else {
             totals.par_chunks_mut(BLOCK * width).zip(rows.par_chunks(BLOCK)).for_each(add_trees);

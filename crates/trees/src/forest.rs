@@ -11,18 +11,18 @@ use crate::grow::{ColumnDraw, Grower, varying_columns};
 use crate::split::{Rules, Splitter};
 use crate::sums::{Sums, Units};
 use crate::tree::Tree;
-use crate::{Ensemble, Error, Training};
+use crate::{Ensemble, Error, PARALLEL_ROWS, Training};
 
 /// The most leaves of a tree, which bounds the size of a forest on a large table.
 const MOST_LEAVES: usize = 1024;
 
-/// With fewer rows than this, the trees are grown on one thread.
-const PARALLEL_ROWS: usize = 8192;
+const RULES: Rules = Rules { least_rows: 2, l2: 0.0, thresholds: 4, level_cost: 1.0 };
 
 /// A random forest: deep trees on bootstrap samples, split by Gini impurity on √columns columns.
 ///
-/// Rows are drawn in proportion to their weights. With more than two classes, each sample grows
-/// one tree for each class against the rest.
+/// A node tries four thresholds in a column, evenly spaced from a random start. A leaf has at least
+/// two distinct rows, and a tree at most 1,024 leaves. Rows are drawn in proportion to their
+/// weights. With more than two classes, each sample grows one tree for each class against the rest.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Forest {
@@ -55,7 +55,8 @@ impl Forest {
             (0..self.trees).into_par_iter().map_init(new_worker, grow).collect()
         };
         Ok(Ensemble {
-            columns: training.binned.columns.len(),
+            columns: training.binned.bins.cell_columns(),
+            differences: training.binned.bins.differences.to_vec(),
             output: Output::Votes,
             start: vec![0.0; modelled_classes(training.class_count()).len()],
             trees: rounds.into_iter().flatten().collect(),
@@ -105,15 +106,7 @@ impl<'a> Worker<'a> {
         let units = Units::new(rows, rows as f64);
         let columns = varying_columns(&training.binned);
         let draw = ColumnDraw::PerNode(columns.len().isqrt());
-        let rules = Rules {
-            least_rows: 1,
-            l2: 0.0,
-            thresholds: 255,
-            least_level_rows: 1,
-            level_smoothing: 10.0,
-            most_levels: 32,
-        };
-        let splitter = Splitter::new(rules, units);
+        let splitter = Splitter::new(RULES, units);
         let grower = Grower::new(&training.binned, columns, draw, MOST_LEAVES, splitter);
         let (copies, sums) = (vec![0; rows], vec![Sums::default(); rows]);
         Self { training, strata, units, grower, copies, sample: Vec::new(), sums }

@@ -1,5 +1,7 @@
 //! Growing: one tree, always splitting the leaf that gains most.
 
+mod grown;
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -7,12 +9,13 @@ use std::ops::Range;
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use crate::Binned;
-use crate::bins::{Code, Column, GAP};
+use crate::bins::{Code, GAP};
 use crate::histogram::Histograms;
-use crate::split::{Split, Splitter, Test};
+use crate::partition::partition_on;
+use crate::split::{Search, Split, Splitter, Test};
 use crate::sums::Sums;
-use crate::tree::{Node, Side, Tree};
+use crate::tree::Side;
+use crate::{Binned, PARALLEL_ROWS};
 
 /// How many columns are drawn at random, and when.
 #[derive(Debug, Clone, Copy)]
@@ -59,7 +62,7 @@ pub(crate) struct Grower<'a> {
 /// The columns in which the rows differ.
 pub(crate) fn varying_columns(binned: &Binned) -> Vec<usize> {
     let varies = |codes: &[Code]| codes.iter().any(|&code| code != codes[0]);
-    (0..binned.columns.len()).filter(|&column| varies(binned.codes(column))).collect()
+    (0..binned.bins.columns.len()).filter(|&column| varies(binned.codes(column))).collect()
 }
 
 impl<'a> Grower<'a> {
@@ -95,12 +98,15 @@ impl<'a> Grower<'a> {
         // A tree must not depend on the order in which earlier trees left the columns.
         self.columns.sort_unstable();
 
-        let total = rows.iter().fold(Sums::default(), |total, &row| total + sums[row as usize]);
+        let total = match self.draw {
+            ColumnDraw::PerTree(count) if count > 0 => {
+                self.draw_columns(0..count, random);
+                self.histograms.build(0, &self.columns[..count], rows, sums);
+                self.histograms.total(0, self.columns[0])
+            }
+            _ => rows.iter().fold(Sums::default(), |total, &row| total + sums[row as usize]),
+        };
         self.add_node(0..rows.len(), total);
-        if let ColumnDraw::PerTree(count) = self.draw {
-            self.draw_columns(0..count, random);
-            self.histograms.build(0, &self.columns[..count], rows, sums);
-        }
         self.find_split(0, sums, random);
 
         for leaves in 2..=self.most_leaves {
@@ -153,8 +159,10 @@ impl<'a> Grower<'a> {
         if !self.can_split(node) {
             return;
         }
+        let Growing { total, slot, .. } = self.nodes[node];
+        let mut search = self.splitter.search(total);
         match self.draw {
-            ColumnDraw::PerTree(count) => _ = self.try_columns(node, 0..count, random),
+            ColumnDraw::PerTree(count) => _ = self.try_columns(&mut search, slot, 0..count, random),
             ColumnDraw::PerNode(count) => {
                 let (mut drawn, mut varying) = (0, 0);
                 while varying < count && drawn < self.columns.len() {
@@ -162,11 +170,12 @@ impl<'a> Grower<'a> {
                     drawn = places.end;
                     self.draw_columns(places.clone(), random);
                     let rows = &self.rows[self.nodes[node].rows.clone()];
-                    self.histograms.build(0, &self.columns[places.clone()], rows, sums);
-                    varying += self.try_columns(node, places, random);
+                    self.histograms.build(slot, &self.columns[places.clone()], rows, sums);
+                    varying += self.try_columns(&mut search, slot, places, random);
                 }
             }
         }
+        self.nodes[node].split = self.splitter.finish(search);
         if let Some(split) = &self.nodes[node].split {
             self.queue.push((split.gain.to_bits(), Reverse(node)));
         }
@@ -175,16 +184,16 @@ impl<'a> Grower<'a> {
     /// Tries the columns at `places`, and counts those in which the node's rows differ.
     fn try_columns(
         &mut self,
-        node: usize,
+        search: &mut Search,
+        slot: usize,
         places: Range<usize>,
         random: &mut Xoshiro256PlusPlus,
     ) -> usize {
-        let Growing { total, slot, ref mut split, .. } = self.nodes[node];
         let mut varying = 0;
         for &column in &self.columns[places] {
-            let (kind, bins) = (&self.binned.columns[column], self.histograms.bins(slot, column));
-            varying +=
-                usize::from(self.splitter.improve(split, (column, kind), bins, total, random));
+            let (kind, bins) =
+                (&self.binned.bins.columns[column], self.histograms.bins(slot, column));
+            varying += usize::from(self.splitter.try_column(search, column, kind, bins, random));
         }
         varying
     }
@@ -196,14 +205,15 @@ impl<'a> Grower<'a> {
         let split = split.clone().expect("only leaves with a split are queued");
         let codes = self.binned.codes(split.column);
         let (rows, spare) = (&mut self.rows[places.clone()], &mut self.right_rows);
+        let threads = if rows.len() < PARALLEL_ROWS { 1 } else { rayon::current_num_threads() };
         match split.test {
             Test::UpTo { last, gaps } => {
-                partition(rows, spare, |row| is_up_to(codes[row], last, gaps));
+                partition_on(threads, rows, spare, move |row| is_up_to(codes[row], last, gaps));
             }
             Test::Among(listed) => {
-                let bins = self.binned.columns[split.column].bins();
+                let bins = self.binned.bins.columns[split.column].bins();
                 let is_listed = mark(&mut self.is_listed, bins, &self.splitter.listed[listed]);
-                partition(rows, spare, |row| is_listed[usize::from(codes[row])]);
+                partition_on(threads, rows, spare, move |row| is_listed[usize::from(codes[row])]);
             }
         }
         let middle = places.start + self.splitter.units.rows(split.left);
@@ -211,57 +221,6 @@ impl<'a> Grower<'a> {
         let right = self.add_node(middle..places.end, total - split.left);
         self.nodes[parent].left = Some(left);
         [left, right]
-    }
-
-    /// The last tree with raw thresholds. `value` turns a leaf's gradient and hessian into its value.
-    pub(crate) fn tree(&self, value: impl Fn(f64, f64) -> f64) -> Tree {
-        let units = self.splitter.units;
-        let finish = |node: &Growing| {
-            let (Some(left), Some(split)) = (node.left, &node.split) else {
-                return Node::leaf(value(units.gradient(node.total), units.hessian(node.total)));
-            };
-            let (column, left) = (split.column as u32, left as u32);
-            match (&split.test, &self.binned.columns[split.column]) {
-                (&Test::UpTo { last, gaps }, Column::Numeric(edges)) => {
-                    let threshold = edges.get(usize::from(last) - 1).copied().unwrap_or(f64::MAX);
-                    Node::Threshold(column, threshold, gaps, left)
-                }
-                (Test::Among(listed), Column::Categorical(levels)) => {
-                    let codes = self.splitter.listed[listed.clone()].iter();
-                    Node::Levels(
-                        column,
-                        codes.map(|&code| levels[usize::from(code) - 1]).collect(),
-                        left,
-                    )
-                }
-                _ => unreachable!("a test is made for its kind of column"),
-            }
-        };
-        Tree { nodes: self.nodes.iter().map(finish).collect() }
-    }
-
-    /// Writes the leaf of the last tree for the rows from `first` on, whether it grew on them or not.
-    ///
-    /// One vectorised pass for each split is faster than walking a small tree row by row.
-    pub(crate) fn find_leaves(&self, first: usize, nodes: &mut [u16]) {
-        nodes.fill(0);
-        let mut is_listed = Vec::new();
-        for (parent, node) in self.nodes.iter().enumerate() {
-            let (Some(left), Some(split)) = (node.left, &node.split) else { continue };
-            let (parent, left) = (parent as u16, left as u16);
-            let codes = &self.binned.codes(split.column)[first..];
-            match split.test {
-                Test::UpTo { last, gaps } => {
-                    descend(nodes, codes, parent, left, |code| is_up_to(code, last, gaps));
-                }
-                Test::Among(ref listed) => {
-                    let bins = self.binned.columns[split.column].bins();
-                    let is_listed =
-                        mark(&mut is_listed, bins, &self.splitter.listed[listed.clone()]);
-                    descend(nodes, codes, parent, left, |code| is_listed[usize::from(code)]);
-                }
-            }
-        }
     }
 }
 
@@ -274,32 +233,4 @@ fn mark<'a>(is_listed: &'a mut Vec<bool>, bins: usize, listed: &[Code]) -> &'a [
     is_listed.resize(bins, false);
     listed.iter().for_each(|&code| is_listed[usize::from(code)] = true);
     is_listed
-}
-
-/// Puts the rows that go left first, keeping the order of both sides.
-fn partition(rows: &mut [u32], spare: &mut [u32], goes_left: impl Fn(usize) -> bool) {
-    let mut lefts = 0;
-    for place in 0..rows.len() {
-        // Writing to both sides avoids a branch that cannot be predicted.
-        let row = rows[place];
-        rows[lefts] = row;
-        spare[place - lefts] = row;
-        lefts += usize::from(goes_left(row as usize));
-    }
-    let rights = rows.len() - lefts;
-    rows[lefts..].copy_from_slice(&spare[..rights]);
-}
-
-/// Moves the rows that are at `parent` to its child `left` or the one after.
-fn descend(
-    nodes: &mut [u16],
-    codes: &[Code],
-    parent: u16,
-    left: u16,
-    goes_left: impl Fn(Code) -> bool,
-) {
-    for (node, &code) in nodes.iter_mut().zip(codes) {
-        let child = left.wrapping_add(u16::from(!goes_left(code)));
-        *node = std::hint::select_unpredictable(*node == parent, child, *node);
-    }
 }

@@ -1,11 +1,14 @@
 //! Histograms: the sums of a node's rows in each bin of each column.
+//!
+//! They are cumulative: a bin's entry includes the column's earlier bins. So one entry is the left
+//! side of a threshold, and a search can try a few thresholds without adding up the others.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
 use crate::sums::Sums;
-use crate::{Binned, PARALLEL_STEPS};
+use crate::{Binned, PARALLEL_ROWS};
 
 /// Numbered histograms over one binned matrix. Their memory is reused from tree to tree.
 pub(crate) struct Histograms<'a> {
@@ -18,15 +21,20 @@ pub(crate) struct Histograms<'a> {
 impl<'a> Histograms<'a> {
     pub(crate) fn new(binned: &'a Binned) -> Self {
         let mut starts = vec![0];
-        for (place, column) in binned.columns.iter().enumerate() {
+        for (place, column) in binned.bins.columns.iter().enumerate() {
             starts.push(starts[place] + column.bins());
         }
         Self { binned, starts, slots: Vec::new() }
     }
 
-    /// One column's bins in the histogram `slot`.
+    /// One column's cumulative sums in the histogram `slot`.
     pub(crate) fn bins(&self, slot: usize, column: usize) -> &[Sums] {
         &self.slots[slot][self.span(column)]
+    }
+
+    /// The sums of all the rows in the histogram `slot`, read from a column that was built.
+    pub(crate) fn total(&self, slot: usize, column: usize) -> Sums {
+        self.slots[slot][self.span(column).end - 1]
     }
 
     /// Makes `slot` the histogram of `rows` in `columns`. Its other columns are left stale.
@@ -40,10 +48,11 @@ impl<'a> Histograms<'a> {
             histogram[self.span(column)].fill(Sums::default());
         }
 
-        if rows.len() * columns.len() < PARALLEL_STEPS || rayon::current_num_threads() == 1 {
+        let threads = self.useful_threads(rows.len() * columns.len(), size);
+        if threads <= 1 {
             self.add_rows(&mut histogram, columns, rows, sums);
         } else {
-            let share = rows.len().div_ceil(rayon::current_num_threads());
+            let share = rows.len().div_ceil(threads);
             let histogram_of = |rows: &[u32]| {
                 let mut part = vec![Sums::default(); size];
                 self.add_rows(&mut part, columns, rows, sums);
@@ -52,6 +61,14 @@ impl<'a> Histograms<'a> {
             let parts: Vec<_> = rows.par_chunks(share).map(histogram_of).collect();
             for part in parts {
                 histogram.iter_mut().zip(part).for_each(|(total, bin)| *total += bin);
+            }
+        }
+
+        for &column in columns {
+            let mut running = Sums::default();
+            for bin in &mut histogram[self.span(column)] {
+                running += *bin;
+                *bin = running;
             }
         }
         self.slots[slot] = histogram;
@@ -65,6 +82,14 @@ impl<'a> Histograms<'a> {
             bins.zip(self.bins(sibling, column)).for_each(|(bin, &taken)| *bin = *bin - taken);
         }
         self.slots[parent] = histogram;
+    }
+
+    /// How many threads to use for so many `additions`, when each needs a histogram of `size` bins.
+    fn useful_threads(&self, additions: usize, size: usize) -> usize {
+        if self.binned.rows < PARALLEL_ROWS {
+            return 1;
+        }
+        rayon::current_num_threads().min(additions / size.max(10_000))
     }
 
     fn span(&self, column: usize) -> Range<usize> {
@@ -91,8 +116,12 @@ impl<'a> Histograms<'a> {
         rows: &[u32],
         sums: &[Sums],
     ) {
-        let codes = columns.map(|column| &self.binned.codes(column)[..sums.len()]);
-        let starts = columns.map(|column| self.starts[column]);
+        // A plain loop, unlike `map`, lets the compiler see that one bounds check serves all the codes.
+        let (mut codes, mut starts) = ([&[][..]; N], [0; N]);
+        for place in 0..N {
+            codes[place] = &self.binned.codes(columns[place])[..sums.len()];
+            starts[place] = self.starts[columns[place]];
+        }
         for &row in rows {
             let row = row as usize;
             let of_row = sums[row];

@@ -26,11 +26,15 @@
 
 mod bins;
 mod boost;
+mod difference;
 mod ensemble;
 mod error;
 mod forest;
 mod grow;
 mod histogram;
+mod loss;
+mod partition;
+mod predict;
 mod split;
 mod sums;
 mod training;
@@ -44,5 +48,5 @@ pub use forest::Forest;
 pub use steelyard_data::{Matrix, MatrixView, Seed};
 pub use training::{Training, peak_bytes};
 
-/// Work of fewer elementary steps than this stays on one thread, where it is done sooner.
-const PARALLEL_STEPS: usize = 100_000;
+/// Work on fewer rows than this stays on one thread: small fits are run many at once.
+const PARALLEL_ROWS: usize = 8192;

@@ -6,12 +6,15 @@
 
 use std::ops::Range;
 
-use rand::RngExt;
+use rand::Rng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::bins::{Code, Column, GAP};
 use crate::sums::{Sums, Units};
 use crate::tree::Side;
+
+/// The most levels that one split sends left.
+const MOST_LISTED: usize = 64;
 
 /// What a split must satisfy, and which splits are tried.
 #[derive(Debug, Clone, Copy)]
@@ -22,12 +25,9 @@ pub(crate) struct Rules {
     pub(crate) l2: f64,
     /// The most thresholds tried in a numeric column: evenly spaced, from a random start.
     pub(crate) thresholds: usize,
-    /// The fewest rows that a level needs in a node; with fewer it goes where gaps go.
-    pub(crate) least_level_rows: usize,
-    /// Added to a level's hessian when levels are ordered, so that rare ones are not extreme.
-    pub(crate) level_smoothing: f64,
-    /// The most levels that one split sends left.
-    pub(crate) most_levels: usize,
+    /// Each level that a split lists after its first must gain this times the logarithm of the
+    /// number of levels. Otherwise a column of many levels would win by chance.
+    pub(crate) level_cost: f64,
 }
 
 /// Which bins go left.
@@ -48,6 +48,24 @@ pub(crate) struct Split {
     pub(crate) left: Sums,
 }
 
+/// The search for one node's split.
+pub(crate) struct Search {
+    total: Sums,
+    parent_merit: f64,
+    /// The merit that the next split must exceed.
+    best_merit: f64,
+    best: Option<Split>,
+    /// Whether any row has a gap in the column of the best threshold.
+    has_gaps: bool,
+}
+
+impl Search {
+    fn keep(&mut self, merit: f64, column: usize, left: Sums, test: Test) {
+        self.best_merit = merit;
+        self.best = Some(Split { column, test, gain: merit - self.parent_merit, left });
+    }
+}
+
 /// Finds splits, and owns the buffers for doing so.
 pub(crate) struct Splitter {
     pub(crate) rules: Rules,
@@ -63,32 +81,46 @@ impl Splitter {
         Self { rules, units, listed: Vec::new(), order: Vec::new() }
     }
 
-    /// Replaces `best` if `column` has a split that gains more. `bins` sum to `total`.
+    /// Starts the search of a node whose rows sum to `total`.
+    pub(crate) fn search(&self, total: Sums) -> Search {
+        let parent_merit = self.merit(total);
+        // A gain within rounding error of zero is none.
+        Search {
+            total,
+            parent_merit,
+            best_merit: parent_merit * (1.0 + 1e-12),
+            best: None,
+            has_gaps: false,
+        }
+    }
+
+    /// Tries the splits of one column, given its `cumulative` histogram.
     ///
     /// Returns whether the node's rows differ in this column.
-    pub(crate) fn improve(
+    pub(crate) fn try_column(
         &mut self,
-        best: &mut Option<Split>,
-        (column, kind): (usize, &Column),
-        bins: &[Sums],
-        total: Sums,
+        search: &mut Search,
+        column: usize,
+        kind: &Column,
+        cumulative: &[Sums],
         random: &mut Xoshiro256PlusPlus,
     ) -> bool {
-        let parent = self.merit(total);
-        // A gain within rounding error of zero is none.
-        let to_beat = parent + best.as_ref().map_or(parent * 1e-12, |split| split.gain);
-        let first = bins.iter().position(|bin| !bin.is_empty());
-        if first.is_none_or(|first| bins[first] == total) {
-            return false;
+        match kind {
+            Column::Numeric(_) => self.try_thresholds(search, column, cumulative, random),
+            Column::Categorical(_) => self.try_levels(search, column, cumulative),
         }
-        let found = match kind {
-            Column::Numeric(_) => self.numeric(bins, total, to_beat, random),
-            Column::Categorical(_) => self.categorical(bins, total, to_beat),
-        };
-        if let Some((merit, left, test)) = found {
-            *best = Some(Split { column, test, gain: merit - parent, left });
+    }
+
+    /// Ends a search. If no row of the node has a gap, later gaps are sent with the majority.
+    pub(crate) fn finish(&self, search: Search) -> Option<Split> {
+        let mut split = search.best?;
+        if let Test::UpTo { gaps, .. } = &mut split.test
+            && !search.has_gaps
+            && 2 * self.units.rows(split.left) > self.units.rows(search.total)
+        {
+            *gaps = Side::Left;
         }
-        true
+        Some(split)
     }
 
     fn merit(&self, sums: Sums) -> f64 {
@@ -99,92 +131,105 @@ impl Splitter {
     fn merit_of_children(&self, left: Sums, total: Sums) -> f64 {
         let right = total - left;
         let smaller = self.units.rows(left).min(self.units.rows(right));
-        if smaller < self.rules.least_rows { 0.0 } else { self.merit(left) + self.merit(right) }
+        let merit = self.merit(left) + self.merit(right);
+        std::hint::select_unpredictable(smaller < self.rules.least_rows, 0.0, merit)
     }
 
-    fn numeric(
+    fn try_thresholds(
         &self,
-        bins: &[Sums],
-        total: Sums,
-        mut to_beat: f64,
+        search: &mut Search,
+        column: usize,
+        cumulative: &[Sums],
         random: &mut Xoshiro256PlusPlus,
-    ) -> Option<(f64, Sums, Test)> {
-        let in_gaps = bins[usize::from(GAP)];
-        let lowest = 1 + bins[1..].iter().position(|bin| !bin.is_empty())?;
-        let highest = bins.iter().rposition(|bin| !bin.is_empty())?;
-        let stride = (highest - lowest).div_ceil(self.rules.thresholds).max(1);
-        let mut last =
-            lowest + if stride > 1 { random.random_range(0..stride as u32) as usize } else { 0 };
+    ) -> bool {
+        let (total, in_gaps) = (search.total, cumulative[usize::from(GAP)]);
+        if !in_gaps.is_less_than(total) {
+            return false;
+        }
+        let lowest = cumulative.partition_point(|&sums| !in_gaps.is_less_than(sums));
+        let highest = cumulative.partition_point(|sums| sums.is_less_than(total));
 
-        let mut best = None;
         let mut consider = |left: Sums, last: usize, gaps: Side| {
             let merit = self.merit_of_children(left, total);
-            if merit > to_beat {
-                (to_beat, best) = (merit, Some((left, last, gaps)));
+            if merit > search.best_merit {
+                search.keep(merit, column, left, Test::UpTo { last: last as Code, gaps });
+                search.has_gaps = !in_gaps.is_empty();
             }
         };
-        let (mut below, mut next) = (Sums::default(), lowest);
-        while last < highest {
-            below = bins[next..=last].iter().fold(below, |sum, &bin| sum + bin);
-            consider(below, last, Side::Right);
+        for last in spaced(lowest..highest, self.rules.thresholds, random) {
+            consider(cumulative[last] - in_gaps, last, Side::Right);
             if !in_gaps.is_empty() {
-                consider(below + in_gaps, last, Side::Left);
+                consider(cumulative[last], last, Side::Left);
             }
-            (next, last) = (last + 1, last + stride);
         }
         if !in_gaps.is_empty() {
-            consider(total - in_gaps, bins.len() - 1, Side::Right);
+            consider(total - in_gaps, cumulative.len() - 1, Side::Right);
         }
-
-        let (left, mut last, mut gaps) = best?;
-        if stride == 1 {
-            // Thresholds among empty bins split these rows alike; the middle one is the safest.
-            last += bins[last + 1..].iter().take_while(|bin| bin.is_empty()).count() / 2;
-        }
-        if in_gaps.is_empty() && self.units.rows(left) > self.units.rows(total - left) {
-            // No row here has a gap, so later gaps follow the majority.
-            gaps = Side::Left;
-        }
-        Some((to_beat, left, Test::UpTo { last: last as Code, gaps }))
+        lowest < highest || !in_gaps.is_empty()
     }
 
     /// Orders the levels by their mean gradient, and tries sending either end of the order left.
-    fn categorical(
-        &mut self,
-        bins: &[Sums],
-        total: Sums,
-        mut to_beat: f64,
-    ) -> Option<(f64, Sums, Test)> {
-        let (rules, units) = (self.rules, self.units);
+    fn try_levels(&mut self, search: &mut Search, column: usize, cumulative: &[Sums]) -> bool {
+        let (rules, units, total) = (self.rules, self.units, search.total);
+        let bin = |code: Code| cumulative[usize::from(code)] - cumulative[usize::from(code) - 1];
         let node_mean = units.gradient(total) / units.hessian(total);
         self.order.clear();
-        for (code, &bin) in bins.iter().enumerate().skip(1) {
-            if units.rows(bin) >= rules.least_level_rows {
-                let excess = units.gradient(bin) - node_mean * units.hessian(bin);
-                let key = excess / (units.hessian(bin) + rules.level_smoothing);
-                self.order.push((key, code as Code));
+        for code in 1..cumulative.len() as Code {
+            let level = bin(code);
+            if units.rows(level) >= rules.least_rows && level.is_less_than(total) {
+                let excess = units.gradient(level) - node_mean * units.hessian(level);
+                self.order.push((excess / (units.hessian(level) + rules.l2), code));
             }
         }
-        self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        sort_ends(&mut self.order);
 
         let levels = self.order.len();
-        let mut best = None;
+        let cost = rules.level_cost * (levels as f64).ln();
+        let (mut best_merit, mut best) = (search.best_merit, None);
         let (mut lowest, mut highest) = (Sums::default(), Sums::default());
-        for count in 1..=levels.min(rules.most_levels) {
-            lowest += bins[usize::from(self.order[count - 1].1)];
-            highest += bins[usize::from(self.order[levels - count].1)];
+        for count in 1..=levels.min(MOST_LISTED) {
+            lowest += bin(self.order[count - 1].1);
+            highest += bin(self.order[levels - count].1);
             for (left, places) in [(lowest, 0..count), (highest, levels - count..levels)] {
-                let merit = self.merit_of_children(left, total);
-                if merit > to_beat {
-                    (to_beat, best) = (merit, Some((left, places)));
+                let merit = self.merit_of_children(left, total) - cost * (count - 1) as f64;
+                if merit > best_merit {
+                    (best_merit, best) = (merit, Some((left, places)));
                 }
             }
         }
-
-        let (left, places) = best?;
-        let start = self.listed.len();
-        self.listed.extend(self.order[places].iter().map(|&(_, code)| code));
-        self.listed[start..].sort_unstable();
-        Some((to_beat, left, Test::Among(start..self.listed.len())))
+        if let Some((left, places)) = best {
+            let start = self.listed.len();
+            self.listed.extend(self.order[places].iter().map(|&(_, code)| code));
+            self.listed[start..].sort_unstable();
+            search.keep(best_merit, column, left, Test::Among(start..self.listed.len()));
+        }
+        levels > 0
     }
+}
+
+/// At most `count` evenly spaced numbers of `range`, from a random start. The range is below 2¹⁶.
+fn spaced(
+    range: Range<usize>,
+    count: usize,
+    random: &mut Xoshiro256PlusPlus,
+) -> impl Iterator<Item = usize> {
+    /// Positions are fixed-point numbers with this many bits of fraction.
+    const FRACTION: u32 = 16;
+
+    let count = count.min(range.len()) as u32;
+    let step = ((range.len() as u32) << FRACTION) / count.max(1);
+    let start = ((u64::from(random.next_u32()) * u64::from(step)) >> u32::BITS) as u32;
+    (0..count).map(move |place| range.start + ((start + place * step) >> FRACTION) as usize)
+}
+
+/// Sorts at least the [`MOST_LISTED`] levels at each end.
+fn sort_ends(order: &mut [(f64, Code)]) {
+    let by_key = |a: &(f64, Code), b: &(f64, Code)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
+    if order.len() <= 2 * MOST_LISTED + 1 {
+        return order.sort_unstable_by(by_key);
+    }
+    let (lowest, _, rest) = order.select_nth_unstable_by(MOST_LISTED, by_key);
+    let (_, _, highest) = rest.select_nth_unstable_by(rest.len() - MOST_LISTED - 1, by_key);
+    lowest.sort_unstable_by(by_key);
+    highest.sort_unstable_by(by_key);
 }

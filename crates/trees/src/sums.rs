@@ -19,6 +19,11 @@ impl Sums {
     pub(crate) fn is_empty(self) -> bool {
         self.hessian_and_rows == 0
     }
+
+    /// Whether these are the sums of fewer rows than `other`, when one set of rows holds the other.
+    pub(crate) fn is_less_than(self, other: Self) -> bool {
+        self.hessian_and_rows < other.hessian_and_rows
+    }
 }
 
 impl Add for Sums {
@@ -64,16 +69,17 @@ impl Units {
     /// For `rows` rows whose absolute gradients, and whose hessians, sum to at most `total`.
     pub(crate) fn new(rows: usize, total: f64) -> Self {
         let row_bits = rows.max(1).ilog2() + 1;
-        let one = 2f64.powi(61 - row_bits as i32 - total.log2().ceil() as i32);
+        let value_bits = (61 - row_bits as i32).min(50);
+        let one = 2f64.powi(value_bits - total.log2().ceil() as i32);
         Self { row_bits, one, step: 1.0 / one }
     }
 
     /// The sums of one row.
     pub(crate) fn row(self, gradient: f64, hessian: f64) -> Sums {
         // At least one unit, so that no set of rows has a hessian of zero to divide by.
-        let hessian = ((hessian * self.one) as i64).max(1);
+        let hessian = round((hessian * self.one).max(1.0));
         Sums {
-            gradient: (gradient * self.one) as i64,
+            gradient: round(gradient * self.one),
             hessian_and_rows: hessian << self.row_bits | 1,
         }
     }
@@ -89,4 +95,11 @@ impl Units {
     pub(crate) fn rows(self, sums: Sums) -> usize {
         (sums.hessian_and_rows & ((1 << self.row_bits) - 1)) as usize
     }
+}
+
+/// The nearest integer to a value of less than 2⁵¹ in size. Unlike a cast, this vectorises.
+fn round(value: f64) -> i64 {
+    // Floats around this one are consecutive integers, with consecutive bit patterns.
+    const SHIFT: f64 = (3u64 << 51) as f64;
+    (value + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i64
 }

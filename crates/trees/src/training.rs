@@ -1,7 +1,8 @@
 use std::borrow::Cow;
 
-use crate::bins::numeric_bins;
+use crate::bins::{Code, numeric_bins};
 use crate::error::{check_length, check_rows};
+use crate::sums::Sums;
 use crate::{Binned, Error};
 
 /// The rows that trees learn from, with their classes and weights.
@@ -91,12 +92,17 @@ fn without_zero_weight<T: Copy>(items: &[T], weights: &[f64]) -> Vec<T> {
 
 /// About the most bytes that binning and one default boosted fit hold at once, beside the cells.
 ///
-/// A forest needs as much for each thread, and up to 20 MB for its trees. With more than two
-/// classes, add 8 bytes a row for each class.
+/// A default forest adds up to 10 MB of trees, and 30 bytes a row for each thread. With more than
+/// two classes, each class adds as many trees again, and 8 bytes a row.
 pub fn peak_bytes(rows: usize, columns: usize) -> usize {
-    // The binned matrix and its copy for the training rows; vectors as long as the rows; and one
-    // histogram for each leaf.
-    let per_row = columns.saturating_mul(4).saturating_add(96);
-    let per_column = 34 * 16 * (numeric_bins(rows) + 1);
+    /// A row's class, weight, score, sums and places in lists.
+    const ROW_VECTOR_BYTES: usize = 96;
+    /// One for each leaf of the largest default tree, and some for the threads.
+    const HISTOGRAMS: usize = 40;
+
+    // Each column may give a difference, and both are held twice: for all rows and for training rows.
+    let per_row =
+        columns.saturating_mul(2 * 2 * size_of::<Code>()).saturating_add(ROW_VECTOR_BYTES);
+    let per_column = 2 * HISTOGRAMS * size_of::<Sums>() * (numeric_bins(rows) + 1);
     rows.saturating_mul(per_row).saturating_add(columns.saturating_mul(per_column))
 }

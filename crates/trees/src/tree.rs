@@ -1,4 +1,4 @@
-//! Predicting: one tree with raw thresholds.
+//! One tree with raw thresholds, as it is saved.
 
 use serde::{Deserialize, Serialize};
 
@@ -53,25 +53,6 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
-    /// The value of the leaf that a row reaches.
-    pub(crate) fn value(&self, cells: &[f64]) -> f64 {
-        let mut place = 0;
-        loop {
-            let (goes_left, left) = match self.nodes[place] {
-                Node::Leaf(value) => return value,
-                Node::Threshold(column, threshold, gaps, left) => {
-                    let cell = cells[column as usize];
-                    ((cell <= threshold) | (cell.is_nan() & (gaps == Side::Left)), left)
-                }
-                Node::Levels(column, ref levels, left) => {
-                    let level = level_of(cells[column as usize]);
-                    (level.is_some_and(|level| levels.binary_search(&level).is_ok()), left)
-                }
-            };
-            place = left as usize + usize::from(!goes_left);
-        }
-    }
-
     /// Checks that every row of `columns` cells reaches a leaf.
     pub(crate) fn check(&self, columns: usize) -> Result<(), Error> {
         if self.nodes.is_empty() {
