@@ -37,6 +37,8 @@ mod partition;
 mod predict;
 mod split;
 mod sums;
+#[cfg(test)]
+mod tests;
 mod training;
 mod tree;
 

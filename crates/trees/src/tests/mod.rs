@@ -1,0 +1,5 @@
+//! Tests that need settings which the public types keep fixed.
+
+mod exhaustive;
+mod lightgbm;
+mod parts;
