@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use steelyard::data::Scale;
 use steelyard::dissimilarity::Measure;
-use steelyard::experiment::{Prune, Settings, Space};
+use steelyard::experiment::{Aim, Prune, Settings, Space};
 
 /// How far apart a table's rows are.
 #[derive(Args)]
@@ -50,21 +50,26 @@ impl Geometry {
     }
 }
 
-/// What the user knows beyond the file.
+/// What the user wants, and knows beyond the file.
 #[derive(Args)]
-#[command(next_help_heading = "Stakes")]
-pub(crate) struct Stakes {
-    /// A missed positive costs this many false alarms; threshold and tuned then aim at least cost
+#[command(next_help_heading = "Aim")]
+pub(crate) struct Goal {
+    /// balanced-accuracy, error, f1, mcc, recall=0.9, precision=0.5, flag=0.05, probability=0.1,
+    /// auc, average-precision or brier [default: balanced-accuracy]
+    #[arg(long, conflicts_with = "cost")]
+    pub(crate) aim: Option<Aim>,
+    /// Aim at the least cost, where a missed positive costs this many false alarms
     #[arg(long, value_name = "R", allow_negative_numbers = true)]
     cost: Option<f64>,
-    /// The population's share of positives, where the file's is artificial; moves probabilities
+    /// The population's share of positives, where the file's is artificial; probabilities, cost,
+    /// precision and the share flagged are then the population's
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
     prevalence: Option<f64>,
 }
 
-impl Stakes {
+impl Goal {
     pub(crate) fn added_to(&self, mut settings: Settings) -> Settings {
-        (settings.cost, settings.prevalence) = (self.cost, self.prevalence);
+        (settings.aim, settings.cost, settings.prevalence) = (self.aim, self.cost, self.prevalence);
         settings
     }
 }

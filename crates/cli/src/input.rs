@@ -121,6 +121,14 @@ impl Input {
 
 impl Data {
     pub(crate) fn problem(&self) -> Outcome<Problem<'_>> {
+        let mut problem = self.labelled_objects()?;
+        if let Some(times) = self.times() {
+            problem = problem.with_times(times)?;
+        }
+        Ok(self.weights().map_or(Ok(problem), |weights| problem.with_weights(weights))?)
+    }
+
+    fn labelled_objects(&self) -> Outcome<Problem<'_>> {
         let loaded = match self {
             Self::Table(loaded) => return Ok(Problem::dataset(&loaded.dataset)?),
             Self::Matrix(loaded) => loaded,
@@ -140,7 +148,6 @@ impl Data {
     }
 
     /// Each row's time, if `--time` was given.
-    #[allow(dead_code)]
     pub(crate) fn times(&self) -> Option<&[f64]> {
         match self {
             Self::Table(loaded) => loaded.times.as_deref(),
@@ -149,7 +156,6 @@ impl Data {
     }
 
     /// Each row's weight, if `--weight` was given.
-    #[allow(dead_code)]
     pub(crate) fn weights(&self) -> Option<&[f64]> {
         match self {
             Self::Table(loaded) => loaded.weights.as_deref(),

@@ -2,11 +2,14 @@
 
 mod commands;
 mod failure;
+mod fitting;
 mod flags;
 mod input;
 mod reading;
 mod retype;
 mod terminal;
+mod test_file;
+mod vocabulary;
 
 use std::process::ExitCode;
 

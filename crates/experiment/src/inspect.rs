@@ -1,10 +1,9 @@
 use rayon::prelude::*;
 use serde::Serialize;
-use steelyard_data::{Encoder, Scale, Table};
+use steelyard_data::{Encoder, OverBudget, Scale, Table};
 use steelyard_linalg::{Moments, WeightedRows, Whitener};
 use steelyard_stats::{FeatureTests, feature_tests};
 
-use crate::problem::Input;
 use crate::{Error, Problem, Settings, Shape};
 
 /// Rank takes time cubic in the columns, so it is not computed for more than this.
@@ -76,31 +75,30 @@ pub fn inspect(problem: &Problem<'_>, settings: &Settings) -> Result<Inspection,
         rank: None,
         matrix: None,
     };
-    match problem.input {
-        Input::Matrix(matrix) => {
-            let survey = matrix.survey()?;
-            inspection.matrix = Some(MatrixFacts {
-                largest: survey.largest,
-                asymmetry: survey.asymmetry,
-                diagonal: survey.diagonal,
-                broken_triangles: survey.broken_triangles,
-            });
-        }
-        Input::Table(table) => {
-            let rows = problem.all_rows();
-            let (classes, places) = (problem.by_class(&rows), 0..table.columns().len());
-            inspection.columns =
-                places.into_par_iter().map(|place| column(table, place, &classes)).collect();
-            inspection.missing = table.missing();
-            let encoder = Encoder::fit(table, &rows, Scale::None)?;
-            let width = encoder.width();
-            inspection.encoded_columns = Some(width);
-            let bytes = 8 * width as u64 * (rows.len() + 6 * width) as u64;
-            if width <= WIDEST && settings.max_memory.is_none_or(|allowed| bytes <= allowed) {
-                let encoded = encoder.encode(table)?;
-                let moments = Moments::of(WeightedRows::new(encoded.view(), &rows, None)?);
-                inspection.rank = Some(Whitener::new(moments.scatter())?.rank());
-            }
+    if let Some(matrix) = problem.dissimilarities() {
+        let survey = matrix.survey()?;
+        inspection.matrix = Some(MatrixFacts {
+            largest: survey.largest,
+            asymmetry: survey.asymmetry,
+            diagonal: survey.diagonal,
+            broken_triangles: survey.broken_triangles,
+        });
+    }
+    if let Some(table) = problem.features() {
+        let rows = problem.usable_rows();
+        let (classes, places) = (problem.by_class(&rows), 0..table.columns().len());
+        inspection.columns =
+            places.into_par_iter().map(|place| column(table, place, &classes)).collect();
+        inspection.missing = table.missing();
+        let encoder = Encoder::fit(table, &rows, Scale::None)?;
+        let width = encoder.width();
+        inspection.encoded_columns = Some(width);
+        let bytes = 8.0 * width as f64 * (rows.len() + 6 * width) as f64;
+        let allowed = settings.max_memory.unwrap_or(u64::MAX);
+        if width <= WIDEST && OverBudget::check(bytes, allowed, String::new).is_ok() {
+            let encoded = encoder.encode(table)?;
+            let moments = Moments::of(WeightedRows::new(encoded.view(), &rows, None)?);
+            inspection.rank = Some(Whitener::new(moments.scatter())?.rank());
         }
     }
     Ok(inspection)

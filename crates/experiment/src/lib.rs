@@ -1,9 +1,10 @@
-//! Pipelines, splits, the parallel runner and the verdict.
+//! Comparing pipelines: the parallel runner, the verdict and the recommendation.
 //!
-//! A [`Pipeline`] encodes, scales, represents, resamples, fits and cuts, on training rows alone.
-//! A [`Study`] runs every model with every method on the same splits and says whether
-//! rebalancing helps. An arm's numbers depend on the input and the seed alone: never on the
-//! number of threads, nor on which other arms were run.
+//! A [`Study`] runs every model with every method on the same splits. It says whether rebalancing
+//! helps each model, and recommends one [`Pipeline`]. An arm's numbers depend on the input and the
+//! seed alone: never on the number of threads, nor on which other arms were run.
+//!
+//! The types of `steelyard-pipeline`, which fits and saves one pipeline, are re-exported here.
 //!
 //! ```
 //! use steelyard_data::{Labels, Matrix, Table};
@@ -22,34 +23,29 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bootstrap;
 mod compare;
-mod error;
-mod fitted;
-mod fold;
+mod finding;
 mod inspect;
-mod learner;
-mod memory;
+mod measure;
 mod metric;
-mod pipeline;
-mod problem;
-mod resample;
+mod numbers;
+mod recommend;
 mod selection_map;
-mod settings;
-mod spec;
-mod split;
 mod verdict;
 
-pub use compare::{Arm, Comparison, Contrast, Estimate, HeldOut, Status, Study};
-pub use error::Error;
-pub use fitted::{Fitted, Predictions, Prototype};
+pub use compare::{
+    Arm, Comparison, Contrast, Estimate, HeldOut, LearnedCut, Status, Study, Validation,
+};
+pub use finding::Finding;
 pub use inspect::{ColumnFacts, Inspection, MatrixFacts, inspect};
-pub use learner::{Learner, Lesson};
 pub use metric::Metric;
-pub use pipeline::Pipeline;
-pub use problem::{Problem, Shape};
-pub use resample::{Resampled, resample};
+#[doc(hidden)]
+pub use numbers::significant;
+pub use recommend::{Expected, Guess, Rebalancing, Recommendation};
 pub use selection_map::{MapPoint, Selection, SelectionMap, selection_map};
-pub use settings::{Prune, Settings, Space};
-pub use spec::{Method, Model};
-pub use split::{Split, Splitting};
-pub use verdict::Verdict;
+pub use steelyard_pipeline::{
+    Aim, Error, Fitted, Learner, Lesson, Method, Model, Pipeline, Predictions, Problem, Prototype,
+    Prune, Refusal, Resampled, Settings, Shape, Space, Split, Splitting, TrainingSet, resample,
+};
+pub use verdict::{Statements, Verdict};

@@ -1,6 +1,8 @@
 use serde::{Serialize, Serializer};
 use steelyard_metrics::{Confusion, Undefined};
 
+use crate::Aim;
+
 /// A measure of a classifier on test rows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -31,6 +33,16 @@ pub enum Metric {
     LogLoss,
     /// The cost per row, in false alarms.
     Cost,
+    /// The share of rows that are called positive.
+    Flagged,
+    /// The share of negatives flagged, at the cut of the test rows that has the recall aimed at.
+    FalseAlarmsAtRecall,
+    /// The greatest recall of any cut of the test rows that has the precision aimed at.
+    RecallAtPrecision,
+    /// The recall at the cut of the test rows that flags the share aimed at.
+    RecallAtFlagged,
+    /// True alarms per row, less false ones weighted by the odds of the risk aimed at.
+    NetBenefit,
 }
 
 impl Metric {
@@ -50,6 +62,11 @@ impl Metric {
             Self::Brier => "brier",
             Self::LogLoss => "log_loss",
             Self::Cost => "cost",
+            Self::Flagged => "flagged",
+            Self::FalseAlarmsAtRecall => "false_alarms_at_recall",
+            Self::RecallAtPrecision => "recall_at_precision",
+            Self::RecallAtFlagged => "recall_at_flagged",
+            Self::NetBenefit => "net_benefit",
         }
     }
 
@@ -68,6 +85,29 @@ impl Metric {
             Self::Brier => "Brier score",
             Self::LogLoss => "log loss",
             Self::Precision | Self::Cost => self.name(),
+            Self::Flagged => "share flagged",
+            Self::FalseAlarmsAtRecall => "false alarm rate at that recall",
+            Self::RecallAtPrecision => "recall at that precision",
+            Self::RecallAtFlagged => "recall at that share",
+            Self::NetBenefit => "net benefit",
+        }
+    }
+
+    /// What arms are judged on under an aim.
+    pub fn for_aim(aim: Aim) -> Self {
+        match aim {
+            Aim::Error => Self::Error,
+            Aim::F1 => Self::F1,
+            Aim::Mcc => Self::Mcc,
+            Aim::Recall(_) => Self::FalseAlarmsAtRecall,
+            Aim::Precision(_) => Self::RecallAtPrecision,
+            Aim::Flag(_) => Self::RecallAtFlagged,
+            Aim::Probability(_) => Self::NetBenefit,
+            Aim::Cost(_) => Self::Cost,
+            Aim::Auc => Self::Auc,
+            Aim::AveragePrecision => Self::AveragePrecision,
+            Aim::Brier => Self::Brier,
+            _ => Self::BalancedAccuracy,
         }
     }
 
@@ -90,13 +130,53 @@ impl Metric {
 
     /// Whether more of it is better.
     pub fn higher_is_better(self) -> bool {
-        !matches!(self, Self::Error | Self::Brier | Self::LogLoss | Self::Cost)
+        use Metric::{Brier, Cost, Error, FalseAlarmsAtRecall, Flagged, LogLoss};
+        !matches!(self, Error | Brier | LogLoss | Cost | Flagged | FalseAlarmsAtRecall)
+    }
+
+    /// 1 if more of it is better, and otherwise −1.
+    pub(crate) fn sign(self) -> f64 {
+        if self.higher_is_better() { 1.0 } else { -1.0 }
+    }
+
+    /// What it is computed from.
+    pub(crate) fn basis(self) -> Basis {
+        match self {
+            Self::Auc | Self::AveragePrecision => Basis::Ranking,
+            Self::FalseAlarmsAtRecall | Self::RecallAtPrecision | Self::RecallAtFlagged => {
+                Basis::MatchedPoint
+            }
+            Self::Brier | Self::LogLoss => Basis::Probabilities,
+            Self::Error
+            | Self::BalancedAccuracy
+            | Self::Tpr
+            | Self::Tnr
+            | Self::Precision
+            | Self::F1
+            | Self::Gmean
+            | Self::Mcc
+            | Self::Cost
+            | Self::Flagged
+            | Self::NetBenefit => Basis::Decisions,
+        }
     }
 
     /// Whether moving the cut can change it.
     pub(crate) fn depends_on_cut(self) -> bool {
-        !matches!(self, Self::Auc | Self::AveragePrecision | Self::Brier | Self::LogLoss)
+        self.basis() == Basis::Decisions
     }
+}
+
+/// What a metric is computed from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Basis {
+    /// The order of all the scores.
+    Ranking,
+    /// The point of the test rows' own curve that meets the aim's target.
+    MatchedPoint,
+    /// The four counts at the learned cut.
+    Decisions,
+    Probabilities,
 }
 
 impl Serialize for Metric {

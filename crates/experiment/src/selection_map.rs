@@ -1,10 +1,9 @@
 use rand::seq::IndexedRandom;
 use steelyard_data::{Matrix, Seed};
 use steelyard_linalg::{Eigen, Moments, WeightedRows, dot};
+use steelyard_pipeline::internal::coordinates;
 
-use crate::fold::World;
-use crate::spec::{Cut, Step};
-use crate::{Error, Method, Problem, Settings, Space, resample};
+use crate::{Error, Method, Problem, Settings, resample};
 
 /// The most rows of each class that are drawn.
 const MOST_POINTS: usize = 800;
@@ -53,35 +52,27 @@ pub fn selection_map(
     methods: &[Method],
     settings: &Settings,
 ) -> Result<SelectionMap, Error> {
-    let (context, all) = (settings.on(problem)?, problem.all_rows());
-    let seed = Seed::new(settings.seed).named("map");
-    let mut random = seed.stream();
+    settings.check(problem)?;
+    let all = problem.usable_rows();
+    let mut random = Seed::new(settings.seed).named("map").stream();
     let mut draw =
         |rows: &[usize], most| rows.sample(&mut random, most).copied().collect::<Vec<_>>();
     let shown = problem.by_class(&all).map(|class| draw(&class, MOST_POINTS)).concat();
 
     let select = |method: &Method| {
-        let mut steps = method.clone();
-        (steps.weight, steps.cut) = (false, Cut::Natural);
-        let kept = resample(problem, &steps, settings).ok()?.kept;
+        let kept = resample(problem, &method.steps_alone(), settings).ok()?.kept;
         let is_removed = shown.iter().map(|row| kept.binary_search(row).is_err()).collect();
         Some(Selection { method: method.to_string(), removed: all.len() - kept.len(), is_removed })
     };
-    let removes =
-        |method: &&Method| method.steps.iter().any(|step| matches!(step, Step::Select(_)));
-    let selections: Vec<Selection> = methods.iter().filter(removes).flat_map(select).collect();
+    let removing = methods.iter().filter(|method| method.selects());
+    let selections: Vec<Selection> = removing.flat_map(select).collect();
     if selections.is_empty() {
         return Ok(SelectionMap { points: Vec::new(), selections });
     }
 
-    let world = World::new(&context, &all, seed);
-    let rows = if context.space == Space::Features && world.features(true)?.columns() <= LANDMARKS {
-        world.features(true)?.select(&shown)
-    } else {
-        world.source()?.block(&shown, &draw(&all, LANDMARKS))
-    };
-    let point =
-        |(at, &row): ((f64, f64), &usize)| MapPoint { at, is_positive: world.is_positive[row] };
+    let rows = coordinates(problem, settings, &shown, &draw(&all, LANDMARKS))?;
+    let is_positive = problem.labels().is_positive();
+    let point = |(at, &row): ((f64, f64), &usize)| MapPoint { at, is_positive: is_positive[row] };
     let points = principal_components(&rows)?.into_iter().zip(&shown).map(point).collect();
     Ok(SelectionMap { points, selections })
 }

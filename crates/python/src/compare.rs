@@ -2,9 +2,9 @@
 
 use pyo3::prelude::*;
 use steelyard_experiment::{Comparison, Method, Model, Splitting, Status, Study, selection_map};
-use steelyard_report::{comparison_page, comparison_text};
+use steelyard_report::{comparison_page, comparison_text_in_full};
 
-use crate::error::{Refusal, reworded};
+use crate::error::{BadInput, Keywords};
 use crate::input::{Data, Target};
 use crate::learner::Estimator;
 use crate::settings::Options;
@@ -24,7 +24,7 @@ pub(crate) struct Plan {
     groups: Option<Vec<usize>>,
     folds: usize,
     holdout: Option<f64>,
-    repeats: usize,
+    repeats: Option<usize>,
     call: String,
 }
 
@@ -48,40 +48,39 @@ pub(crate) fn compare(
             }
         }
         study.methods = methods.as_deref().map(Method::list).transpose()?.unwrap_or_default();
-        study.splitting = match holdout {
-            Some(holdout) => Splitting::Holdout { holdout, repeats },
-            None => Splitting::Folds { folds, repeats },
+        study.splitting = match (holdout, repeats.unwrap_or(1)) {
+            (Some(holdout), repeats) => Splitting::Holdout { holdout, repeats },
+            (None, repeats) => Splitting::Folds { folds, repeats },
         };
         (study.settings, study.keep_scores) = (settings, true);
         cells.with_problem(&labels, |problem| {
             let problem = groups.as_ref().map_or(Ok(problem), |all| problem.with_groups(all))?;
-            let mut comparison = study.run(&problem)?;
-            reword(&mut comparison);
+            if repeats.is_none() {
+                study.suit_repeats_to(&problem);
+            }
+            let mut comparison = study.try_run(&problem, &|_, _| {})?;
+            comparison.reword(&Keywords);
             let map = selection_map(&problem, &methods_run(&comparison)?, &study.settings)?;
             let page = comparison_page(&comparison, Some(&map), &call, &[]);
-            Ok((serde_json::to_string(&comparison)?, comparison_text(&comparison, &[]), page))
+            Ok((
+                serde_json::to_string(&comparison)?,
+                comparison_text_in_full(&comparison, &[]),
+                page,
+            ))
         })
     })
 }
 
 /// The methods that have results. Where there are none, the fault is the input's.
-fn methods_run(comparison: &Comparison) -> Result<Vec<Method>, Refusal> {
+fn methods_run(comparison: &Comparison) -> Result<Vec<Method>, BadInput> {
     let with = |status| comparison.results.iter().filter(move |arm| arm.status == status);
     let methods = Vec::from_iter(with(Status::Ok).map(|arm| arm.method.as_str()));
     match with(Status::Failed).chain(with(Status::Skipped)).next() {
         Some(arm) if methods.is_empty() => {
             let (model, method) = (&arm.model, &arm.method);
             let reason = arm.reason.as_deref().unwrap_or_default();
-            Err(Refusal(format!("nothing could be run: {model} with {method}: {reason}")))
+            Err(BadInput(format!("nothing could be run: {model} with {method}: {reason}")))
         }
         _ => Ok(Method::list(&methods.join(","))?),
-    }
-}
-
-fn reword(comparison: &mut Comparison) {
-    let reasons = comparison.results.iter_mut().flat_map(|arm| &mut arm.reason);
-    let verdicts = comparison.verdicts.iter_mut().map(|verdict| &mut verdict.text);
-    for text in reasons.chain(verdicts).chain(&mut comparison.notices) {
-        *text = reworded(text);
     }
 }

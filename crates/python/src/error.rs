@@ -1,43 +1,68 @@
 //! The crates' refusals as `ValueError`, in the words of the Python interface.
 
+use std::any::Any;
+
 use pyo3::PyErr;
 use pyo3::exceptions::PyValueError;
+use steelyard_pipeline::{Refusal, Remedy, Setting, Wording};
 
-/// The crates' messages name the command line's flags. Longer phrases come first.
-const WORDS: [(&str, &str); 16] = [
-    ("use fit --method ", "give a classifier the method "),
-    ("use --folds ", "use folds="),
-    ("--space features", "space='features'"),
-    ("--space dissimilarity", "space='dissimilarity'"),
-    ("--space direct", "space='direct'"),
-    ("--prune columns", "prune='columns'"),
-    (", using --drop", ""),
-    (" with --drop", ""),
-    (", or raise --max-memory", ""),
-    ("--positive", "pos_label"),
-    ("--prevalence", "prevalence"),
-    ("--holdout", "holdout"),
-    ("--repeats", "repeats"),
-    ("--folds", "folds"),
-    ("--cost", "cost"),
-    ("--seed", "random_state"),
-];
+/// Settings as keyword arguments.
+pub(crate) struct Keywords;
 
-pub(crate) fn reworded(message: &str) -> String {
-    WORDS.iter().fold(message.to_owned(), |text, (flag, argument)| text.replace(flag, argument))
-}
+impl Wording for Keywords {
+    fn setting(&self, setting: Setting) -> &'static str {
+        match setting {
+            Setting::Aim => "aim",
+            Setting::Cost => "cost",
+            Setting::Prevalence => "prevalence",
+            Setting::Space => "space",
+            Setting::Folds => "folds",
+            Setting::Holdout => "holdout",
+            Setting::Repeats => "repeats",
+            Setting::Method => "a classifier with method",
+            _ => "a setting",
+        }
+    }
 
-/// Why input was refused.
-pub(crate) struct Refusal(pub(crate) String);
+    fn with_value(&self, setting: Setting, value: &str) -> String {
+        let quote = if value.parse::<f64>().is_ok() { "" } else { "'" };
+        format!("{}={quote}{value}{quote}", self.setting(setting))
+    }
 
-impl<E: std::error::Error> From<E> for Refusal {
-    fn from(error: E) -> Self {
-        Self(error.to_string())
+    fn remedy(&self, remedy: Remedy) -> &'static str {
+        match remedy {
+            Remedy::FewPrototypes => {
+                "use a small representation set, as by the method kcentres:n=200 with prune='columns'"
+            }
+            Remedy::DirectSpace => {
+                "use space='direct', where selectors read the entries themselves"
+            }
+            Remedy::FewerCategories => "leave out columns with many categories",
+            Remedy::DropColumn => "leave it out",
+            Remedy::NarrowerModel => "use diagonal-lda or fisher, or fewer columns",
+            Remedy::FewerNeighbours => "use a smaller k",
+            Remedy::AnotherClass => "gather more, or choose another class with pos_label",
+            Remedy::FixedSettings => "use fixed settings",
+            Remedy::SimplerModel => "add rows, or use lda",
+            _ => "",
+        }
     }
 }
 
-impl From<Refusal> for PyErr {
-    fn from(refusal: Refusal) -> Self {
-        PyValueError::new_err(reworded(&refusal.0))
+/// Why input was refused.
+pub(crate) struct BadInput(pub(crate) String);
+
+impl<E: std::error::Error + 'static> From<E> for BadInput {
+    fn from(error: E) -> Self {
+        match (&error as &dyn Any).downcast_ref::<Refusal>() {
+            Some(refusal) => Self(refusal.in_words(&Keywords)),
+            None => Self(error.to_string()),
+        }
+    }
+}
+
+impl From<BadInput> for PyErr {
+    fn from(bad_input: BadInput) -> Self {
+        PyValueError::new_err(bad_input.0)
     }
 }

@@ -3,9 +3,9 @@
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
-use steelyard_experiment::{self as experiment, Model, Pipeline};
+use steelyard_experiment::{self as experiment, Method, Model, Pipeline};
 
-use crate::error::{Refusal, reworded};
+use crate::error::{BadInput, Keywords};
 use crate::input::{Data, Target};
 use crate::settings::Options;
 use crate::threads;
@@ -19,7 +19,7 @@ pub(crate) struct Fitted(experiment::Fitted);
 #[pymethods]
 impl Fitted {
     #[new]
-    fn new(py: Python<'_>, json: &str) -> Result<Self, Refusal> {
+    fn new(py: Python<'_>, json: &str) -> Result<Self, BadInput> {
         Ok(Self(py.detach(|| experiment::Fitted::from_json(json.as_bytes()))?))
     }
 
@@ -30,11 +30,6 @@ impl Fitted {
     #[getter]
     fn cut(&self) -> f64 {
         self.0.cut()
-    }
-
-    #[getter]
-    fn notices(&self) -> Vec<String> {
-        self.0.notices().iter().map(|notice| reworded(notice)).collect()
     }
 
     #[getter]
@@ -58,6 +53,7 @@ impl Fitted {
     }
 }
 
+/// The fitted pipeline, and its notices.
 #[pyfunction]
 pub(crate) fn fit(
     py: Python<'_>,
@@ -66,15 +62,26 @@ pub(crate) fn fit(
     model: &str,
     method: &str,
     options: Options,
-) -> PyResult<Fitted> {
+) -> PyResult<(Fitted, Vec<String>)> {
     let (cells, labels, settings) = (data.borrowed()?, target.labels()?, options.settings()?);
     threads::run(py, options.threads, |_| {
-        let pipeline = Pipeline::new(model.parse()?, method.parse()?, settings);
-        cells.with_problem(&labels, |problem| Ok(Fitted(pipeline.fit(&problem)?)))
+        let (model, method): (Model, Method) = (model.parse()?, method.parse()?);
+        let method = match settings.aim {
+            Some(aim) if method == "none".parse()? => model.cut_for(aim),
+            _ => method,
+        };
+        let pipeline = Pipeline::new(model, method, settings);
+        let (fitted, notices) =
+            cells.with_problem(&labels, |problem| Ok(pipeline.try_fit(&problem)?))?;
+        Ok((Fitted(fitted), notices.iter().map(|notice| notice.in_words(&Keywords)).collect()))
     })
 }
 
 #[pyfunction]
-pub(crate) fn has_probabilities(model: &str) -> bool {
-    model.parse().is_ok_and(|model: Model| model.has_probabilities())
+pub(crate) fn has_probabilities(model: &str, method: &str) -> bool {
+    match (model.parse::<Model>(), method.parse()) {
+        (Ok(model), Ok(method)) => model.has_probabilities_with(&method),
+        (Ok(model), Err(_)) => model.has_probabilities(),
+        (Err(_), _) => false,
+    }
 }

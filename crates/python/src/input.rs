@@ -6,7 +6,7 @@ use steelyard_data::{Column, Labels, MatrixView, Table};
 use steelyard_dissimilarity::{Layout, StoredMatrix};
 use steelyard_experiment::Problem;
 
-use crate::error::Refusal;
+use crate::error::BadInput;
 
 /// Each column's name and, if it is categorical, its levels.
 type Columns = Vec<(String, Option<Vec<String>>)>;
@@ -20,7 +20,7 @@ pub(crate) struct Data<'py> {
 }
 
 impl Data<'_> {
-    pub(crate) fn borrowed(&self) -> Result<Cells<'_>, Refusal> {
+    pub(crate) fn borrowed(&self) -> Result<Cells<'_>, BadInput> {
         let by_rows = self.cells.is_c_contiguous();
         Ok(Cells {
             values: self.cells.as_slice()?,
@@ -45,9 +45,9 @@ pub(crate) struct Cells<'a> {
 }
 
 impl<'a> Cells<'a> {
-    pub(crate) fn view(self) -> Result<MatrixView<'a>, Refusal> {
+    pub(crate) fn view(self) -> Result<MatrixView<'a>, BadInput> {
         if self.layout != Layout::Rows {
-            return Err(Refusal("the cells must be stored row after row".into()));
+            return Err(BadInput("the cells must be stored row after row".into()));
         }
         Ok(MatrixView::new(self.values, self.rows, self.width)?)
     }
@@ -56,7 +56,7 @@ impl<'a> Cells<'a> {
         self.columns.into_iter().flatten().any(|(_, levels)| levels.is_some())
     }
 
-    pub(crate) fn table(self) -> Result<Table<'a>, Refusal> {
+    pub(crate) fn table(self) -> Result<Table<'a>, BadInput> {
         let Some(columns) = self.columns else { return Ok(Table::numeric(self.view()?)?) };
         let columns = columns.iter().map(|(name, levels)| match levels {
             Some(levels) => Column::categorical(name, levels.clone()),
@@ -69,8 +69,8 @@ impl<'a> Cells<'a> {
     pub(crate) fn with_problem<T>(
         self,
         labels: &Labels,
-        work: impl FnOnce(Problem<'_>) -> Result<T, Refusal>,
-    ) -> Result<T, Refusal> {
+        work: impl FnOnce(Problem<'_>) -> Result<T, BadInput>,
+    ) -> Result<T, BadInput> {
         if !self.is_matrix {
             return work(Problem::table(&self.table()?, labels)?);
         }
@@ -88,7 +88,7 @@ pub(crate) struct Target<'py> {
 }
 
 impl Target<'_> {
-    pub(crate) fn labels(self) -> Result<Labels, Refusal> {
+    pub(crate) fn labels(self) -> Result<Labels, BadInput> {
         Ok(Labels::new(self.is_positive.to_vec()?).named(self.names.0, self.names.1))
     }
 }

@@ -9,7 +9,7 @@ use numpy::{IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use steelyard_data::{Matrix, MatrixView};
-use steelyard_experiment::{Learner, Lesson, Model};
+use steelyard_experiment::{Learner, Model, TrainingSet};
 
 use crate::threads::Caller;
 
@@ -43,11 +43,16 @@ impl Learner for Remote {
         self.estimator.takes_weights
     }
 
-    fn fit_and_score(&self, lesson: Lesson<'_>, new: MatrixView<'_>) -> Result<Vec<f64>, String> {
+    fn fit_and_score(
+        &self,
+        training: TrainingSet<'_>,
+        new: MatrixView<'_>,
+    ) -> Result<Vec<f64>, String> {
         // Python may keep or change what it is given, so it gets copies.
-        let (features, new) = (lesson.features.to_matrix(), new.to_matrix());
-        let (labels, weights) = (lesson.is_positive.to_vec(), lesson.weights.map(<[f64]>::to_vec));
-        let (estimator, seed) = (self.estimator.clone(), lesson.seed);
+        let (features, new) = (training.features.to_matrix(), new.to_matrix());
+        let (labels, weights) =
+            (training.is_positive.to_vec(), training.weights.map(<[f64]>::to_vec));
+        let (estimator, seed) = (self.estimator.clone(), training.seed);
         let answer = self.caller.ask(move |py| {
             let weights = weights.map(|weights| weights.into_pyarray(py));
             let arguments =

@@ -2,10 +2,10 @@
 
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
-use steelyard_data::{Encoder, Scale};
+use steelyard_data::{Encoder, OverBudget, Scale};
 use steelyard_dissimilarity::{Measure, Points};
 
-use crate::error::Refusal;
+use crate::error::BadInput;
 use crate::input::Data;
 use crate::settings::MEMORY;
 use crate::threads;
@@ -28,19 +28,16 @@ pub(crate) fn pdist<'py>(
     distance: &str,
     threads: usize,
 ) -> PyResult<Bound<'py, PyArray1<f64>>> {
-    let (cells, allowed) = (data.borrowed()?, *MEMORY as f64);
+    let cells = data.borrowed()?;
     let condensed = threads::run(py, threads, |_| {
         let (measure, view): (Measure, _) = (distance.parse()?, cells.view()?);
         let rows = view.rows() as f64;
         let check_room = |width: usize| {
             let needed = 8.0 * rows * (rows / 2.0 + width as f64);
-            if needed <= allowed {
-                return Ok(());
-            }
-            let (needed, allowed) = (needed / 1e9, allowed / 1e9);
-            Err(Refusal(format!(
-                "the distances between {rows} rows need about {needed:.1} GB of memory, and {allowed:.1} GB is allowed; give the features themselves to the sampler or classifier"
-            )))
+            let what = || format!("measuring the distances between {rows} rows");
+            let remedy = "give the features themselves to the sampler or classifier";
+            OverBudget::check(needed, *MEMORY, what)
+                .map_err(|excess| BadInput(format!("{excess}; {remedy}")))
         };
         if measure != Measure::Gower && !cells.has_categories() {
             check_room(view.columns())?;

@@ -3,7 +3,7 @@
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
-use crate::error::reworded;
+use crate::error::Keywords;
 use crate::input::{Data, Target};
 use crate::settings::Options;
 use crate::threads;
@@ -23,13 +23,13 @@ pub(crate) fn resample<'py>(
     let made = threads::run(py, options.threads, |_| {
         let method = method.parse()?;
         cells.with_problem(&labels, |problem| {
-            Ok(steelyard_experiment::resample(&problem, &method, &settings)?)
+            Ok(steelyard_pipeline::try_resample(&problem, &method, &settings)?)
         })
     })?;
     let rows = made.kept.iter().chain(&made.copies).chain(&made.origins);
     Ok((
         Vec::from_iter(rows.map(|row| row.cast_signed())).into_pyarray(py),
         made.synthetic.into_values().into_pyarray(py),
-        made.notices.iter().map(|notice| reworded(notice)).collect(),
+        made.findings.iter().map(|notice| notice.in_words(&Keywords)).collect(),
     ))
 }

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use rayon::ThreadPool;
 use steelyard_data::Interrupt;
 
-use crate::error::Refusal;
+use crate::error::BadInput;
 
 /// How long a signal may wait to be seen.
 const POLL: Duration = Duration::from_millis(50);
@@ -29,7 +29,7 @@ struct Pool {
 }
 
 impl Pool {
-    fn take(_: Python<'_>, size: usize) -> Result<Self, Refusal> {
+    fn take(_: Python<'_>, size: usize) -> Result<Self, BadInput> {
         let process = std::process::id();
         if let Ok(mut idle) = IDLE.try_lock() {
             // A forked child inherits pools without their threads. Dropping one could deadlock.
@@ -76,7 +76,7 @@ impl Caller {
 pub(crate) fn run<T: Send>(
     py: Python<'_>,
     threads: usize,
-    work: impl FnOnce(&Caller) -> Result<T, Refusal> + Send,
+    work: impl FnOnce(&Caller) -> Result<T, BadInput> + Send,
 ) -> PyResult<T> {
     let pool = Pool::take(py, threads)?;
     let mut outcome = None;

@@ -21,7 +21,7 @@ mod ranking;
 mod table;
 mod text;
 
-pub use comparison::{comparison_page, comparison_text};
+pub use comparison::{comparison_page, comparison_text, comparison_text_in_full};
 pub use figure::Figure;
 pub use inspection::inspection_text;
 pub use page::Page;

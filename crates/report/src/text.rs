@@ -1,4 +1,4 @@
-use steelyard_experiment::Shape;
+use steelyard_experiment::{Shape, significant};
 
 const SCREEN: usize = 100;
 
@@ -28,18 +28,49 @@ pub(crate) fn paragraph(text: &str) -> String {
     textwrap::fill(&printable(text), options) + "\n"
 }
 
-/// Three decimals, or a dash for a value that is undefined.
+/// A figure with enough digits to be read, or a dash for one that is undefined.
 pub(crate) fn decimal(value: Option<f64>) -> String {
-    value.map_or("-".into(), |value| format!("{value:.3}"))
+    value.map_or("-".into(), significant)
+}
+
+/// A number rounded to a whole one, with commas between the thousands.
+pub(crate) fn whole(value: f64) -> String {
+    let digits = format!("{:.0}", value.abs());
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(",")
+}
+
+/// A share as a percentage, to one decimal or two significant digits.
+pub(crate) fn percent(share: f64) -> String {
+    let decimals = if share > 0.0 { (-1.0 - share.log10().floor()).clamp(1.0, 6.0) } else { 1.0 };
+    format!("{:.decimals$}%", 100.0 * share, decimals = decimals as usize)
+}
+
+/// A value to four significant digits, whatever its size.
+pub(crate) fn four_digits(value: f64) -> String {
+    match value.abs() {
+        0.0 => "0".into(),
+        size @ 1e-4..1e7 => {
+            let decimals = (3.0 - size.log10().floor()).max(0.0) as usize;
+            format!("{value:.decimals$}")
+        }
+        _ => format!("{value:.3e}"),
+    }
+}
+
+/// The text with a capital first letter.
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
 pub(crate) fn describe(data: &Shape) -> String {
     let Shape { rows, features, positive, positives, .. } = data;
-    let share = 100.0 * *positives as f64 / *rows as f64;
+    let share = percent(*positives as f64 / *rows as f64);
     let size = match features {
         _ if data.is_matrix => format!("{rows} objects"),
         1 => format!("{rows} rows, 1 feature"),
         _ => format!("{rows} rows, {features} features"),
     };
-    format!("{size}; {positives} positives (class '{positive}', {share:.1}%).")
+    format!("{size}; {positives} positives (class '{positive}', {share}).")
 }

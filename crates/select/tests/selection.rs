@@ -221,8 +221,11 @@ fn hand_cases() {
 #[test]
 fn k_centres_refuses_a_nan_and_does_not_loop() {
     use steelyard_select::dissimilarity::{Layout, StoredMatrix};
-    let entry =
-        |at: usize| if at == 1 || at == 6 { f64::NAN } else { (at / 6).abs_diff(at % 6) as f64 };
+    let entry = |at: usize| match (at / 6, at % 6) {
+        (row, column) if row == column => 0.0,
+        (3, _) | (_, 3) => f64::NAN,
+        (row, column) => row.abs_diff(column) as f64,
+    };
     let matrix = StoredMatrix::new(Vec::from_iter((0..36).map(entry)), 6, Layout::Rows).unwrap();
     let (ties, rows) = (TieOrder::shuffled(6, Seed::new(0)), Vec::from_iter(0..6));
     let pool = Pool::new(&matrix, &[true, true, false, false, false, false], &rows, &ties).unwrap();

@@ -29,6 +29,7 @@ pub use steelyard_formats as formats;
 pub use steelyard_linalg as linalg;
 pub use steelyard_metrics as metrics;
 pub use steelyard_oversample as oversample;
+pub use steelyard_pipeline as pipeline;
 pub use steelyard_report as report;
 pub use steelyard_select as select;
 pub use steelyard_simulate as simulate;

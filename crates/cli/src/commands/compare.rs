@@ -1,28 +1,32 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args};
 use steelyard::experiment::{
     Comparison, Method, Model, Splitting, Status, Study, Verdict, selection_map,
 };
-use steelyard::report::{comparison_page, comparison_text};
+use steelyard::formats::Output;
+use steelyard::report::{comparison_page, comparison_text, comparison_text_in_full};
 
-use super::VOCABULARY;
 use crate::failure::{Failure, Outcome};
-use crate::flags::{Geometry, Results, Stakes};
-use crate::input::Input;
+use crate::fitting::{fit, save};
+use crate::flags::{Geometry, Goal, Results};
+use crate::input::{Data, Input};
 use crate::retype::{fit_command, this_command};
 use crate::terminal::{advance, notify, progress, write_json, write_text};
+use crate::test_file::WithTestRows;
+use crate::vocabulary::vocabulary;
 
-/// Find out whether rebalancing helps, which way, and at what cost
+/// Find out whether to rebalance, which model and cut to use, and how well they will do
 #[derive(Args)]
-#[command(after_help = format!("{VOCABULARY}
+#[command(after_help = format!("{}
 
 Examples:
   steelyard compare --example haberman
-  steelyard compare --example ecoli --cost 10 --report report.html
-  steelyard compare --example glass --models lda,knn:k=3 --methods none,tuned,wilson+hart --json"))]
+  steelyard compare --example ecoli --aim recall=0.9 --repeats 1 --report report.html --save model.json
+  steelyard compare --example glass --models lda,knn:k=3 --methods none,tuned,wilson+hart --json", vocabulary()))]
 pub(crate) struct Compare {
-    /// Models, with commas between [default: lda,logistic on features, else fisher:ridge=auto,knn]
+    /// Models, with commas between [default: linear ones, boost, distance-ridge and blend, as far
+    /// as they suit the data]
     #[arg(long, alias = "model", value_name = "LIST")]
     models: Vec<String>,
     /// Methods, with commas between [default: none, threshold or tuned, weight, and then
@@ -35,16 +39,25 @@ pub(crate) struct Compare {
     /// Test on this share of each class, and not on folds
     #[arg(long, value_name = "SHARE", conflicts_with = "folds")]
     holdout: Option<f64>,
-    /// How often to split afresh
-    #[arg(long, default_value_t = 10, value_name = "N")]
-    repeats: usize,
-    /// Also write an HTML page with the verdict and figures
+    /// How often to split afresh [default: 10, and fewer on large data]
+    #[arg(long, value_name = "N")]
+    repeats: Option<usize>,
+    /// Train on all the input, and judge on this table
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["folds", "holdout", "repeats"])]
+    test: Option<PathBuf>,
+    /// Print every model's table, and not only the recommended one's
+    #[arg(long, help_heading = "Output")]
+    all: bool,
+    /// Also fit the recommendation on all the rows, and save it here
+    #[arg(long, value_name = "MODEL", help_heading = "Output")]
+    save: Option<PathBuf>,
+    /// Also write an HTML page with the answer and figures
     #[arg(long, value_name = "FILE.html", help_heading = "Output")]
     report: Option<PathBuf>,
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
-    stakes: Stakes,
+    goal: Goal,
     #[command(flatten)]
     geometry: Geometry,
     #[command(flatten)]
@@ -60,7 +73,7 @@ impl Compare {
         if !self.methods.is_empty() {
             study.methods = Method::list(&self.methods.join(","))?;
         }
-        let (folds, repeats) = (self.folds, self.repeats);
+        let (folds, repeats) = (self.folds, self.repeats.unwrap_or(1));
         study.splitting = match self.holdout {
             Some(holdout) => Splitting::Holdout { holdout, repeats },
             None => Splitting::Folds { folds, repeats },
@@ -69,31 +82,77 @@ impl Compare {
         Ok(study)
     }
 
+    /// The results, the report and the model. They are opened first, so that a bad path fails early.
+    fn outputs(&self) -> Outcome<(Output, Option<Output>, Option<Output>)> {
+        let named =
+            [("--out", &self.results.out), ("--report", &self.report), ("--save", &self.save)];
+        for (place, (flag, path)) in named.iter().enumerate() {
+            if let Some((other, _)) =
+                named[..place].iter().find(|(_, other)| path.is_some() && other == path)
+            {
+                return Err(Failure::Input(format!(
+                    "{flag} and {other} name one file; give each its own"
+                )));
+            }
+        }
+        let open = |path: Option<&Path>| self.input.output(path, self.test.as_deref());
+        let open_if_named =
+            |path: &Option<PathBuf>| path.as_deref().map(|path| open(Some(path))).transpose();
+        Ok((
+            open(self.results.out.as_deref())?,
+            open_if_named(&self.report)?,
+            open_if_named(&self.save)?,
+        ))
+    }
+
+    fn with_test_rows(&self, data: &Data) -> Outcome<Option<WithTestRows>> {
+        match (&self.test, data) {
+            (None, _) => Ok(None),
+            (Some(path), Data::Table(training)) => {
+                Ok(Some(WithTestRows::read(path, training, self.input.options())?))
+            }
+            (Some(_), Data::Matrix(_)) => Err(Failure::Input(
+                "--test takes a table; for a matrix, use --save and then evaluate with --matrix"
+                    .into(),
+            )),
+        }
+    }
+
     pub(crate) fn run(&self, typed: &ArgMatches) -> Outcome {
         let mut study = self.study()?;
-        if self.report.is_some() && self.report == self.results.out {
-            return Err(Failure::Input(
-                "--report and --out name one file; give each its own".into(),
-            ));
-        }
-        let out = self.input.output(self.results.out.as_deref(), None)?;
-        let report = self.report.as_deref().map(|path| self.input.output(Some(path), None));
-        let report = report.transpose()?;
+        let (out, report, model_file) = self.outputs()?;
         let (data, memory) = self.input.load()?;
-        study.settings = self.stakes.added_to(self.geometry.settings(memory));
+        let with_test_rows = self.with_test_rows(&data)?;
+        let test_notices = with_test_rows.as_ref().map_or(&[][..], |both| &both.notices);
+        notify(test_notices);
+        let problem =
+            with_test_rows.as_ref().map_or_else(|| data.problem(), WithTestRows::problem)?;
+        study.settings = self.goal.added_to(self.geometry.settings(memory));
+        if self.repeats.is_none() {
+            study.suit_repeats_to(&problem);
+        }
 
-        let (problem, bar) = (data.problem()?, progress("splits"));
+        let bar = progress("splits");
         let mut comparison =
             study.run_with_progress(&problem, &|done, all| advance(&bar, done, all))?;
         drop(bar);
         notify(&comparison.notices);
-        comparison.notices.splice(..0, data.notices().iter().cloned());
+        comparison.notices.splice(..0, data.notices().iter().chain(test_notices).cloned());
 
         let command = |verdict: &Verdict| {
             let method = verdict.recommended.as_deref();
             method.map(|method| fit_command(typed, &verdict.model, method)).unwrap_or_default()
         };
         let commands: Vec<String> = comparison.verdicts.iter().map(command).collect();
+        let fitted = match &comparison.recommendation {
+            Some(chosen) if report.is_some() || model_file.is_some() => {
+                Some(fit(&data, &chosen.model.parse()?, &chosen.method.parse()?, study.settings)?)
+            }
+            _ => None,
+        };
+        if let (Some(file), Some(path), Some(fitted)) = (model_file, &self.save, &fitted) {
+            save(fitted, &data, file, path)?;
+        }
         if let Some(report) = report {
             let _working = progress("drawing");
             let map = selection_map(&problem, &methods_run(&comparison)?, &study.settings)?;
@@ -102,15 +161,39 @@ impl Compare {
                 &comparison_page(&comparison, Some(&map), &this_command(), &commands),
             )?;
         }
+        self.write_results(out, &mut comparison, &commands)?;
+        self.require_an_answer(&comparison)
+    }
+
+    fn write_results(
+        &self,
+        out: Output,
+        comparison: &mut Comparison,
+        commands: &[String],
+    ) -> Outcome {
         if self.results.json {
-            for (verdict, command) in comparison.verdicts.iter_mut().zip(&commands) {
+            for (verdict, command) in comparison.verdicts.iter_mut().zip(commands) {
                 verdict.text = format!("{}\n{command}", verdict.text).trim_end().to_owned();
             }
-            write_json(out, &comparison)?;
-        } else {
-            write_text(out, &comparison_text(&comparison, &commands))?;
+            return write_json(out, comparison);
         }
-        require_an_answer(&comparison)
+        let write = if self.all { comparison_text_in_full } else { comparison_text };
+        write_text(out, &write(comparison, commands))
+    }
+
+    /// Where every arm that was tried has failed, the fault is the input's.
+    fn require_an_answer(&self, comparison: &Comparison) -> Outcome {
+        let with = |status: Status| comparison.results.iter().find(|arm| arm.status == status);
+        match (with(Status::Ok), with(Status::Failed)) {
+            (None, Some(arm)) => {
+                let reason = arm.reason.as_deref().unwrap_or_default();
+                Err(Failure::Input(format!("nothing could be run: {} with {}: {reason}", arm.model, arm.method)))
+            }
+            _ if self.save.is_some() && comparison.recommendation.is_none() => Err(Failure::Input(
+                "no arm has a value for the aim, so nothing was saved; choose other models or methods".into(),
+            )),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -118,19 +201,4 @@ fn methods_run(comparison: &Comparison) -> Outcome<Vec<Method>> {
     let ran = comparison.results.iter().filter(|arm| arm.status == Status::Ok);
     let methods: Vec<&str> = ran.map(|arm| arm.method.as_str()).chain(["none"]).collect();
     Ok(Method::list(&methods.join(","))?)
-}
-
-/// Where every arm that was tried has failed, the fault is the input's.
-fn require_an_answer(comparison: &Comparison) -> Outcome {
-    let with = |status: Status| comparison.results.iter().find(|arm| arm.status == status);
-    match (with(Status::Ok), with(Status::Failed)) {
-        (None, Some(arm)) => {
-            let reason = arm.reason.as_deref().unwrap_or_default();
-            Err(Failure::Input(format!(
-                "nothing could be run: {} with {}: {reason}",
-                arm.model, arm.method
-            )))
-        }
-        _ => Ok(()),
-    }
 }

@@ -15,21 +15,6 @@ use crate::Cli;
 use crate::failure::Outcome;
 use crate::terminal::write_text;
 
-const VOCABULARY: &str = "\
-Models:
-  lda[:prior=P][:shrink=auto|X]   diagonal-lda   qda[:ridge=X]   best-linear   logistic
-  fisher[:ridge=auto|X]   knn[:k=1]
-
-Methods (chain them with +, as in wilson:k=5+hart):
-  none                            train on the rows as they are
-  threshold, tuned                only move the cut: to equal priors, or by cross-validation
-  weight                          give each class half the total weight
-  over, under[:ratio=1]           copy positives, or drop negatives, at random
-  wilson[:k=3], hart              edit, or condense, the negatives; with :hard, both classes
-  tomek, ncr, nearmiss            other ways to drop negatives
-  kcentres[:n=50], modeseek       choose a small representation set
-  smote, borderline-smote, adasyn add synthetic positives";
-
 #[derive(Subcommand)]
 pub(crate) enum Command {
     Compare(compare::Compare),

@@ -7,19 +7,19 @@ use steelyard::formats::{
     LoadedMatrix, NewRow, Output, write_matrix, write_matrix_labels, write_resampled,
 };
 
-use super::VOCABULARY;
 use crate::failure::{Failure, Outcome};
 use crate::flags::Geometry;
 use crate::input::{Data, Input};
 use crate::terminal::{notify, progress, tell};
+use crate::vocabulary::vocabulary;
 
 /// Write the rebalanced data: kept rows as they were, in their order, then new rows
 #[derive(Args)]
-#[command(after_help = format!("{VOCABULARY}
+#[command(after_help = format!("{}
 
 Examples:
   steelyard resample --example ecoli --method smote --out balanced.csv
-  steelyard resample --example ecoli --method wilson+hart --indices"))]
+  steelyard resample --example ecoli --method wilson+hart --indices", vocabulary()))]
 pub(crate) struct Resample {
     /// How to rebalance
     #[arg(long)]

@@ -1,20 +1,30 @@
 //! Every model with every method, on the same splits.
 
+mod contrasts;
+mod defaults;
+mod estimates;
+mod judge;
 mod results;
 mod run;
 mod summarise;
+mod uncertainty;
 
-pub use self::results::{Arm, Comparison, Contrast, Estimate, HeldOut, Status};
-pub(crate) use self::summarise::{Entry, contrasts};
-use crate::{Error, Method, Model, Problem, Settings, Space, Splitting};
+pub(crate) use self::defaults::{ArmPlan, Origin};
+pub(crate) use self::judge::TestRows;
+pub use self::results::{
+    Arm, Comparison, Contrast, Estimate, HeldOut, LearnedCut, Status, Validation,
+};
+pub(crate) use self::run::{KeptArm, KeptFit, KeptSplit};
+pub(crate) use self::uncertainty::{GroupSizes, Uncertainty};
+use crate::{Error, Method, Model, Problem, Refusal, Settings, Splitting};
 
-/// A comparison of ways to rebalance.
+/// A comparison of models and of ways to rebalance.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Study {
-    /// The models. If there are none, a short list that suits the input is used.
+    /// The models. If there are none, a list that suits the input is used.
     pub models: Vec<Model>,
-    /// The methods. If there are none, a short list that suits each model is used.
+    /// The methods. If there are none, a list that suits each model is used.
     pub methods: Vec<Method>,
     /// How the rows are split.
     pub splitting: Splitting,
@@ -28,6 +38,12 @@ impl Study {
     /// A study with 10 repeats of 5 folds, and the default settings.
     pub fn new(models: Vec<Model>, methods: Vec<Method>) -> Self {
         Self { models, methods, ..Self::default() }
+    }
+
+    /// Sets the number of repeats by the size of the problem: 10 for a small one, and fewer for a
+    /// large one, where one pass already gives steady figures.
+    pub fn suit_repeats_to(&mut self, problem: &Problem<'_>) {
+        self.splitting = defaults::with_suited_repeats(self.splitting, problem);
     }
 
     /// Runs it on all threads. An arm that makes no sense is skipped, and one that fails on any
@@ -48,27 +64,20 @@ impl Study {
         problem: &Problem<'_>,
         progress: &(dyn Fn(usize, usize) + Sync),
     ) -> Result<Comparison, Error> {
+        Ok(self.try_run(problem, progress)?)
+    }
+
+    /// As [`run_with_progress`](Self::run_with_progress), with any refusal as data.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    pub fn try_run(
+        &self,
+        problem: &Problem<'_>,
+        progress: &(dyn Fn(usize, usize) + Sync),
+    ) -> Result<Comparison, Refusal> {
         let runner = run::Runner::new(self, problem)?;
         let outcomes = runner.run(progress);
         Ok(runner.summarise(outcomes))
-    }
-
-    /// Each model with its methods.
-    fn arms(&self, problem: &Problem<'_>) -> Result<Vec<(Model, Vec<Method>)>, Error> {
-        let in_features = self.settings.space_for(problem) == Space::Features;
-        let models = match &self.models[..] {
-            [] if in_features => Model::list("lda,logistic")?,
-            [] => Model::list("fisher:ridge=auto,knn")?,
-            given => given.to_vec(),
-        };
-        let with_methods = |model: Model| {
-            if !self.methods.is_empty() {
-                return Ok((model, self.methods.clone()));
-            }
-            let cut = if model.has_probabilities() { "threshold" } else { "tuned" };
-            let others = if in_features { "over,under,smote" } else { "under,wilson" };
-            Ok((model, Method::list(&format!("none,{cut},weight,{others}"))?))
-        };
-        models.into_iter().map(with_methods).collect()
     }
 }

@@ -1,8 +1,9 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use steelyard_pipeline::Wording;
 
-use crate::{Metric, Shape, Splitting, Verdict};
+use crate::{Aim, Finding, Fitted, Metric, Recommendation, Refusal, Shape, Splitting, Verdict};
 
 /// What a [`Study`](crate::Study) found.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -24,9 +25,46 @@ pub struct Comparison {
     pub verdicts: Vec<Verdict>,
     /// What the user should know.
     pub notices: Vec<String>,
+    /// The study's own notices, as data.
+    #[serde(skip)]
+    pub findings: Vec<Finding>,
+    /// What the cut should achieve, and the arms were judged on.
+    pub aim: Aim,
+    /// Where the test rows came from, and so what the intervals allow for.
+    pub validation: Validation,
+    /// The one model and method to use; `None` if no arm ran.
+    pub recommendation: Option<Recommendation>,
+}
+
+/// Where a study's test rows came from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Validation {
+    /// Random splits. Intervals allow for the luck of training, so claims are about the methods.
+    Random,
+    /// Later rows. Intervals allow only for the luck of the test rows, so claims are about the
+    /// models that were fitted.
+    Time,
+    /// Rows that were set aside. Claims are as for `Time`.
+    TestSet,
 }
 
 impl Comparison {
+    /// Writes the notices and the arms' reasons anew, in the words of another interface.
+    pub fn reword(&mut self, wording: &dyn Wording) {
+        self.notices = self.findings.iter().map(|finding| finding.in_words(wording)).collect();
+        for arm in &mut self.results {
+            arm.reason = arm.refusal.as_ref().map(|refusal| refusal.in_words(wording));
+        }
+    }
+
+    /// The arm that is recommended.
+    pub fn recommended_arm(&self) -> Option<&Arm> {
+        let recommendation = self.recommendation.as_ref()?;
+        self.arm(&recommendation.model, &recommendation.method)
+    }
+
     /// The arm with this model and method, as they were typed.
     pub fn arm(&self, model: &str, method: &str) -> Option<&Arm> {
         self.results.iter().find(|arm| arm.model == model && arm.method == method)
@@ -72,11 +110,35 @@ pub struct Arm {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub uncorrected: BTreeMap<Metric, Estimate>,
     /// Whether the method's effect on probabilities is undone exactly; `None` if there are none.
+    /// No correction is exact for a model whose probabilities need not match observed shares.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exact_correction: Option<bool>,
     /// Test rows and their scores, if the study kept them.
     #[serde(skip)]
     pub held_out: Option<HeldOut>,
+    /// The median of the cuts that the splits learned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cut: Option<LearnedCut>,
+    /// The reason, as data.
+    #[serde(skip)]
+    pub refusal: Option<Refusal>,
+}
+
+/// From where a row is called positive.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct LearnedCut {
+    /// As a score. `f64::MAX` means never, and `f64::MIN` always.
+    pub score: f64,
+    /// As a probability, if the model has any.
+    pub probability: Option<f64>,
+}
+
+impl LearnedCut {
+    /// That of a fitted model.
+    pub fn of(fitted: &Fitted) -> Self {
+        Self { score: fitted.cut(), probability: fitted.probability_at_cut() }
+    }
 }
 
 impl Arm {
@@ -106,7 +168,8 @@ pub struct Estimate {
     pub values: Vec<Option<f64>>,
 }
 
-/// A mean difference between two arms, by Nadeau and Bengio's corrected t-test.
+/// A mean difference between two arms. Over random splits it is tested by Nadeau and Bengio's
+/// corrected t-test, and otherwise by a paired bootstrap of the test rows.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Contrast {
@@ -127,8 +190,13 @@ pub struct Contrast {
 
 impl Contrast {
     /// Whether it shows, at 0.05 after correction, that the arm is better on `metric`.
-    pub(crate) fn shows_gain(&self, metric: Metric) -> bool {
+    pub fn shows_gain(&self, metric: Metric) -> bool {
         self.is_clear() && (self.difference > Some(0.0)) == metric.higher_is_better()
+    }
+
+    /// Whether it shows, at 0.05 after correction, that the arm is worse on `metric`.
+    pub fn shows_harm(&self, metric: Metric) -> bool {
+        self.is_clear() && !self.shows_gain(metric)
     }
 
     /// Whether the difference, either way, is more than noise: `p_holm` is below 0.05.
@@ -149,4 +217,10 @@ pub struct HeldOut {
     pub probabilities: Vec<f64>,
     /// Its probability before correction; empty if there was none.
     pub uncorrected: Vec<f64>,
+    /// Its number in the problem.
+    pub rows: Vec<usize>,
+    /// Whether its score reached the cut that its split learned.
+    pub is_flagged: Vec<bool>,
+    /// Its own weight; empty if the rows have none.
+    pub weights: Vec<f64>,
 }

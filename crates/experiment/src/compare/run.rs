@@ -1,104 +1,109 @@
+//! Runs the splits on all threads.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
-use steelyard_data::Seed;
-use steelyard_linalg::{Moments, WeightedRows};
-use steelyard_metrics::{Confusion, ProbabilityLoss, Ranking, Undefined, probability};
+use steelyard_pipeline::Notice;
+use steelyard_pipeline::internal::{Batch, Scored, Splitter};
 
-use crate::fold::{Fold, Scored};
-use crate::memory::Need;
-use crate::settings::Context;
-use crate::spec::{Cut, check_pair};
-use crate::split::Splitter;
-use crate::{Error, HeldOut, Method, Metric, Model, Problem, Space, Study};
+use super::judge::{TestRows, Values};
+use super::{ArmPlan, defaults};
+use crate::measure::Measures;
+use crate::{Finding, HeldOut, LearnedCut, Metric, Problem, Refusal, Study, Validation};
 
-pub(super) type Values = Vec<(Metric, Result<f64, Undefined>)>;
+/// The bootstrap is given whole passes of splits, until they hold about this many test rows.
+const BOOTSTRAPPED_ROWS: usize = 50_000;
 
 /// One arm on one split.
 pub(super) struct Outcome {
     pub(super) values: Values,
     pub(super) uncorrected: Values,
     pub(super) held_out: Option<HeldOut>,
-    pub(super) notices: Vec<String>,
+    pub(super) notices: Vec<Notice>,
+    pub(super) cut: LearnedCut,
 }
 
-/// Every arm on one split; `None` for an arm that was not tried.
+/// Every arm on one split.
 pub(super) struct SplitOutcome {
     pub(super) test_over_train: f64,
-    pub(super) arms: Vec<Option<Result<Outcome, Error>>>,
+    /// Equal for splits that test the same rows. Only groups make that likely.
+    pub(super) test_hash: Option<u64>,
+    /// `None` for an arm that was not tried.
+    pub(super) arms: Vec<Option<Result<Outcome, Refusal>>>,
+    pub(super) kept: Option<KeptSplit>,
 }
 
-pub(super) struct Plan {
-    /// The model's place in the list.
-    pub(super) group: usize,
-    /// The method's place in that model's list.
-    turn: usize,
-    pub(super) model: Model,
-    pub(super) method: Method,
-    /// Why it is not run.
-    pub(super) refusal: Option<Error>,
-    /// The earliest split on which it is known to fail. Later ones need not be tried.
-    failed_at: AtomicUsize,
+/// What the bootstrap needs of one split.
+pub(crate) struct KeptSplit {
+    pub(crate) test: TestRows,
+    pub(crate) fits: Vec<KeptFit>,
+}
+
+/// The scores of one fit, and the arms that share them.
+pub(crate) struct KeptFit {
+    pub(crate) scores: Vec<f64>,
+    pub(crate) arms: Vec<KeptArm>,
+}
+
+pub(crate) struct KeptArm {
+    /// Its place in the study.
+    pub(crate) place: usize,
+    pub(crate) cut: f64,
+    /// As reported; `None` if it has none, or the bootstrap will not ask.
+    pub(crate) log_odds: Option<Vec<f64>>,
 }
 
 pub(super) struct Runner<'a> {
     pub(super) study: &'a Study,
-    pub(super) context: Context<'a>,
+    pub(super) problem: Problem<'a>,
     pub(super) splitter: Splitter,
-    pub(super) plans: Vec<Plan>,
-    /// Each class's moments over all rows, where training moments can be derived from them.
-    whole: Option<[Moments; 2]>,
+    pub(super) plans: Vec<ArmPlan>,
+    pub(super) batch: Batch<'a>,
+    pub(super) measures: Measures,
+    pub(super) validation: Validation,
+    pub(super) left_out: Option<Finding>,
+    /// For each arm, the earliest split on which it is known to fail. Later ones need not be tried.
+    failed_at: Vec<AtomicUsize>,
 }
 
 impl<'a> Runner<'a> {
-    pub(super) fn new(study: &'a Study, problem: &Problem<'a>) -> Result<Self, Error> {
-        let context = study.settings.on(problem)?;
+    pub(super) fn new(study: &'a Study, problem: &Problem<'a>) -> Result<Self, Refusal> {
+        study.settings.check(problem)?;
         let splitter = Splitter::new(study.splitting, problem, study.settings.seed)?;
-        let mut plans = Vec::new();
-        for (group, (model, methods)) in study.arms(problem)?.into_iter().enumerate() {
-            for (turn, method) in methods.into_iter().enumerate() {
-                let fits = || Need::of(&context, Some(&model), &method, true).check(&context);
-                let refusal = check_pair(&model, &method, problem).and_then(|()| fits()).err();
-                let (model, failed_at) = (model.clone(), AtomicUsize::new(usize::MAX));
-                plans.push(Plan { group, turn, model, method, refusal, failed_at });
-            }
-        }
-        let mut refusals = plans.iter().flat_map(|plan| &plan.refusal);
+        let (plans, left_out) = defaults::arms(study, problem)?;
+        let arms = plans.iter().map(|plan| (plan.model.clone(), plan.method.clone())).collect();
+        let batch = Batch::new(problem, &study.settings, arms)?;
+        let mut refusals = batch.refusals().iter().flatten();
         if refusals.clone().count() == plans.len()
-            && let Some(error) = refusals.find(|error| matches!(error, Error::Memory { .. }))
+            && let Some(refusal) = refusals.find(|refusal| matches!(refusal, Refusal::Memory(..)))
         {
-            return Err(error.clone());
+            return Err(refusal.clone());
         }
-
-        // Imputed values and seen categories differ from split to split, so only plain tables do.
-        let plain = problem.features().filter(|table| table.is_plain());
-        let wanted = context.space == Space::Features
-            && plans.iter().any(|plan| plan.refusal.is_none() && plan.model.uses_moments());
-        let mut whole = None;
-        if let Some(table) = plain.filter(|_| wanted) {
-            let of = |rows: &[usize]| WeightedRows::new(table.cells(), rows, None).map(Moments::of);
-            let [positives, negatives] = problem.by_class(&problem.all_rows());
-            whole = Some([of(&positives)?, of(&negatives)?]);
-        }
-        Ok(Self { study, context, splitter, plans, whole })
-    }
-
-    /// As many splits run at once as there are threads, or as fit in memory.
-    fn workers(&self) -> usize {
-        let need = |plan: &Plan| {
-            // An inner fold is held beside its outer one.
-            let folds = if plan.method.cut == Cut::Tuned { 2.0 } else { 1.0 };
-            folds * Need::of(&self.context, Some(&plan.model), &plan.method, false).bytes
+        let validation = match (problem.test_rows().is_empty(), problem.times()) {
+            (false, _) => Validation::TestSet,
+            (true, Some(_)) => Validation::Time,
+            (true, None) => Validation::Random,
         };
-        let running = self.plans.iter().filter(|plan| plan.refusal.is_none());
-        let largest = running.map(need).fold(1.0, f64::max);
-        let allowed = self.context.settings.max_memory.unwrap_or(u64::MAX) as f64;
-        ((allowed / largest) as usize).clamp(1, rayon::current_num_threads())
+        let failed_at = plans.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
+        let (problem, measures) = (*problem, Measures::new(&study.settings));
+        Ok(Self {
+            study,
+            problem,
+            splitter,
+            plans,
+            batch,
+            measures,
+            validation,
+            left_out,
+            failed_at,
+        })
     }
 
     pub(super) fn run(&self, progress: &(dyn Fn(usize, usize) + Sync)) -> Vec<SplitOutcome> {
-        let (count, taken, done) =
-            (self.splitter.count(), AtomicUsize::new(0), AtomicUsize::new(0));
+        let count = self.splitter.count();
+        let (taken, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
         progress(0, count);
         let work = |_| {
             let numbers = std::iter::repeat_with(|| taken.fetch_add(1, Ordering::Relaxed));
@@ -109,94 +114,92 @@ impl<'a> Runner<'a> {
             };
             numbers.take_while(|&number| number < count).map(run).collect::<Vec<_>>()
         };
-        let workers = (0..self.workers()).into_par_iter().with_max_len(1);
-        let mut outcomes: Vec<_> = workers.flat_map_iter(work).collect();
+        let workers = self.batch.splits_at_once().min(rayon::current_num_threads());
+        let mut outcomes: Vec<_> =
+            (0..workers).into_par_iter().with_max_len(1).flat_map_iter(work).collect();
         outcomes.sort_unstable_by_key(|(number, _)| *number);
         outcomes.into_iter().map(|(_, outcome)| outcome).collect()
     }
 
+    fn bootstrapped_splits(&self) -> usize {
+        let passes = (BOOTSTRAPPED_ROWS / self.problem.labels().rows()).max(1);
+        passes * self.splitter.one_pass()
+    }
+
     fn run_split(&self, number: usize) -> SplitOutcome {
         let split = self.splitter.split(number);
-        let seed = Seed::new(self.context.settings.seed).named("fold").numbered(number);
-        let fold = Fold::new(&self.context, &split.training, seed)
-            .within(self.whole.as_ref(), &split.test);
-        let labels = self.context.problem.labels.is_positive();
-        let truth: Vec<bool> = split.test.iter().map(|&row| labels[row]).collect();
-        let keep = self.study.keep_scores && number < self.splitter.one_pass();
+        let test = TestRows::new(&self.problem, split.test.clone());
+        let is_wanted = |&place: &usize| {
+            let has_failed = self.failed_at[place].load(Ordering::Relaxed) < number;
+            self.batch.refusals()[place].is_none() && !has_failed
+        };
+        let places: Vec<usize> = (0..self.plans.len()).filter(is_wanted).collect();
+        let is_kept = number < self.bootstrapped_splits();
 
         let mut arms: Vec<_> = self.plans.iter().map(|_| None).collect();
-        // Methods that only move the cut share one fit.
-        let mut as_they_are: Vec<Option<Scored>> = self.plans.iter().map(|_| None).collect();
-        // Method by method, so that each sample serves every model and can then be dropped.
-        for turn in 0..=self.plans.iter().map(|plan| plan.turn).max().unwrap_or(0) {
-            for (plan, arm) in self.plans.iter().zip(&mut arms) {
-                let is_lost = plan.failed_at.load(Ordering::Relaxed) < number;
-                if plan.turn != turn || plan.refusal.is_some() || is_lost {
-                    continue;
+        let mut fits: Vec<(Rc<Vec<f64>>, Vec<KeptArm>)> = Vec::new();
+        self.batch.run(&split, number, &places, |place, scored| {
+            let outcome = scored.and_then(|scored| {
+                let outcome = self.judge(&test, &scored, number)?;
+                if is_kept {
+                    self.keep(&mut fits, place, scored);
                 }
-                let mut own = None;
-                let slot =
-                    if plan.method.only_cuts() { &mut as_they_are[plan.group] } else { &mut own };
-                let mut run = || {
-                    let scored = match slot {
-                        Some(scored) => scored,
-                        None => slot.insert(fold.score(&plan.model, &plan.method, &split.test)?),
-                    };
-                    self.judge(&fold, plan, scored, &truth, keep)
-                };
-                if arm.insert(run()).is_err() {
-                    plan.failed_at.fetch_min(number, Ordering::Relaxed);
-                }
+                Ok(outcome)
+            });
+            if outcome.is_err() {
+                self.failed_at[place].fetch_min(number, Ordering::Relaxed);
             }
-            fold.release();
-        }
+            arms[place] = Some(outcome);
+        });
+
+        let fits = fits
+            .into_iter()
+            .map(|(scores, arms)| KeptFit { scores: Rc::unwrap_or_clone(scores), arms });
         SplitOutcome {
             test_over_train: split.test.len() as f64 / split.training.len() as f64,
+            test_hash: self.problem.groups().map(|_| hash(&split.test)),
             arms,
+            kept: is_kept.then(|| KeptSplit { test, fits: fits.collect() }),
         }
     }
 
-    fn judge(
-        &self,
-        fold: &Fold<'_>,
-        plan: &Plan,
-        Scored { learned, scores }: &Scored,
-        truth: &[bool],
-        keep: bool,
-    ) -> Result<Outcome, Error> {
-        let settings = &self.context.settings;
-        let decision = fold.decide(&plan.model, &plan.method, learned)?;
-        let ranking = Ranking::new(scores, truth)?;
-        let counts = Confusion::at_cut(scores, truth, decision.cut)?;
-        let mut values = vec![
-            (Metric::Auc, ranking.auc()),
-            (Metric::AveragePrecision, ranking.average_precision()),
-        ];
-        values.extend(Metric::of_decisions(&counts));
-        values.extend(settings.cost.map(|cost| (Metric::Cost, counts.cost(cost))));
-
-        let mut held_out = keep.then(|| HeldOut {
-            is_positive: truth.to_vec(),
-            scores: scores.clone(),
-            ..HeldOut::default()
-        });
+    fn judge(&self, test: &TestRows, scored: &Scored, number: usize) -> Result<Outcome, Refusal> {
+        let mut values = test.judge_scores(scored, self.measures)?;
         let mut uncorrected = Vec::new();
-        if let Some(mut log_odds) = learned.log_odds(scores) {
-            let losses = |log_odds: &[f64]| {
-                ProbabilityLoss::from_log_odds(log_odds, truth).map(|loss| {
-                    let share = settings.prevalence;
-                    [(Metric::Brier, loss.brier(share)), (Metric::LogLoss, loss.log_loss(share))]
-                })
-            };
-            let chances = |log_odds: &[f64]| log_odds.iter().copied().map(probability).collect();
-            if decision.odds_shift != 0.0 {
-                uncorrected.extend(losses(&log_odds)?);
-                held_out.iter_mut().for_each(|kept| kept.uncorrected = chances(&log_odds));
-                log_odds.iter_mut().for_each(|odds| *odds += decision.odds_shift);
+        if let Some(log_odds) = &scored.log_odds {
+            let mut losses = test.judge_probabilities(log_odds, self.measures)?;
+            if scored.odds_shift != 0.0 {
+                let corrected =
+                    test.judge_probabilities(&shifted(log_odds, scored.odds_shift), self.measures)?;
+                uncorrected = std::mem::replace(&mut losses, corrected);
             }
-            values.extend(losses(&log_odds)?);
-            held_out.iter_mut().for_each(|kept| kept.probabilities = chances(&log_odds));
+            values.extend(losses);
         }
-        Ok(Outcome { values, uncorrected, held_out, notices: learned.notices.clone() })
+        let is_shown = self.study.keep_scores && number < self.splitter.one_pass();
+        let held_out = is_shown.then(|| test.held_out(scored));
+        let cut = LearnedCut { score: scored.cut, probability: scored.probability_at_cut };
+        Ok(Outcome { values, uncorrected, held_out, cut, notices: scored.notices.clone() })
     }
+
+    fn keep(&self, fits: &mut Vec<(Rc<Vec<f64>>, Vec<KeptArm>)>, place: usize, scored: Scored) {
+        let needs_odds =
+            self.validation != Validation::Random || self.measures.judged_on() == Metric::Brier;
+        let log_odds =
+            scored.log_odds.filter(|_| needs_odds).map(|odds| shifted(&odds, scored.odds_shift));
+        let arm = KeptArm { place, cut: scored.cut, log_odds };
+        match fits.iter_mut().find(|(scores, _)| Rc::ptr_eq(scores, &scored.scores)) {
+            Some((_, arms)) => arms.push(arm),
+            None => fits.push((scored.scores, vec![arm])),
+        }
+    }
+}
+
+fn shifted(log_odds: &[f64], shift: f64) -> Vec<f64> {
+    log_odds.iter().map(|odds| odds + shift).collect()
+}
+
+fn hash(rows: &[usize]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    rows.hash(&mut hasher);
+    hasher.finish()
 }

@@ -1,198 +1,136 @@
-use std::collections::BTreeMap;
+//! From the splits' outcomes to the comparison: estimates, contrasts, verdicts, a recommendation.
 
-use steelyard_metrics::Undefined;
-use steelyard_stats::{Summary, corrected_t, holm};
+use steelyard_pipeline::internal::Scarcest;
+use steelyard_pipeline::{CommandLine, Notice};
 
-use super::run::{Outcome, Plan, Runner, SplitOutcome, Values};
-use crate::spec::Cut;
+use super::contrasts::add_contrasts;
+use super::estimates;
+use super::run::{Outcome, Runner, SplitOutcome};
+use super::uncertainty::{GroupSizes, Uncertainty};
+use crate::bootstrap::Bootstrap;
+use crate::recommend::{Candidates, Guess, Recommender};
 use crate::verdict::Evidence;
-use crate::{Arm, Comparison, Contrast, Error, Estimate, HeldOut, Method, Metric, Status};
+use crate::{Arm, Comparison, Finding, Metric, Recommendation, Status, Validation};
 
-/// An arm that ran, with its method.
-pub(crate) type Entry<'a> = (&'a Method, &'a Arm);
+/// A group with more than this share of the rows, or of the positives, gets a notice.
+const DOMINANT_SHARE: f64 = 0.6;
+/// An AUC below this gets a notice, if its whole interval is below one half.
+const FAR_BELOW_CHANCE: f64 = 0.4;
 
 impl Runner<'_> {
     pub(super) fn summarise(&self, mut splits: Vec<SplitOutcome>) -> Comparison {
-        let ratio = splits.iter().map(|split| split.test_over_train).sum::<f64>();
-        let ratio = ratio / splits.len() as f64;
-        let (mut results, mut notices) = (Vec::new(), Vec::new());
-        for (place, plan) in self.plans.iter().enumerate() {
-            let outcomes = match &plan.refusal {
-                Some(refusal) => Err(refusal.clone()),
-                None => splits.iter_mut().flat_map(|split| split.arms[place].take()).collect(),
-            };
-            let told = outcomes.iter().flatten().map(|outcome: &Outcome| &outcome.notices);
-            for notice in told.filter(|notices| !notices.is_empty()).take(1).flatten() {
-                if !notices.contains(notice) {
-                    notices.push(notice.clone());
-                }
-            }
-            results.push(arm(plan, outcomes));
-        }
+        let (problem, settings, measures) = (&self.problem, &self.study.settings, self.measures);
+        let usable = problem.usable_rows();
+        let groups =
+            problem.groups().map(|numbers| GroupSizes::of(problem, &usable, |row| numbers[row]));
+        let mut findings = Vec::from_iter(self.left_out.clone());
+        let dominant =
+            groups.map(|groups| groups.largest_share).filter(|&share| share > DOMINANT_SHARE);
+        findings.extend(dominant.map(Finding::DominantGroup));
+        let (mut results, missed_aim) = self.arms(&mut splits, &mut findings);
 
-        let settings = &self.context.settings;
-        let (mut verdicts, mut rest) = (Vec::new(), &mut results[..]);
-        for plans in self.plans.chunk_by(|a, b| a.group == b.group) {
-            let arms = rest.split_off_mut(..plans.len()).unwrap_or_default();
-            let model = &plans[0].model;
-            let cut = if model.has_probabilities() { Cut::Threshold } else { Cut::Tuned };
-            let versus_none = against(plans, arms, Cut::Natural, ratio);
-            let versus_cut = against(plans, arms, cut, ratio);
-            for ((arm, none), cut) in arms.iter_mut().zip(versus_none).zip(versus_cut) {
-                (arm.versus_none, arm.versus_cut) = (none, cut);
-            }
-            let evidence = Evidence {
-                model,
-                arms: entries(plans, arms).into_iter().map(|(_, entry)| entry).collect(),
-                cut,
-                aim: if settings.cost.is_some() { Metric::Cost } else { Metric::BalancedAccuracy },
-                test_over_train: ratio,
-                scarcest: self.splitter.scarcest(),
-                grouped: self.context.problem.groups.is_some(),
-            };
-            verdicts.push(evidence.verdict());
+        let kept = splits.iter_mut().flat_map(|split| split.kept.take()).collect();
+        let bootstrap = Bootstrap::new(problem, kept, measures, results.len(), settings.seed);
+        let candidates = Candidates::new(&self.plans, &results, measures);
+        let drawn = match self.validation {
+            Validation::Random => bootstrap.in_bag(&candidates.metrics_consulted()),
+            _ => bootstrap
+                .in_bag(&[measures.of_scores(), vec![Metric::Brier, Metric::LogLoss]].concat()),
+        };
+        let uncertainty = match self.validation {
+            Validation::Random => Uncertainty::between_splits(&splits, groups),
+            _ => Uncertainty::BetweenDraws { drawn: &drawn, degrees: bootstrap.degrees() },
+        };
+
+        let by_model = self.arms_that_ran(&results);
+        for (_, places) in &by_model {
+            add_contrasts(&mut results, &self.plans, places, measures.aim, &uncertainty);
         }
+        let recommender = Recommender::new(candidates, &results, &uncertainty);
+        let guess = Guess::best(measures.aim, bootstrap.share_of_positives());
+        let verdict = |(first, places): &(usize, Vec<usize>)| {
+            let plan = &self.plans[*first];
+            let evidence = Evidence {
+                model: &plan.model,
+                plans: &self.plans,
+                arms: &results,
+                places,
+                recommended: recommender.best_of_model(plan.model_number),
+                aim: measures.aim,
+                guess,
+                uncertainty: &uncertainty,
+                scarcest: Scarcest::among(problem, &usable),
+                is_grouped: groups.is_some(),
+            };
+            evidence.verdict()
+        };
+        let verdicts = by_model.iter().map(verdict).collect();
+        let recommendation = recommender.recommend(&bootstrap, &drawn, guess, &missed_aim);
+        findings.extend(recommendation.as_ref().and_then(worse_than_chance));
         Comparison {
-            data: self.context.problem.shape(),
-            splitting: self.study.splitting,
+            data: problem.shape(),
+            splitting: self.splitter.splitting(),
             seed: settings.seed,
-            cost: settings.cost,
+            cost: match measures.aim {
+                crate::Aim::Cost(cost) => Some(cost),
+                _ => None,
+            },
             prevalence: settings.prevalence,
             results,
             verdicts,
-            notices,
+            notices: findings.iter().map(|finding| finding.in_words(&CommandLine)).collect(),
+            findings,
+            aim: measures.aim,
+            validation: self.validation,
+            recommendation,
         }
     }
-}
 
-fn arm(plan: &Plan, outcomes: Result<Vec<Outcome>, Error>) -> Arm {
-    let (status, reason) = match &outcomes {
-        Ok(_) => (Status::Ok, None),
-        Err(error @ Error::Unsuited(_)) => (Status::Skipped, Some(error.to_string())),
-        Err(error) => (Status::Failed, Some(error.to_string())),
-    };
-    let outcomes = outcomes.unwrap_or_default();
-    let has_probabilities = status == Status::Ok && plan.model.has_probabilities();
-    // Where a split needed no correction, its probabilities are the uncorrected ones too.
-    let is_corrected = outcomes.iter().any(|outcome| !outcome.uncorrected.is_empty());
-    let mut uncorrected = estimates(outcomes.iter().filter(|_| is_corrected).map(|outcome| {
-        if outcome.uncorrected.is_empty() { &outcome.values } else { &outcome.uncorrected }
-    }));
-    uncorrected.retain(|metric, _| matches!(metric, Metric::Brier | Metric::LogLoss));
-    let metrics = estimates(outcomes.iter().map(|outcome| &outcome.values));
+    /// The arms without their contrasts, and whether each found no cut for the aim on most splits.
+    fn arms(
+        &self,
+        splits: &mut [SplitOutcome],
+        findings: &mut Vec<Finding>,
+    ) -> (Vec<Arm>, Vec<bool>) {
+        let is_out_of_reach = |notice: &Notice| matches!(notice, Notice::AimOutOfReach { .. });
+        let (mut arms, mut missed_aim) = (Vec::new(), Vec::new());
+        for (place, plan) in self.plans.iter().enumerate() {
+            let outcomes: Result<Vec<Outcome>, _> = match &self.batch.refusals()[place] {
+                Some(refusal) => Err(refusal.clone()),
+                None => splits.iter_mut().flat_map(|split| split.arms[place].take()).collect(),
+            };
+            let by_split = || outcomes.iter().flatten().map(|outcome| &outcome.notices);
+            let misses = by_split().filter(|notices| notices.iter().any(is_out_of_reach)).count();
+            missed_aim.push(2 * misses > splits.len());
 
-    let mut held_out = None;
-    for part in outcomes.into_iter().flat_map(|outcome| outcome.held_out) {
-        let all: &mut HeldOut = held_out.get_or_insert_default();
-        if is_corrected {
-            let is_same = part.uncorrected.is_empty();
-            all.uncorrected.extend(if is_same { &part.probabilities } else { &part.uncorrected });
+            let first_told = by_split().find(|notices| !notices.iter().all(is_out_of_reach));
+            for notice in first_told.into_iter().flatten().filter(|notice| !is_out_of_reach(notice))
+            {
+                let finding = Finding::Fit(notice.clone());
+                let words = finding.in_words(&CommandLine);
+                if findings.iter().all(|known| known.in_words(&CommandLine) != words) {
+                    findings.push(finding);
+                }
+            }
+            arms.push(estimates::arm(plan, outcomes, self.study.settings.prune));
         }
-        all.is_positive.extend(part.is_positive);
-        all.scores.extend(part.scores);
-        all.probabilities.extend(part.probabilities);
+        (arms, missed_aim)
     }
-    Arm {
-        model: plan.model.to_string(),
-        method: plan.method.to_string(),
-        status,
-        reason,
-        metrics,
-        versus_none: BTreeMap::new(),
-        versus_cut: BTreeMap::new(),
-        uncorrected,
-        exact_correction: has_probabilities.then(|| plan.method.is_correctable()),
-        held_out,
+
+    /// For each model, the place of its first arm and the places of those that ran.
+    fn arms_that_ran(&self, results: &[Arm]) -> Vec<(usize, Vec<usize>)> {
+        let places: Vec<usize> = (0..results.len()).collect();
+        let by_model =
+            places.chunk_by(|&a, &b| self.plans[a].model_number == self.plans[b].model_number);
+        let has_run = |place: &usize| results[*place].status == Status::Ok;
+        by_model
+            .map(|places| (places[0], places.iter().copied().filter(has_run).collect()))
+            .collect()
     }
 }
 
-fn estimates<'v>(splits: impl Iterator<Item = &'v Values>) -> BTreeMap<Metric, Estimate> {
-    let mut columns: BTreeMap<Metric, Vec<Result<f64, Undefined>>> = BTreeMap::new();
-    for (metric, value) in splits.flatten() {
-        columns.entry(*metric).or_default().push(*value);
-    }
-    let estimate = |values: Vec<Result<f64, Undefined>>| {
-        let defined: Vec<f64> = values.iter().flatten().copied().collect();
-        let summary = Summary::of(&defined);
-        let undefined = values.iter().find_map(|value| value.err()).map(|why| why.to_string());
-        let alone = || (defined.len() == 1).then(|| "one split has no spread".to_owned());
-        Estimate {
-            mean: summary.map(|summary| summary.mean),
-            median: summary.map(|summary| summary.median),
-            sd: summary.and_then(|summary| summary.sd),
-            splits: defined.len(),
-            reason: undefined.or_else(alone),
-            values: values.into_iter().map(Result::ok).collect(),
-        }
-    };
-    columns.into_iter().map(|(metric, values)| (metric, estimate(values))).collect()
-}
-
-/// The arms that ran, with their places.
-fn entries<'a>(plans: &'a [Plan], arms: &'a [Arm]) -> Vec<(usize, Entry<'a>)> {
-    let entries = plans.iter().map(|plan| &plan.method).zip(arms).enumerate();
-    entries.filter(|(_, (_, arm))| arm.status == Status::Ok).collect()
-}
-
-/// Each arm's contrasts with the method that only applies `cut`.
-fn against(plans: &[Plan], arms: &[Arm], cut: Cut, ratio: f64) -> Vec<BTreeMap<Metric, Contrast>> {
-    let mut found = vec![BTreeMap::new(); arms.len()];
-    let mut entries = entries(plans, arms);
-    let Some(&(_, (_, baseline))) = entries.iter().find(|(_, (method, _))| method.is_only(cut))
-    else {
-        return found;
-    };
-    if cut != Cut::Natural {
-        entries.retain(|(_, (method, _))| !method.is_only(cut) && !method.is_only(Cut::Natural));
-    }
-    let (places, entries): (Vec<usize>, Vec<Entry<'_>>) = entries.into_iter().unzip();
-    for &metric in baseline.metrics.keys() {
-        for (&place, contrast) in places.iter().zip(contrasts(&entries, baseline, metric, ratio)) {
-            found[place].insert(metric, contrast);
-        }
-    }
-    found
-}
-
-/// Each entry less `baseline`. `weight` is the planned comparison and stands unadjusted; the
-/// others share Holm's correction, but for those that cannot differ from the baseline.
-pub(crate) fn contrasts(
-    entries: &[Entry<'_>],
-    baseline: &Arm,
-    metric: Metric,
-    ratio: f64,
-) -> Vec<Contrast> {
-    let mut contrasts: Vec<Contrast> =
-        entries.iter().map(|(_, arm)| contrast(arm, baseline, metric, ratio)).collect();
-    let in_family = |((method, arm), contrast): (&Entry<'_>, &Contrast)| {
-        let stands_apart = method.is_only_weight()
-            || std::ptr::eq(*arm, baseline)
-            || (method.only_cuts() && !metric.depends_on_cut());
-        contrast.p.filter(|_| !stands_apart).unwrap_or(f64::NAN)
-    };
-    let family: Vec<f64> = entries.iter().zip(&contrasts).map(in_family).collect();
-    for (contrast, adjusted) in contrasts.iter_mut().zip(holm(&family)) {
-        contrast.p_holm = if adjusted.is_nan() { contrast.p } else { Some(adjusted) };
-    }
-    contrasts
-}
-
-fn contrast(arm: &Arm, baseline: &Arm, metric: Metric, ratio: f64) -> Contrast {
-    let [ours, theirs] =
-        [arm, baseline].map(|arm| arm.metrics.get(&metric).into_iter().flat_map(|of| &of.values));
-    let differences: Vec<f64> = ours.zip(theirs).flat_map(|(a, b)| Some((*a)? - (*b)?)).collect();
-    match corrected_t(&differences, ratio) {
-        Ok(test) => Contrast {
-            difference: Some(test.difference),
-            low: Some(test.low),
-            high: Some(test.high),
-            p: Some(test.p),
-            ..Contrast::default()
-        },
-        Err(_) => Contrast {
-            difference: differences.first().copied(),
-            reason: Some("an interval needs two splits on which both values are defined".into()),
-            ..Contrast::default()
-        },
-    }
+fn worse_than_chance(recommendation: &Recommendation) -> Option<Finding> {
+    let auc = recommendation.expected.get(&Metric::Auc)?;
+    (auc.estimate < FAR_BELOW_CHANCE && auc.high < 0.5)
+        .then_some(Finding::WorseThanChance(auc.estimate))
 }

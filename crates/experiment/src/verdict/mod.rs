@@ -1,12 +1,13 @@
-//! Three questions for each model, and a recommendation.
+//! Three questions for each model: does rebalancing help its ranking, its decisions, its
+//! probabilities?
 
 mod words;
 
 use serde::Serialize;
+use steelyard_pipeline::internal::{Cut, Scarcest};
 
-use crate::compare::{Entry, contrasts};
-use crate::spec::Cut;
-use crate::{Arm, Contrast, Metric, Model};
+use crate::compare::{ArmPlan, Origin, Uncertainty};
+use crate::{Aim, Arm, Contrast, Guess, Metric, Model};
 
 /// With fewer rows, or groups, in a class, only very large effects can be told from noise.
 const ENOUGH: usize = 30;
@@ -21,81 +22,147 @@ pub struct Verdict {
     pub ranks_better: Option<Vec<String>>,
     /// The methods shown to beat merely moving the cut on `aim`; `None` if that could not be asked.
     pub decides_better: Option<Vec<String>>,
-    /// The simplest method that no other is shown to beat on `aim`; `None` if none ran.
+    /// The method that is expected to do best on `aim`, or a simpler one that is nearly tied with
+    /// it; `None` if none ran.
     pub recommended: Option<String>,
-    /// Balanced accuracy, or the cost if one was given.
+    /// What the methods are judged on.
     pub aim: Metric,
     /// Whether the rarer class has fewer than 30 rows, or groups.
     pub too_few_positives: bool,
     /// The answers in plain sentences, one paragraph a line.
     pub text: String,
+    /// The methods shown to lower AUC from `none`; `None` if that could not be asked.
+    pub ranks_worse: Option<Vec<String>>,
+    /// The methods shown to lose to merely moving the cut on `aim`; `None` as above.
+    pub decides_worse: Option<Vec<String>>,
+    /// The method that merely moves this model's cut.
+    pub baseline: String,
+    /// The paragraphs of `text`, by what they answer.
+    #[serde(skip)]
+    pub statements: Statements,
 }
 
-/// What one model's verdict rests on.
+/// A verdict's paragraphs. One that does not apply is `None`.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Statements {
+    /// Why the answers are weak, or missing.
+    pub caution: Option<String>,
+    /// Whether any method changes AUC.
+    pub ranking: Option<String>,
+    /// Whether any method beats merely moving the cut.
+    pub decisions: Option<String>,
+    /// What the methods do to the probabilities.
+    pub probabilities: Option<String>,
+    /// Which method to use with this model.
+    pub advice: Option<String>,
+}
+
+impl Statements {
+    /// The caution and the three answers, without the advice.
+    pub fn answers(&self) -> impl Iterator<Item = &str> {
+        [&self.caution, &self.ranking, &self.decisions, &self.probabilities]
+            .into_iter()
+            .flat_map(Option::as_deref)
+    }
+}
+
+/// What one model's verdict rests on. Arms are named by their places in `plans` and `arms`.
 pub(crate) struct Evidence<'a> {
     pub(crate) model: &'a Model,
-    /// The arms that ran.
-    pub(crate) arms: Vec<Entry<'a>>,
-    /// How the cut-only baseline cuts.
-    pub(crate) cut: Cut,
-    pub(crate) aim: Metric,
-    pub(crate) test_over_train: f64,
-    /// The size of the rarer class, and whether it is the positive one.
-    pub(crate) scarcest: (usize, bool),
-    pub(crate) grouped: bool,
+    pub(crate) plans: &'a [ArmPlan],
+    pub(crate) arms: &'a [Arm],
+    /// This model's arms that ran.
+    pub(crate) places: &'a [usize],
+    pub(crate) recommended: Option<usize>,
+    pub(crate) aim: Aim,
+    pub(crate) guess: Guess,
+    pub(crate) uncertainty: &'a Uncertainty<'a>,
+    pub(crate) scarcest: Scarcest,
+    pub(crate) is_grouped: bool,
 }
 
-/// A method's contrast with a question's baseline.
-type Rival<'a> = (&'a Arm, &'a Contrast);
+/// A method, and its contrast with a question's baseline.
+#[derive(Clone, Copy)]
+struct MethodContrast<'a> {
+    method: &'a str,
+    contrast: &'a Contrast,
+}
 
 impl<'a> Evidence<'a> {
     pub(crate) fn verdict(&self) -> Verdict {
-        let ranking = self.baseline(Cut::Natural).map(|_| self.rivals_in_ranking());
-        let decisions = self.baseline(self.cut).map(|_| self.rivals_in_deciding());
-        let winners = |rivals: &Option<Vec<Rival<'_>>>, metric: Metric| {
-            let rivals = rivals.as_ref().filter(|_| self.has_intervals())?;
-            let better = rivals.iter().filter(|(_, contrast)| contrast.shows_gain(metric));
-            Some(better.map(|(arm, _)| arm.method.clone()).collect())
+        let aim = Metric::for_aim(self.aim);
+        let ranking = self.only(Cut::Natural).map(|_| self.contrasts_in_ranking());
+        let decisions = self.only(self.baseline_cut()).map(|_| self.contrasts_in_deciding());
+        let methods_that = |contrasts: &Option<Vec<MethodContrast<'_>>>,
+                            holds: &dyn Fn(&Contrast) -> bool| {
+            let contrasts = contrasts.as_ref().filter(|_| self.uncertainty.gives_intervals())?;
+            Some(
+                contrasts
+                    .iter()
+                    .filter(|one| holds(one.contrast))
+                    .map(|one| one.method.to_owned())
+                    .collect(),
+            )
         };
-        let recommended = self.recommended();
+        let statements = self.statements(ranking.as_deref(), decisions.as_deref());
         Verdict {
             model: self.model.to_string(),
-            ranks_better: winners(&ranking, Metric::Auc),
-            decides_better: winners(&decisions, self.aim),
-            recommended: recommended.map(|arm| arm.method.clone()),
-            aim: self.aim,
-            too_few_positives: self.scarcest.0 < ENOUGH,
-            text: self.in_words(ranking.as_deref(), decisions.as_deref(), recommended),
+            ranks_better: methods_that(&ranking, &|contrast| contrast.shows_gain(Metric::Auc)),
+            ranks_worse: methods_that(&ranking, &|contrast| contrast.shows_harm(Metric::Auc)),
+            decides_better: methods_that(&decisions, &|contrast| contrast.shows_gain(aim)),
+            decides_worse: methods_that(&decisions, &|contrast| contrast.shows_harm(aim)),
+            recommended: self.recommended.map(|place| self.arms[place].method.clone()),
+            aim,
+            too_few_positives: self.scarcest.count < ENOUGH,
+            baseline: self.model.cut_for(self.aim).to_string(),
+            text: Vec::from_iter(statements.answers().chain(statements.advice.as_deref()))
+                .join("\n"),
+            statements,
         }
     }
 
-    fn has_intervals(&self) -> bool {
-        self.arms.iter().any(|(_, arm)| arm.metrics.get(&self.aim).is_some_and(|of| of.splits > 1))
+    fn baseline_cut(&self) -> Cut {
+        self.model.cut_for(self.aim).cut()
     }
 
-    fn baseline(&self, cut: Cut) -> Option<&'a Arm> {
-        self.arms.iter().find(|(method, _)| method.is_only(cut)).map(|(_, arm)| *arm)
+    /// The arm that does nothing but apply `cut`.
+    fn only(&self, cut: Cut) -> Option<usize> {
+        self.places.iter().copied().find(|&place| self.plans[place].method.is_only(cut))
     }
 
-    fn rivals_in_ranking(&self) -> Vec<Rival<'a>> {
-        let retrained = self.arms.iter().filter(|(method, _)| !method.only_cuts());
-        retrained.flat_map(|&(_, arm)| Some((arm, arm.versus_none.get(&Metric::Auc)?))).collect()
-    }
-
-    fn rivals_in_deciding(&self) -> Vec<Rival<'a>> {
-        self.arms.iter().flat_map(|&(_, arm)| Some((arm, arm.versus_cut.get(&self.aim)?))).collect()
-    }
-
-    fn recommended(&self) -> Option<&'a Arm> {
-        let mut order = self.arms.clone();
-        order.sort_by_key(|(method, _)| {
-            let simple = [Cut::Natural, Cut::Threshold, Cut::Tuned].map(|cut| method.is_only(cut));
-            (simple.map(|is| !is), !method.is_only_weight())
-        });
-        let is_unbeaten = |candidate: &&Arm| {
-            let others = contrasts(&self.arms, candidate, self.aim, self.test_over_train);
-            !others.iter().any(|other| other.shows_gain(self.aim))
+    /// The arms that have a fit of their own.
+    fn retrained(&self) -> impl Iterator<Item = &'a Arm> {
+        let is_retrained = |&&place: &&usize| {
+            !self.plans[place].method.only_cuts() && self.plans[place].origin == Origin::Listed
         };
-        order.into_iter().map(|(_, arm)| arm).find(is_unbeaten)
+        self.places.iter().filter(is_retrained).map(|&place| &self.arms[place])
+    }
+
+    fn contrasts_in_ranking(&self) -> Vec<MethodContrast<'a>> {
+        let contrast = |arm: &'a Arm| {
+            Some(MethodContrast {
+                method: &arm.method,
+                contrast: arm.versus_none.get(&Metric::Auc)?,
+            })
+        };
+        self.retrained().flat_map(contrast).collect()
+    }
+
+    /// A method whose cut ignores the aim is judged by its form with the cut moved, if that ran.
+    fn contrasts_in_deciding(&self) -> Vec<MethodContrast<'a>> {
+        let is_replaced = |plan: &ArmPlan| {
+            let mut others = self.places.iter().map(|&place| &self.plans[place]);
+            let is_moved_form = |other: &ArmPlan| {
+                other.origin == Origin::AddedForCut && other.method.trains_as(&plan.method)
+            };
+            plan.origin == Origin::Listed && !plan.follows_aim && others.any(is_moved_form)
+        };
+        let judged = self.places.iter().filter(|&&place| !is_replaced(&self.plans[place]));
+        let aim = Metric::for_aim(self.aim);
+        let contrast = |arm: &'a Arm| {
+            Some(MethodContrast { method: &arm.method, contrast: arm.versus_cut.get(&aim)? })
+        };
+        judged.flat_map(|&place| contrast(&self.arms[place])).collect()
     }
 }

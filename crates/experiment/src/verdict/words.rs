@@ -1,141 +1,204 @@
-use super::{ENOUGH, Evidence, Rival};
-use crate::compare::contrasts;
-use crate::spec::Cut;
-use crate::{Arm, Contrast, Metric};
+//! The verdict as sentences.
+
+use steelyard_pipeline::internal::Cut;
+
+use super::{ENOUGH, Evidence, MethodContrast, Statements};
+use crate::compare::Uncertainty;
+use crate::numbers::{decimals_for, listed, significant, told_apart};
+use crate::{Aim, Arm, Contrast, Metric};
 
 impl Evidence<'_> {
-    pub(super) fn in_words(
+    pub(super) fn statements(
         &self,
-        ranking: Option<&[Rival<'_>]>,
-        decisions: Option<&[Rival<'_>]>,
-        recommended: Option<&Arm>,
-    ) -> String {
-        let Some(recommended) = recommended else {
-            return "No method could be run, so there is no verdict.".into();
+        ranking: Option<&[MethodContrast<'_>]>,
+        decisions: Option<&[MethodContrast<'_>]>,
+    ) -> Statements {
+        let only_caution =
+            |caution: &str| Statements { caution: Some(caution.into()), ..Statements::default() };
+        let Some(recommended) = self.recommended else {
+            return only_caution(match self.places {
+                [] => "No method could be run, so there is no verdict.",
+                _ => "No method has a value for the aim, so there is no verdict.",
+            });
         };
-        if !self.has_intervals() {
-            return "One split cannot tell a difference from noise; raise --repeats.".into();
+        if !self.uncertainty.gives_intervals() {
+            return only_caution(
+                "One split cannot tell a difference from noise; use more repeats.",
+            );
         }
-        let paragraphs = [
-            self.caution(),
-            Some(format!("Ranking: {}", self.ranking(ranking))),
-            Some(format!("Decisions: {}", self.decisions(decisions))),
-            Some(format!("Probabilities: {}", self.probabilities())),
-            Some(self.advice(recommended)),
-        ];
-        paragraphs.into_iter().flatten().collect::<Vec<_>>().join("\n")
+        let about = match self.uncertainty {
+            Uncertainty::BetweenSplits { .. } => "",
+            Uncertainty::BetweenDraws { .. } => " of these fitted models",
+        };
+        Statements {
+            caution: self.caution(),
+            ranking: Some(format!("Ranking{about}: {}", ranking_in_words(ranking))),
+            decisions: Some(format!("Decisions{about}: {}", self.decisions(decisions))),
+            probabilities: Some(format!("Probabilities: {}", self.probabilities())),
+            advice: Some(self.advice(recommended)),
+        }
     }
 
     fn caution(&self) -> Option<String> {
-        let (count, positive) = self.scarcest;
-        let class = if positive { "positives" } else { "negatives" };
-        let unit = if self.grouped { " groups with" } else { "" };
+        let count = self.scarcest.count;
+        let class = if self.scarcest.is_positive { "positives" } else { "negatives" };
+        let unit = if self.is_grouped { " groups with" } else { "" };
         (count < ENOUGH).then(|| {
             format!("Caution: {count}{unit} {class} are too few to tell any but large effects from noise.")
         })
     }
 
-    fn ranking(&self, rivals: Option<&[Rival<'_>]>) -> String {
-        let Some(rivals) = rivals else { return "not answered, as none was not run.".into() };
-        match findings(rivals, Metric::Auc) {
-            Finding::Untried => "moving the cut cannot change it, and nothing else was run.".into(),
-            Finding::Gain(all, best) => format!("AUC is higher with {all} ({best})."),
-            Finding::Unclear(best) => format!("no detectable gain in AUC (best is {best})."),
-        }
-    }
-
-    fn decisions(&self, rivals: Option<&[Rival<'_>]>) -> String {
-        let aim = self.aim.in_words();
-        let (Some(rivals), Some(moved)) = (rivals, self.baseline(self.cut)) else {
-            let baseline = if self.cut == Cut::Threshold { "threshold" } else { "tuned" };
+    fn decisions(&self, contrasts: Option<&[MethodContrast<'_>]>) -> String {
+        let metric = Metric::for_aim(self.aim);
+        let (Some(contrasts), Some(moved)) = (contrasts, self.only(self.baseline_cut())) else {
+            let baseline = self.model.cut_for(self.aim);
             return format!("not answered, as {baseline}, which only moves the cut, was not run.");
         };
-        let effect = match self.baseline(Cut::Natural) {
-            Some(none) => format!(
-                "takes {aim} {} and the error rate {}",
-                change(none, moved, self.aim),
-                change(none, moved, Metric::Error)
-            ),
+        let (moved, none) =
+            (&self.arms[moved], self.only(Cut::Natural).map(|none| &self.arms[none]));
+        let effect_on = |metric: Metric| match none.filter(|_| metric.depends_on_cut()) {
+            Some(none) => {
+                format!("takes the {} {}", metric.in_words(), change(none, moved, metric))
+            }
             None => format!(
-                "gives {aim} {} and error rate {}",
-                mean(moved, self.aim),
-                mean(moved, Metric::Error)
+                "leaves the {} at {}",
+                metric.in_words(),
+                span(&[moved], |arm| arm.mean(metric))
             ),
         };
-        let beyond = match findings(rivals, self.aim) {
-            Finding::Untried => String::new(),
-            Finding::Gain(all, best) => format!(" It is beaten by {all} ({best})."),
-            Finding::Unclear(best) => format!(" Nothing detectably beats that (best is {best})."),
+        let mut text = format!("moving the cut ({}) {}", moved.method, effect_on(metric));
+        if self.aim == Aim::BalancedAccuracy {
+            text += &format!(", and {}", effect_on(Metric::Error));
+        }
+        let Shown { gains, harms, best } = Shown::among(contrasts, metric);
+        text += &match (gains, best) {
+            (Some(gains), _) => format!(". It is beaten by {gains}."),
+            (None, Some(best)) => format!(". Nothing detectably beats that (best is {best})."),
+            (None, None) => ".".into(),
         };
-        format!("moving the cut ({}) {effect}.{beyond}", moved.method)
+        text + &harms.map_or(String::new(), |harms| format!(" It beats {harms}."))
     }
 
     fn probabilities(&self) -> String {
-        if !self.model.has_probabilities() {
-            return "this model has none.".into();
-        }
         let brier = |arm: &Arm| arm.mean(Metric::Brier);
         let raw = |arm: &Arm| arm.uncorrected.get(&Metric::Brier).map_or(brier(arm), |of| of.mean);
-        let retrained = |exact: bool| -> Vec<&Arm> {
-            let arms = self.arms.iter().filter(|(method, _)| !method.only_cuts());
-            arms.map(|(_, arm)| *arm).filter(|arm| arm.exact_correction == Some(exact)).collect()
-        };
-        let (exact, inexact) = (retrained(true), retrained(false));
-        let plain = self.arms.iter().find(|(method, _)| method.only_cuts());
-        let mut parts = Vec::from_iter(plain.map(|(_, arm)| span(&[arm], brier) + " as they are"));
+        let names = |arms: &[&Arm]| listed(arms.iter().map(|arm| arm.method.as_str()));
+        let with_probabilities =
+            || self.places.iter().filter(|&&place| brier(&self.arms[place]).is_some());
+        let (calibrated, others): (Vec<usize>, Vec<usize>) =
+            with_probabilities().partition(|&&place| self.plans[place].method.calibrates());
+        let calibrated: Vec<&Arm> = calibrated.into_iter().map(|place| &self.arms[place]).collect();
+        let plain = others.iter().find(|&&place| self.plans[place].method.only_cuts());
+        let retrained =
+            self.retrained().filter(|arm| brier(arm).is_some() && !calibrated.contains(arm));
+        let (exact, inexact): (Vec<&Arm>, Vec<&Arm>) =
+            retrained.partition(|arm| arm.exact_correction == Some(true));
+
+        let mut parts =
+            Vec::from_iter(plain.map(|&place| span(&[&self.arms[place]], brier) + " as they are"));
         if !exact.is_empty() {
             let (raw, corrected) = (span(&exact, raw), span(&exact, brier));
             parts.push(format!("{raw} after {}, corrected to {corrected}", names(&exact)));
         }
         if !inexact.is_empty() {
-            let bent = span(&inexact, brier);
-            parts.push(format!("{bent} after {}, with no exact correction", names(&inexact)));
+            parts.push(format!(
+                "{} after {}, with no exact correction",
+                span(&inexact, brier),
+                names(&inexact)
+            ));
+        }
+        if !calibrated.is_empty() {
+            parts.push(format!("{} after {}", span(&calibrated, brier), names(&calibrated)));
+        }
+        if parts.is_empty() {
+            return "this model has none.".into();
         }
         format!("the Brier score (lower is better) is {}.", parts.join("; "))
     }
 
-    fn advice(&self, recommended: &Arm) -> String {
-        let mut advice =
-            format!("Recommended for {}: {}.", self.aim.in_words(), recommended.method);
-        if self.arms.len() == 1 {
+    fn advice(&self, recommended: usize) -> String {
+        let (arm, metric) = (&self.arms[recommended], Metric::for_aim(self.aim));
+        let mut advice = format!("Recommended for {}: {}.", self.aim.in_words(), arm.method);
+        if self.places.len() == 1 {
             advice += " Nothing else was run to compare it with.";
         }
-        if let Some(none) = self.baseline(Cut::Natural)
-            && let Some(entry) = self.arms.iter().find(|(_, arm)| std::ptr::eq(*arm, recommended))
+        if let Some(value) =
+            arm.mean(metric).filter(|&value| !self.guess.is_beaten_by(value, metric))
         {
-            let error = &contrasts(&[*entry], none, Metric::Error, self.test_over_train)[0];
-            if error.is_clear() && !error.shows_gain(Metric::Error) {
-                let (least, ours) = (mean(none, Metric::Error), mean(recommended, Metric::Error));
-                advice += &format!(
-                    " If the error rate is what counts, choose none ({least} against {ours})."
-                );
-            }
+            let [ours, guessed] = told_apart([value, self.guess.value]);
+            advice +=
+                &format!(" It is no better than {} ({ours} against {guessed}).", self.guess.rule);
         }
-        advice
+        advice + &self.fewer_errors(recommended).unwrap_or_default()
+    }
+
+    /// Offers `none` to a user who named no aim, if it errs less than both the recommended method
+    /// and flagging no row.
+    fn fewer_errors(&self, recommended: usize) -> Option<String> {
+        let none = self.only(Cut::Natural).filter(|_| self.aim == Aim::BalancedAccuracy)?;
+        let errors =
+            [self.arms[none].mean(Metric::Error)?, self.arms[recommended].mean(Metric::Error)?];
+        let is_of_use =
+            self.arms[none].mean(Metric::Tpr)? > 0.0 && errors[0] < self.guess.share_of_positives;
+        let contrast = self.uncertainty.contrast(self.arms, [recommended, none], Metric::Error);
+        let [least, ours] = told_apart(errors);
+        (is_of_use && contrast.low? > 0.0).then(|| {
+            format!(" If the error rate is what counts, choose none ({least} against {ours}).")
+        })
     }
 }
 
-enum Finding {
-    Untried,
-    /// The methods shown to be better, and the best of them with its interval.
-    Gain(String, String),
-    /// The most promising method, with its interval.
-    Unclear(String),
+fn ranking_in_words(contrasts: Option<&[MethodContrast<'_>]>) -> String {
+    let Some(contrasts) = contrasts else { return "not answered, as none was not run.".into() };
+    match Shown::among(contrasts, Metric::Auc) {
+        Shown { gains: Some(gains), harms: Some(harms), .. } => {
+            format!("AUC is higher with {gains}, and lower with {harms}.")
+        }
+        Shown { gains: Some(gains), .. } => format!("AUC is higher with {gains}."),
+        Shown { harms: Some(harms), best: Some(best), .. } => {
+            format!("AUC is lower with {harms}. The rest show no detectable gain (best is {best}).")
+        }
+        Shown { harms: Some(harms), .. } => format!("AUC is lower with {harms}."),
+        Shown { best: Some(best), .. } => format!("no detectable gain in AUC (best is {best})."),
+        Shown { .. } => "moving the cut cannot change it, and nothing else was run.".into(),
+    }
 }
 
-fn findings(rivals: &[Rival<'_>], metric: Metric) -> Finding {
-    let sign = if metric.higher_is_better() { 1.0 } else { -1.0 };
-    let best_of = |rivals: &[Rival<'_>]| {
-        let gain = |rival: &&Rival<'_>| rival.1.difference.map_or(f64::MIN, |gap| sign * gap);
-        let best = rivals.iter().rev().max_by(|a, b| gain(a).total_cmp(&gain(b)));
-        best.map(|(arm, contrast)| format!("{}: {}", arm.method, interval(contrast)))
-    };
-    let better: Vec<Rival<'_>> =
-        rivals.iter().copied().filter(|(_, contrast)| contrast.shows_gain(metric)).collect();
-    match (best_of(&better), best_of(rivals)) {
-        (Some(best), _) => Finding::Gain(names(&Vec::from_iter(better.iter().map(|r| r.0))), best),
-        (None, Some(best)) => Finding::Unclear(best),
-        (None, None) => Finding::Untried,
+/// What some contrasts show, as phrases.
+struct Shown {
+    /// The methods shown to be better, and the best of them with its interval.
+    gains: Option<String>,
+    /// The methods shown to be worse, and the worst of them with its interval.
+    harms: Option<String>,
+    /// The most promising of the others, with its interval.
+    best: Option<String>,
+}
+
+impl Shown {
+    fn among(contrasts: &[MethodContrast<'_>], metric: Metric) -> Self {
+        let those = |holds: &dyn Fn(&Contrast) -> bool| {
+            Vec::from_iter(contrasts.iter().copied().filter(|one| holds(one.contrast)))
+        };
+        let extreme = |some: &[MethodContrast<'_>], sign: f64| {
+            let size = |one: &&MethodContrast<'_>| {
+                one.contrast.difference.map_or(f64::MIN, |gap| sign * gap)
+            };
+            let one = some.iter().rev().max_by(|a, b| size(a).total_cmp(&size(b)))?;
+            Some(format!("{}: {}", one.method, interval(one.contrast)))
+        };
+        let named = |some: &[MethodContrast<'_>], sign: f64| match some {
+            [only] => Some(format!("{} ({})", only.method, interval(only.contrast))),
+            _ => Some(format!(
+                "{} ({})",
+                listed(some.iter().map(|one| one.method)),
+                extreme(some, sign)?
+            )),
+        };
+        Self {
+            gains: named(&those(&|contrast| contrast.shows_gain(metric)), metric.sign()),
+            harms: named(&those(&|contrast| contrast.shows_harm(metric)), -metric.sign()),
+            best: extreme(&those(&|contrast| !contrast.is_clear()), metric.sign()),
+        }
     }
 }
 
@@ -145,34 +208,26 @@ fn interval(contrast: &Contrast) -> String {
     else {
         return "no interval".into();
     };
-    // Enough digits that a small effect does not read as zero.
-    let size = low.abs().max(high.abs());
-    let digits = if size > 0.0 { (1.0 - size.log10().floor()).clamp(3.0, 6.0) as usize } else { 3 };
+    let digits = decimals_for(low.abs().max(high.abs()));
     format!("{difference:+.digits$}, 95% interval {low:+.digits$} to {high:+.digits$}")
 }
 
-fn mean(arm: &Arm, metric: Metric) -> String {
-    span(&[arm], |arm| arm.mean(metric))
-}
-
 fn change(from: &Arm, to: &Arm, metric: Metric) -> String {
-    format!("from {} to {}", mean(from, metric), mean(to, metric))
+    match (from.mean(metric), to.mean(metric)) {
+        (Some(from), Some(to)) => {
+            let [from, to] = told_apart([from, to]);
+            format!("from {from} to {to}")
+        }
+        _ => format!("to {}", span(&[to], |arm| arm.mean(metric))),
+    }
 }
 
 /// The arms' one value, or their range.
 fn span(arms: &[&Arm], value: impl Fn(&Arm) -> Option<f64>) -> String {
     let values = || arms.iter().flat_map(|arm| value(arm));
     let ends = [values().reduce(f64::min), values().reduce(f64::max)];
-    match ends.map(|end| end.map_or("undefined".into(), |end| format!("{end:.3}"))) {
+    match ends.map(|end| end.map_or("undefined".into(), significant)) {
         [least, most] if least == most => least,
         [least, most] => format!("{least}-{most}"),
-    }
-}
-
-fn names(arms: &[&Arm]) -> String {
-    let names: Vec<&str> = arms.iter().map(|arm| arm.method.as_str()).collect();
-    match names.split_last() {
-        Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
-        _ => names.concat(),
     }
 }

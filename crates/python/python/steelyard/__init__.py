@@ -6,6 +6,7 @@ from ._compare import compare
 from ._comparison import Comparison
 from ._dissimilarity import DissimilarityClassifier
 from ._measure import pdist, roc_auc_score
+from ._nonlinear import Blend, Boost, DistanceRidge, Forest
 from ._over import ADASYN, SMOTE, BorderlineSMOTE, RandomOverSampler
 from ._under import (
     HartCondensing,
@@ -27,11 +28,15 @@ __all__ = [
     "QDA",
     "SMOTE",
     "BestLinear",
+    "Blend",
+    "Boost",
     "BorderlineSMOTE",
     "Comparison",
     "DiagonalLDA",
     "DissimilarityClassifier",
+    "DistanceRidge",
     "Fisher",
+    "Forest",
     "HartCondensing",
     "KCentres",
     "Logistic",

@@ -21,7 +21,7 @@ _FLOAT = np.finfo(np.float64)
 
 def _has_probabilities(classifier: "Classifier") -> bool:
     try:
-        return _native.has_probabilities(classifier._model())
+        return _native.has_probabilities(classifier._model(), classifier._named_method())
     except ValueError:
         # A bad parameter is for `fit` to report.
         return False
@@ -34,6 +34,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     scale: str | None
     metric: str
     cost: float | None
+    # An estimator that an earlier release pickled lacks the later parameters, and reads these.
+    aim: str | None = None
+    gaps: bool = False
     prevalence: float | None = None
     pos_label: object
     random_state: RandomState
@@ -44,8 +47,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """The model in the command line's vocabulary."""
         raise NotImplementedError
 
-    def _method(self, target: Target) -> str:
+    def _named_method(self) -> str:
+        """The method, as far as it is known before the labels are."""
         return text("method", self.method)
+
+    def _method(self, target: Target) -> str:
+        return self._named_method()
 
     def _pos_label(self) -> object:
         return self.pos_label
@@ -55,6 +62,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             scale=self.scale,
             metric=self.metric,
             space="direct" if self.metric == PRECOMPUTED else None,
+            aim=self.aim,
             cost=self.cost,
             prevalence=self.prevalence,
             random_state=self.random_state,
@@ -68,8 +76,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         validate_data(self, rows, skip_check_array=True)
         target = read_target(as_labels(y, len(rows)), self._pos_label(), pool=False)
         data = read_training(rows, is_matrix=self.metric == PRECOMPUTED)
+        model, method = self._model(), self._method(target)
         try:
-            fitted = _native.fit(data, target, self._model(), self._method(target), self._options())
+            fitted, notices = _native.fit(data, target, model, method, self._options())
         except ValueError as error:
             if data.is_matrix and "is negative" in str(error):
                 # scikit-learn knows this refusal by its opening words.
@@ -79,7 +88,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._positive = target.positive
         self._categorical = list(data.levels)
         self._fitted = fitted
-        for notice in fitted.notices:
+        for notice in notices:
             warnings.warn(notice, stacklevel=2)
         return self
 

@@ -1,9 +1,9 @@
-"""The models, as scikit-learn classifiers of two classes."""
+"""The linear, quadratic and neighbour models, as scikit-learn classifiers of two classes."""
 
 from typing import Literal
 
 from ._classifier import Classifier
-from ._options import RandomState, count, option
+from ._options import RandomState, count, flag, option
 
 
 class LDA(Classifier):
@@ -15,12 +15,16 @@ class LDA(Classifier):
         A known share of positives, which is used in the cut only.
     shrinkage : float, "auto" or None
         How far the covariance moves toward its diagonal, from 0 to 1; "auto" is Ledoit-Wolf.
+    gaps : bool
+        Whether a column that has missing values also gets an indicator of them.
     method : str
         How to rebalance, such as "threshold", "weight" or "wilson:k=5+smote".
     scale : "zscore", "minmax" or None
         How columns are scaled, from the training rows.
     metric : str
         The distance by which the method finds neighbours.
+    aim : str or None
+        What the cut should achieve, such as "recall=0.9". With no method, it is moved there.
     cost : float or None
         False alarms that a missed positive is worth, at which "threshold" and "tuned" aim.
     prevalence : float or None
@@ -36,9 +40,11 @@ class LDA(Classifier):
         *,
         prior: float | None = None,
         shrinkage: float | Literal["auto"] | None = None,
+        gaps: bool = False,
         method: str = "none",
         scale: str | None = "zscore",
         metric: str = "euclidean",
+        aim: str | None = None,
         cost: float | None = None,
         prevalence: float | None = None,
         pos_label: object = None,
@@ -46,16 +52,19 @@ class LDA(Classifier):
     ) -> None:
         self.prior = prior
         self.shrinkage = shrinkage
+        self.gaps = gaps
         self.method = method
         self.scale = scale
         self.metric = metric
+        self.aim = aim
         self.cost = cost
         self.prevalence = prevalence
         self.pos_label = pos_label
         self.random_state = random_state
 
     def _model(self) -> str:
-        return "lda" + option("prior", self.prior) + option("shrink", self.shrinkage)
+        options = option("prior", self.prior) + option("shrink", self.shrinkage)
+        return "lda" + options + flag("gaps", self.gaps)
 
 
 class DiagonalLDA(Classifier):
@@ -65,12 +74,16 @@ class DiagonalLDA(Classifier):
     ----------
     prior : float or None
         A known share of positives, which is used in the cut only.
+    gaps : bool
+        Whether a column that has missing values also gets an indicator of them.
     method : str
         How to rebalance, such as "threshold", "weight" or "wilson:k=5+smote".
     scale : "zscore", "minmax" or None
         How columns are scaled, from the training rows.
     metric : str
         The distance by which the method finds neighbours.
+    aim : str or None
+        What the cut should achieve, such as "recall=0.9". With no method, it is moved there.
     cost : float or None
         False alarms that a missed positive is worth, at which "threshold" and "tuned" aim.
     prevalence : float or None
@@ -85,25 +98,30 @@ class DiagonalLDA(Classifier):
         self,
         *,
         prior: float | None = None,
+        gaps: bool = False,
         method: str = "none",
         scale: str | None = "zscore",
         metric: str = "euclidean",
+        aim: str | None = None,
         cost: float | None = None,
         prevalence: float | None = None,
         pos_label: object = None,
         random_state: RandomState = 0,
     ) -> None:
         self.prior = prior
+        self.gaps = gaps
         self.method = method
         self.scale = scale
         self.metric = metric
+        self.aim = aim
         self.cost = cost
         self.prevalence = prevalence
         self.pos_label = pos_label
         self.random_state = random_state
 
     def _model(self) -> str:
-        return "diagonal-lda" + option("prior", self.prior)
+        options = option("prior", self.prior)
+        return "diagonal-lda" + options + flag("gaps", self.gaps)
 
 
 class QDA(Classifier):
@@ -115,12 +133,16 @@ class QDA(Classifier):
         A known share of positives, which is used in the cut only.
     ridge : float or None
         Added to each covariance's diagonal, relative to the data's scale.
+    gaps : bool
+        Whether a column that has missing values also gets an indicator of them.
     method : str
         How to rebalance, such as "threshold", "weight" or "wilson:k=5+smote".
     scale : "zscore", "minmax" or None
         How columns are scaled, from the training rows.
     metric : str
         The distance by which the method finds neighbours.
+    aim : str or None
+        What the cut should achieve, such as "recall=0.9". With no method, it is moved there.
     cost : float or None
         False alarms that a missed positive is worth, at which "threshold" and "tuned" aim.
     prevalence : float or None
@@ -136,9 +158,11 @@ class QDA(Classifier):
         *,
         prior: float | None = None,
         ridge: float | None = None,
+        gaps: bool = False,
         method: str = "none",
         scale: str | None = "zscore",
         metric: str = "euclidean",
+        aim: str | None = None,
         cost: float | None = None,
         prevalence: float | None = None,
         pos_label: object = None,
@@ -146,16 +170,19 @@ class QDA(Classifier):
     ) -> None:
         self.prior = prior
         self.ridge = ridge
+        self.gaps = gaps
         self.method = method
         self.scale = scale
         self.metric = metric
+        self.aim = aim
         self.cost = cost
         self.prevalence = prevalence
         self.pos_label = pos_label
         self.random_state = random_state
 
     def _model(self) -> str:
-        return "qda" + option("prior", self.prior) + option("ridge", self.ridge)
+        options = option("prior", self.prior) + option("ridge", self.ridge)
+        return "qda" + options + flag("gaps", self.gaps)
 
 
 class BestLinear(Classifier):
@@ -165,12 +192,16 @@ class BestLinear(Classifier):
     ----------
     prior : float or None
         A known share of positives, which is used in the cut only.
+    gaps : bool
+        Whether a column that has missing values also gets an indicator of them.
     method : str
         How to rebalance, such as "threshold", "weight" or "wilson:k=5+smote".
     scale : "zscore", "minmax" or None
         How columns are scaled, from the training rows.
     metric : str
         The distance by which the method finds neighbours.
+    aim : str or None
+        What the cut should achieve, such as "recall=0.9". With no method, it is moved there.
     cost : float or None
         False alarms that a missed positive is worth, at which "threshold" and "tuned" aim.
     prevalence : float or None
@@ -185,40 +216,49 @@ class BestLinear(Classifier):
         self,
         *,
         prior: float | None = None,
+        gaps: bool = False,
         method: str = "none",
         scale: str | None = "zscore",
         metric: str = "euclidean",
+        aim: str | None = None,
         cost: float | None = None,
         prevalence: float | None = None,
         pos_label: object = None,
         random_state: RandomState = 0,
     ) -> None:
         self.prior = prior
+        self.gaps = gaps
         self.method = method
         self.scale = scale
         self.metric = metric
+        self.aim = aim
         self.cost = cost
         self.prevalence = prevalence
         self.pos_label = pos_label
         self.random_state = random_state
 
     def _model(self) -> str:
-        return "best-linear" + option("prior", self.prior)
+        options = option("prior", self.prior)
+        return "best-linear" + options + flag("gaps", self.gaps)
 
 
 class Fisher(Classifier):
-    """Minimum-norm least squares on the labels. It has no probabilities.
+    """Minimum-norm least squares on the labels. It has probabilities only with "calibrate".
 
     Parameters
     ----------
     ridge : float, "auto" or None
         The penalty; "auto" chooses it by validation inside the training rows.
+    gaps : bool
+        Whether a column that has missing values also gets an indicator of them.
     method : str
         How to rebalance, such as "threshold", "weight" or "wilson:k=5+smote".
     scale : "zscore", "minmax" or None
         How columns are scaled, from the training rows.
     metric : str
         The distance by which the method finds neighbours.
+    aim : str or None
+        What the cut should achieve, such as "recall=0.9". With no method, it is moved there.
     cost : float or None
         False alarms that a missed positive is worth, at which "threshold" and "tuned" aim.
     pos_label : label or None
@@ -231,27 +271,32 @@ class Fisher(Classifier):
         self,
         *,
         ridge: float | Literal["auto"] | None = None,
+        gaps: bool = False,
         method: str = "none",
         scale: str | None = "zscore",
         metric: str = "euclidean",
+        aim: str | None = None,
         cost: float | None = None,
         pos_label: object = None,
         random_state: RandomState = 0,
     ) -> None:
         self.ridge = ridge
+        self.gaps = gaps
         self.method = method
         self.scale = scale
         self.metric = metric
+        self.aim = aim
         self.cost = cost
         self.pos_label = pos_label
         self.random_state = random_state
 
     def _model(self) -> str:
-        return "fisher" + option("ridge", self.ridge)
+        options = option("ridge", self.ridge)
+        return "fisher" + options + flag("gaps", self.gaps)
 
 
 class KNN(Classifier):
-    """The vote of the nearest neighbours. It has no probabilities.
+    """The vote of the nearest neighbours. It has probabilities only with "calibrate".
 
     The score is the distance to the deciding neighbour of one class less that to the other's.
 
@@ -265,6 +310,8 @@ class KNN(Classifier):
         How columns are scaled, from the training rows.
     metric : str
         "euclidean", "manhattan", "chebyshev", "cosine", "gower" or "precomputed".
+    aim : str or None
+        What the cut should achieve, such as "recall=0.9". With no method, it is moved there.
     cost : float or None
         False alarms that a missed positive is worth, at which "threshold" and "tuned" aim.
     pos_label : label or None
@@ -280,6 +327,7 @@ class KNN(Classifier):
         method: str = "none",
         scale: str | None = "zscore",
         metric: str = "euclidean",
+        aim: str | None = None,
         cost: float | None = None,
         pos_label: object = None,
         random_state: RandomState = 0,
@@ -288,6 +336,7 @@ class KNN(Classifier):
         self.method = method
         self.scale = scale
         self.metric = metric
+        self.aim = aim
         self.cost = cost
         self.pos_label = pos_label
         self.random_state = random_state
@@ -304,12 +353,18 @@ class Logistic(Classifier):
     ----------
     ridge : float or None
         The penalty; by default a small one, so that separable data converge.
+    l2 : float, "auto" or None
+        In place of `ridge`, a penalty on the scaled columns' slopes: scikit-learn's ``1 / C``.
+    gaps : bool
+        Whether a column that has missing values also gets an indicator of them.
     method : str
         How to rebalance, such as "threshold", "weight" or "wilson:k=5+smote".
     scale : "zscore", "minmax" or None
         How columns are scaled, from the training rows.
     metric : str
         The distance by which the method finds neighbours.
+    aim : str or None
+        What the cut should achieve, such as "recall=0.9". With no method, it is moved there.
     cost : float or None
         False alarms that a missed positive is worth, at which "threshold" and "tuned" aim.
     prevalence : float or None
@@ -320,26 +375,35 @@ class Logistic(Classifier):
         Seeds the method, and orders equal distances.
     """
 
+    l2: float | Literal["auto"] | None = None
+
     def __init__(
         self,
         *,
         ridge: float | None = None,
+        l2: float | Literal["auto"] | None = None,
+        gaps: bool = False,
         method: str = "none",
         scale: str | None = "zscore",
         metric: str = "euclidean",
+        aim: str | None = None,
         cost: float | None = None,
         prevalence: float | None = None,
         pos_label: object = None,
         random_state: RandomState = 0,
     ) -> None:
         self.ridge = ridge
+        self.l2 = l2
+        self.gaps = gaps
         self.method = method
         self.scale = scale
         self.metric = metric
+        self.aim = aim
         self.cost = cost
         self.prevalence = prevalence
         self.pos_label = pos_label
         self.random_state = random_state
 
     def _model(self) -> str:
-        return "logistic" + option("ridge", self.ridge)
+        options = option("ridge", self.ridge) + option("l2", self.l2)
+        return "logistic" + options + flag("gaps", self.gaps)

@@ -17,7 +17,7 @@ from ._learner import Learner
 from ._options import PRECOMPUTED, RandomState, count, number, options, text
 
 # The parameters of a classifier that are not its model's.
-_PIPELINE = ["method", "scale", "metric", "cost", "prevalence", "pos_label", "random_state"]
+_PIPELINE = ["method", "scale", "metric", "aim", "cost", "prevalence", "pos_label", "random_state"]
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Plan:
     groups: list[int] | None
     folds: int
     holdout: float | None
-    repeats: int
+    repeats: int | None
     # How the report says that it was made.
     call: str
 
@@ -42,17 +42,18 @@ def compare(
     groups: Any = None,
     folds: int = 5,
     holdout: float | None = None,
-    repeats: int = 10,
+    repeats: int | None = None,
     metric: str = "euclidean",
     scale: str | None = "zscore",
     space: str | None = None,
     prune: str = "rows",
+    aim: str | None = None,
     cost: float | None = None,
     prevalence: float | None = None,
     random_state: RandomState = 0,
     n_jobs: int | None = None,
 ) -> Comparison:
-    """Find whether rebalancing helps on these data, by how much, and at what cost.
+    """Find whether to rebalance, which model and cut to use, and how well they will do.
 
     Parameters
     ----------
@@ -62,7 +63,7 @@ def compare(
         Labels.
     models : str, classifier, list of those, or dict of them by name
         Specs such as "lda" or "knn:k=3", and scikit-learn classifiers, which are given encoded,
-        scaled and resampled rows. By default, a short list that suits the input.
+        scaled and resampled rows. By default, a list that suits the input.
     methods : str or list of str
         Specs such as "none", "weight" or "wilson:k=5+hart". By default, a list for each model.
     pos_label : label or None
@@ -73,8 +74,8 @@ def compare(
         The parts of each cross-validation.
     holdout : float or None
         The share of rows to test on, in place of folds.
-    repeats : int
-        How often the rows are divided afresh.
+    repeats : int or None
+        How often the rows are divided afresh; by default 10, and fewer on large data.
     metric : str
         "euclidean", "manhattan", "chebyshev", "cosine", "gower" or "precomputed".
     scale : "zscore", "minmax" or None
@@ -83,6 +84,8 @@ def compare(
         What stands for an object; by default features for a table, else its dissimilarities.
     prune : "rows", "columns" or "both"
         Whether selectors remove training objects, prototypes or both.
+    aim : str or None
+        What to achieve, such as "f1", "recall=0.9" or "flag=0.05"; by default balanced accuracy.
     cost : float or None
         False alarms that a missed positive is worth. The verdict then aims at the least cost.
     prevalence : float or None
@@ -95,7 +98,8 @@ def compare(
     Returns
     -------
     Comparison
-        A DataFrame with one row for each model and method, which also holds the verdicts.
+        A DataFrame with one row for each model and method, which also holds the recommendation
+        and the verdicts.
     """
     rows = as_rows(X)
     target = read_target(as_labels(y, len(rows)), pos_label)
@@ -104,6 +108,7 @@ def compare(
         metric=metric,
         space=space,
         prune=prune,
+        aim=aim,
         cost=cost,
         prevalence=prevalence,
         random_state=random_state,
@@ -122,6 +127,7 @@ def compare(
         "scale": scale,
         "space": space,
         "prune": prune,
+        "aim": aim,
         "cost": cost,
         "prevalence": prevalence,
         "random_state": settings.seed,
@@ -132,7 +138,7 @@ def compare(
         groups=None if groups is None else _numbered(groups),
         folds=count("folds", folds),
         holdout=None if holdout is None else number("holdout", holdout),
-        repeats=count("repeats", repeats),
+        repeats=None if repeats is None else count("repeats", repeats),
         call=_call(shown, grouped=groups is not None),
     )
     data = read_training(rows, is_matrix=metric == PRECOMPUTED)

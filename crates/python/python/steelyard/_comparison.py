@@ -24,6 +24,12 @@ class Comparison(pd.DataFrame):
     _page: str
 
     @property
+    def recommendation(self) -> dict[str, Any] | None:
+        """The `model` and `method` to use, whether they `rebalance`, and what is `expected`."""
+        recommendation: dict[str, Any] | None = self._details.get("recommendation")
+        return recommendation
+
+    @property
     def verdicts(self) -> pd.DataFrame:
         """For each model: `ranks_better`, `decides_better`, `recommended`, and the `text`."""
         return pd.DataFrame(self._details["verdicts"]).set_index("model")
@@ -50,7 +56,7 @@ class Comparison(pd.DataFrame):
 
     @property
     def text(self) -> str:
-        """The table and the verdicts, as the command line prints them."""
+        """The answer, the tables and the verdicts, as ``steelyard compare --all`` prints them."""
         return self._text
 
     @property

@@ -31,6 +31,8 @@ class DissimilarityClassifier(Classifier):
         By default the former, unless the selector is a sampler with ``metric="precomputed"``.
     scale : "zscore", "minmax" or None
         How features are scaled before distances are taken. A matrix is never scaled.
+    aim : str or None
+        What the cut should achieve, such as "recall=0.9". With no method, it is moved there.
     cost : float or None
         False alarms that a missed positive is worth, at which "threshold" and "tuned" aim.
     prevalence : float or None
@@ -50,6 +52,7 @@ class DissimilarityClassifier(Classifier):
         prune: str = "rows",
         space: str | None = None,
         scale: str | None = "zscore",
+        aim: str | None = None,
         cost: float | None = None,
         prevalence: float | None = None,
         pos_label: object = None,
@@ -61,6 +64,7 @@ class DissimilarityClassifier(Classifier):
         self.prune = prune
         self.space = space
         self.scale = scale
+        self.aim = aim
         self.cost = cost
         self.prevalence = prevalence
         self.pos_label = pos_label
@@ -77,11 +81,14 @@ class DissimilarityClassifier(Classifier):
     def _model(self) -> str:
         return text("model", self.model)
 
+    def _named_method(self) -> str:
+        return self.selector if isinstance(self.selector, str) else "none"
+
     def _method(self, target: Target) -> str:
         if isinstance(self.selector, Sampler):
             return self.selector._spec(target)
         if self.selector is None or isinstance(self.selector, str):
-            return "none" if self.selector is None else self.selector
+            return self._named_method()
         raise ValueError(
             f"selector must be one of Steelyard's samplers or a string, not {self.selector!r}"
         )
@@ -108,6 +115,7 @@ class DissimilarityClassifier(Classifier):
             metric=self.metric,
             space=space if self.space is None else self.space,
             prune=self.prune,
+            aim=self.aim,
             cost=self.cost,
             prevalence=self.prevalence,
             random_state=0 if seed is None else seed,

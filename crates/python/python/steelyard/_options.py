@@ -23,6 +23,7 @@ class Options:
     distance: str
     space: str | None
     prune: str
+    aim: str | None
     cost: float | None
     prevalence: float | None
     seed: int
@@ -36,6 +37,7 @@ def options(
     random_state: RandomState,
     space: str | None = None,
     prune: str = "rows",
+    aim: str | None = None,
     cost: float | None = None,
     prevalence: float | None = None,
     n_jobs: int | None = None,
@@ -45,6 +47,7 @@ def options(
         distance="euclidean" if metric == PRECOMPUTED else distance(metric),
         space=None if space is None else text("space", space),
         prune=text("prune", prune),
+        aim=None if aim is None else text("aim", aim),
         cost=None if cost is None else number("cost", cost),
         prevalence=None if prevalence is None else number("prevalence", prevalence),
         seed=_seed(random_state),
@@ -84,6 +87,18 @@ def option(key: str, value: object) -> str:
         return ""
     is_auto = isinstance(value, str) and value == "auto"
     return f":{key}={value if is_auto else number(key, value)}"
+
+
+def count_option(key: str, name: str, value: object) -> str:
+    """An option whose value is a whole number, which the parameter `name` holds."""
+    return "" if value is None else f":{key}={count(name, value)}"
+
+
+def flag(key: str, value: object) -> str:
+    """An option without a value, such as ``:gaps``."""
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{key} must be True or False, not {value!r}")
+    return f":{key}" if value else ""
 
 
 def threads(n_jobs: int | None = None) -> int:

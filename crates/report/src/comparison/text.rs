@@ -1,26 +1,65 @@
-use steelyard_experiment::{Arm, Comparison, Metric};
+use steelyard_experiment::Comparison;
 
-use super::{Part, parts, setting};
-use crate::text::{decimal, paragraph};
-use crate::{Table, printable};
+use super::answer::Answer;
+use super::tables::{HOW_TO_READ, of_methods, of_models};
+use super::{Part, parts, setting, winning_command};
+use crate::printable;
+use crate::text::paragraph;
 
-/// A table and a verdict for each model, for a screen of 100 columns.
+/// The answer, one line for each model, and the recommended model's table and verdict, for a
+/// screen of 100 columns.
 ///
-/// `fit_commands`, which may be empty, has the command that ends each model's verdict.
+/// `fit_commands`, which may be empty, has for each model the command that fits its best method.
 pub fn comparison_text(comparison: &Comparison, fit_commands: &[String]) -> String {
-    let mut text = paragraph(&setting(comparison));
-    if comparison.results.iter().any(|arm| !arm.versus_none.is_empty()) {
-        text += "'vs none' is the difference with its 95% margin; * is beyond noise, allowing for the methods tried.\n";
+    let is_shown =
+        |part: &Part<'_>| comparison.recommendation.is_none() || part.has_won(comparison);
+    let mut text = opening(comparison, fit_commands);
+    for part in parts(comparison).iter().filter(|part| is_shown(part)) {
+        text += &format!("\n{}", of_model(part, comparison));
     }
+    text
+}
+
+/// As [`comparison_text`], with every model's table, verdict and command.
+pub fn comparison_text_in_full(comparison: &Comparison, fit_commands: &[String]) -> String {
+    let mut text = opening(comparison, fit_commands);
     for (place, part) in parts(comparison).iter().enumerate() {
-        text += &format!("\n{}", table(part));
-        for line in part.absences.iter().map(String::as_str).chain(part.verdict.text.lines()) {
-            text += &paragraph(line);
-        }
+        text += &format!("\n{}", of_model(part, comparison));
         if let Some(command) = fit_commands.get(place).filter(|command| !command.is_empty()) {
             text += &folded(&printable(command));
         }
     }
+    text
+}
+
+fn opening(comparison: &Comparison, fit_commands: &[String]) -> String {
+    let mut text = String::new();
+    if let Some(answer) = Answer::of(comparison) {
+        text.extend(answer.paragraphs().iter().map(|line| paragraph(line)));
+        text.extend(
+            winning_command(comparison, fit_commands).map(|command| folded(&printable(command))),
+        );
+        text += "\n";
+    }
+    text += &paragraph(&setting(comparison));
+    if comparison.verdicts.len() > 1 && comparison.recommendation.is_some() {
+        text += &format!("\n{}", of_models(comparison));
+        let unrun = parts(comparison).into_iter().filter(|part| part.arms.is_empty());
+        for part in unrun {
+            let first = part.absences.first().map_or("", String::as_str);
+            text += &paragraph(&format!("{}: {first}", part.verdict.model));
+        }
+    }
+    text
+}
+
+fn of_model(part: &Part<'_>, comparison: &Comparison) -> String {
+    let mut text = of_methods(part, comparison).to_string();
+    if part.arms.iter().any(|arm| !arm.versus_cut.is_empty()) {
+        text += &paragraph(HOW_TO_READ);
+    }
+    let lines = part.absences.iter().map(String::as_str).chain(part.verdict.text.lines());
+    text.extend(lines.map(paragraph));
     text
 }
 
@@ -36,46 +75,4 @@ fn folded(command: &str) -> String {
         line += piece;
     }
     text + &line + "\n"
-}
-
-fn table(part: &Part<'_>) -> Table {
-    let aim = part.verdict.aim;
-    let columns = [
-        (Metric::Auc, "AUC"),
-        (Metric::Cost, "cost"),
-        (Metric::BalancedAccuracy, "bal.acc"),
-        (Metric::Error, "error"),
-        (Metric::Tpr, "TPR"),
-        (Metric::Tnr, "TNR"),
-        (Metric::Brier, "Brier"),
-    ];
-    let is_shown = |(metric, _): &(Metric, &str)| {
-        part.arms.iter().any(|arm| arm.metrics.contains_key(metric))
-            && (*metric, aim) != (Metric::Tnr, Metric::Cost)
-    };
-    let mut header = vec![part.verdict.model.as_str()];
-    let mut rows: Vec<_> = part.arms.iter().map(|arm| vec![arm.method.clone()]).collect();
-    for (metric, name) in columns.into_iter().filter(is_shown) {
-        let is_compared = [Metric::Auc, aim].contains(&metric)
-            && part.arms.iter().any(|arm| !arm.versus_none.is_empty());
-        header.push(name);
-        header.extend(is_compared.then_some("vs none "));
-        for (row, arm) in rows.iter_mut().zip(&part.arms) {
-            row.push(decimal(arm.mean(metric)));
-            row.extend(is_compared.then(|| versus_none(arm, metric)));
-        }
-    }
-    Table::new(header).rows(rows)
-}
-
-fn versus_none(arm: &Arm, metric: Metric) -> String {
-    let Some(contrast) = arm.versus_none.get(&metric) else { return String::new() };
-    let mark = if contrast.is_clear() { '*' } else { ' ' };
-    match (contrast.difference, contrast.high) {
-        (Some(0.0), Some(0.0)) | (None, _) => String::new(),
-        (Some(difference), Some(high)) => {
-            format!("{difference:+.3} ±{:.3}{mark}", high - difference)
-        }
-        (Some(difference), None) => format!("{difference:+.3} "),
-    }
 }

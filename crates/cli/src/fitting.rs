@@ -1,0 +1,54 @@
+//! Fitting on all the rows and saving, for `fit` and `compare --save`.
+
+use std::path::Path;
+
+use steelyard::experiment::{Fitted, Method, Model, Pipeline, Prototype, Settings};
+use steelyard::formats::Output;
+
+use crate::failure::Outcome;
+use crate::input::Data;
+use crate::terminal::{notify, progress, tell, write_text};
+
+/// The most prototypes that are named on the terminal.
+const NAMED: usize = 12;
+
+pub(crate) fn fit(
+    data: &Data,
+    model: &Model,
+    method: &Method,
+    settings: Settings,
+) -> Outcome<Fitted> {
+    let (problem, _working) = (data.problem()?, progress("fitting"));
+    let fitted = Pipeline::new(model.clone(), method.clone(), settings).fit(&problem)?;
+    Ok(match data {
+        Data::Table(loaded) => loaded.id_column.iter().fold(fitted, Fitted::with_id_column),
+        Data::Matrix(loaded) => fitted.within_matrix(&loaded.file_rows, loaded.objects_in_file)?,
+    })
+}
+
+/// Writes the model to `out`, which was opened on `path`, and tells the user about it.
+pub(crate) fn save(fitted: &Fitted, data: &Data, out: Output, path: &Path) -> Outcome {
+    notify(fitted.notices());
+    write_text(out, &fitted.to_json())?;
+
+    let (shape, file) = (data.problem()?.shape(), path.display());
+    tell(&format!(
+        "saved {} with {} to {file}, fitted on {} rows with {} of class '{}'",
+        fitted.model(),
+        fitted.method(),
+        shape.rows,
+        shape.positives,
+        shape.positive
+    ));
+    if let Some((prototypes, objects)) = fitted.prototypes() {
+        let name = |one: &Prototype| one.id.clone().unwrap_or_else(|| one.index.to_string());
+        let names = prototypes.iter().take(NAMED).map(name);
+        let names: Vec<_> = names.chain((prototypes.len() > NAMED).then(|| "...".into())).collect();
+        tell(&format!(
+            "it needs each new object's dissimilarities to {} of the {objects} objects ({}); list them with: steelyard predict {file} --prototypes",
+            prototypes.len(),
+            names.join(", ")
+        ));
+    }
+    Ok(())
+}

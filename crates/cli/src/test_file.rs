@@ -1,0 +1,73 @@
+//! The rows of `compare --test`, set after the training rows.
+
+use std::path::Path;
+
+use steelyard::data::{Dataset, Labels, Matrix, Table};
+use steelyard::experiment::Problem;
+use steelyard::formats::{Loaded, ReadOptions, Source, read_labelled};
+
+use crate::failure::{Failure, Outcome};
+
+pub(crate) struct WithTestRows {
+    dataset: Dataset<'static>,
+    times: Option<Vec<f64>>,
+    weights: Option<Vec<f64>>,
+    test_rows: usize,
+    pub(crate) notices: Vec<String>,
+}
+
+fn joined<T: Clone>(first: Option<&[T]>, second: Option<&[T]>) -> Option<Vec<T>> {
+    Some([first?, second?].concat())
+}
+
+impl WithTestRows {
+    /// `options` are those with which `training` was read.
+    pub(crate) fn read(path: &Path, training: &Loaded, mut options: ReadOptions) -> Outcome<Self> {
+        let (table, labels) = (training.dataset.table(), training.dataset.labels());
+        // Columns are taken by name, so these need not be in the test file.
+        (options.drop, options.categorical, options.id, options.labels) = Default::default();
+        options.label = Some(training.label_column.clone());
+        let classes = (labels.name(true), labels.name(false));
+        let test = read_labelled(&Source::path(path), table.columns(), classes, &options)?;
+        let (test_table, test_labels) = (test.dataset.table(), test.dataset.labels());
+        if test_labels.positives() == 0 || test_labels.negatives() == 0 {
+            let absent = labels.name(test_labels.positives() == 0);
+            let problem = format!(
+                "{}: no row has class '{absent}'; judging needs both classes",
+                path.display()
+            );
+            return Err(Failure::Input(problem));
+        }
+
+        // The test file's columns have the training levels first, so all codes keep their meaning.
+        let cells = [table.cells().values(), test_table.cells().values()].concat();
+        let cells = Matrix::new(cells, table.rows() + test_table.rows(), table.columns().len());
+        let whole = Table::new(
+            test_table.columns().to_vec(),
+            cells.map_err(steelyard::experiment::Error::from)?,
+        )?;
+        let is_positive = [labels.is_positive(), test_labels.is_positive()].concat();
+        let mut dataset =
+            Dataset::new(whole, Labels::new(is_positive).named(classes.0, classes.1))?;
+        if let (Some(first), Some(second)) = (training.dataset.groups(), test.dataset.groups()) {
+            let unused = first.iter().max().map_or(0, |last| last + 1);
+            let second = second.iter().map(|group| unused + group);
+            dataset = dataset.with_groups(first.iter().copied().chain(second).collect())?;
+        }
+        Ok(Self {
+            dataset,
+            times: joined(training.times.as_deref(), test.times.as_deref()),
+            weights: joined(training.weights.as_deref(), test.weights.as_deref()),
+            test_rows: test_table.rows(),
+            notices: test.notices,
+        })
+    }
+
+    pub(crate) fn problem(&self) -> Outcome<Problem<'_>> {
+        let mut problem = Problem::dataset(&self.dataset)?.with_test_rows(self.test_rows)?;
+        if let Some(times) = &self.times {
+            problem = problem.with_times(times)?;
+        }
+        Ok(self.weights.as_ref().map_or(Ok(problem), |weights| problem.with_weights(weights))?)
+    }
+}

@@ -1,0 +1,172 @@
+//! Which arms a study runs. What it is not told follows from the data's shape, never from a clock.
+
+use steelyard_pipeline::internal::{Balance, Cut};
+
+use crate::{Aim, Error, Finding, Method, Model, Pipeline, Problem, Space, Splitting, Study};
+
+/// Repeats are added until about this many rows have been tested, or this many cells.
+const TESTED_ROWS: f64 = 30_000.0;
+const TESTED_CELLS: f64 = 5e6;
+/// The prototypes of `distance-ridge`.
+const PROTOTYPES: f64 = 500.0;
+/// A model is no default where one fit would take more operations than this.
+const MOST_OPERATIONS: f64 = 2e11;
+
+/// Why an arm is in a study.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// Its method was named, or is one of its model's usual ones.
+    Listed,
+    /// It gives a listed method, or `none`, the cut that the aim needs.
+    AddedForCut,
+}
+
+/// One model with one method.
+#[derive(Debug, Clone)]
+pub(crate) struct ArmPlan {
+    /// The model's place in the study's list.
+    pub(crate) model_number: usize,
+    pub(crate) model: Model,
+    pub(crate) method: Method,
+    pub(crate) origin: Origin,
+    /// Whether its cut is set for the aim.
+    pub(crate) follows_aim: bool,
+}
+
+/// A model that is run by default.
+struct Candidate {
+    spec: &'static str,
+    /// The methods that rebalance it; `None` for the usual ones.
+    rebalancers: Option<&'static str>,
+    /// Roughly, in one fit.
+    operations: f64,
+}
+
+fn candidates(problem: &Problem<'_>, space: Space) -> Vec<Candidate> {
+    let candidate = |spec, rebalancers, operations| Candidate { spec, rebalancers, operations };
+    let (rows, table) = (problem.shape().rows as f64, problem.features());
+    let columns = table.map_or(&[][..], |table| table.columns());
+    let width =
+        columns.iter().map(|column| column.levels().map_or(1, <[_]>::len)).sum::<usize>() as f64;
+    let prototypes = rows.min(PROTOTYPES);
+    let ridge = 4.0 * rows * prototypes * (prototypes + width);
+    let by_distances =
+        [candidate("distance-ridge", Some(""), ridge), candidate("blend", Some(""), ridge)];
+    let mut all = if space == Space::Features {
+        let one_solve = width * width * (rows + width);
+        let has_gaps = table.is_some_and(|table| table.missing() > 0);
+        let penalised = if has_gaps { "logistic:l2=auto:gaps" } else { "logistic:l2=auto" };
+        vec![
+            candidate("lda", None, one_solve),
+            candidate("logistic", None, 5.0 * one_solve),
+            candidate(penalised, Some("weight"), 50.0 * one_solve),
+            // Its work is linear in the cells, so it is never left out.
+            candidate(
+                "boost",
+                Some(if ridge > MOST_OPERATIONS { "weight,under" } else { "weight,under,smote" }),
+                0.0,
+            ),
+        ]
+    } else {
+        let neighbours = if space == Space::Direct { rows * rows } else { rows.powi(3) };
+        vec![candidate("fisher:ridge=auto", None, rows.powi(3)), candidate("knn", None, neighbours)]
+    };
+    all.extend(by_distances);
+    all
+}
+
+/// The arms of a study, model by model, and a finding if any default was left out.
+pub(super) fn arms(
+    study: &Study,
+    problem: &Problem<'_>,
+) -> Result<(Vec<ArmPlan>, Option<Finding>), Error> {
+    let space = study.settings.space_for(problem);
+    let usual =
+        if space == Space::Features { "weight,over,under,smote" } else { "weight,under,wilson" };
+    let mut models: Vec<(Model, &str)> =
+        study.models.iter().map(|model| (model.clone(), usual)).collect();
+    let mut left_out = Vec::new();
+    if models.is_empty() {
+        let all = candidates(problem, space);
+        let limit =
+            all.iter().map(|one| one.operations).fold(f64::MAX, f64::min).max(MOST_OPERATIONS);
+        for candidate in all {
+            if candidate.operations > limit {
+                left_out.push(candidate.spec.to_owned());
+            } else {
+                models.push((candidate.spec.parse()?, candidate.rebalancers.unwrap_or(usual)));
+            }
+        }
+    }
+
+    let mut plans = Vec::new();
+    for (model_number, (model, rebalancers)) in models.into_iter().enumerate() {
+        let listed = match &study.methods[..] {
+            [] => usual_methods(&model, rebalancers, study.settings.aim_in_force())?,
+            named => named.to_vec(),
+        };
+        let added = added_for_cut(study, &model, &listed);
+        let listed = listed.into_iter().map(|method| (method, Origin::Listed));
+        for (method, origin) in
+            listed.chain(added.into_iter().map(|method| (method, Origin::AddedForCut)))
+        {
+            let follows_aim =
+                Pipeline::new(model.clone(), method.clone(), study.settings).cut_follows_aim();
+            plans.push(ArmPlan { model_number, model: model.clone(), method, origin, follows_aim });
+        }
+    }
+    Ok((plans, (!left_out.is_empty()).then_some(Finding::TooSlowForDefaults(left_out))))
+}
+
+/// `none`, then a moved cut, then the ways to rebalance.
+fn usual_methods(model: &Model, rebalancers: &str, aim: Aim) -> Result<Vec<Method>, Error> {
+    let has_formula = model.has_probabilities() && aim.has_formula();
+    let cut = if has_formula { Cut::Threshold } else { Cut::Tuned };
+    let mut methods = vec![Method::only(Cut::Natural), Method::only(cut)];
+    for spec in rebalancers.split(',').filter(|spec| !spec.is_empty()) {
+        if !(spec == "weight" && model.capabilities().balance == Balance::BuiltIn) {
+            methods.push(spec.parse()?);
+        }
+    }
+    Ok(methods)
+}
+
+/// The baseline if it is missing and, where rebalancing leaves the cut in the wrong place for the
+/// aim, each way to rebalance with the cut moved. Named methods get them only if an aim is named
+/// too, and none of them sets a cut.
+fn added_for_cut(study: &Study, model: &Model, listed: &[Method]) -> Vec<Method> {
+    let aim = study.settings.aim_in_force();
+    let sets_no_cut = listed.iter().all(|method| method.cut() == Cut::Natural);
+    let needs_a_cut = study.settings.aim.is_some() && !aim.has_balanced_cut() && sets_no_cut;
+    if !(study.methods.is_empty() || needs_a_cut) {
+        return Vec::new();
+    }
+    let baseline = model.cut_for(aim);
+    let mut added = Vec::new();
+    if !aim.has_balanced_cut() {
+        let retrained = listed
+            .iter()
+            .filter(|method| !method.is_only(Cut::Natural) && method.cut() == Cut::Natural);
+        added.extend(retrained.map(|method| method.with_cut(baseline.cut())));
+    }
+    if !listed.iter().any(|method| method.is_only(baseline.cut())) {
+        added.insert(0, baseline);
+    }
+    added
+}
+
+pub(super) fn with_suited_repeats(splitting: Splitting, problem: &Problem<'_>) -> Splitting {
+    let shape = problem.shape();
+    let (rows, columns) = (shape.rows as f64, shape.features as f64);
+    let passes = (TESTED_ROWS / rows).min(TESTED_CELLS / (rows * columns));
+    match splitting {
+        Splitting::Folds { folds, .. } => {
+            Splitting::Folds { folds, repeats: passes.clamp(1.0, 10.0) as usize }
+        }
+        // An interval needs several splits.
+        Splitting::Holdout { holdout, .. } => {
+            Splitting::Holdout { holdout, repeats: (5.0 * passes).clamp(5.0, 10.0) as usize }
+        }
+        other => other,
+    }
+}

@@ -1,0 +1,106 @@
+//! One arm's outcomes on all the splits, as an [`Arm`].
+
+use std::collections::BTreeMap;
+
+use steelyard_pipeline::internal::Probabilities;
+use steelyard_stats::Summary;
+
+use super::ArmPlan;
+use super::judge::Values;
+use super::run::Outcome;
+use crate::measure::Value;
+use crate::{Arm, Error, Estimate, HeldOut, LearnedCut, Metric, Prune, Refusal, Status};
+
+/// An arm without its contrasts.
+pub(super) fn arm(plan: &ArmPlan, outcomes: Result<Vec<Outcome>, Refusal>, prune: Prune) -> Arm {
+    let refusal = outcomes.as_ref().err().cloned();
+    let status = match refusal {
+        None => Status::Ok,
+        Some(Refusal::Conflict(_) | Refusal::Other(Error::Unsuited(_))) => Status::Skipped,
+        Some(_) => Status::Failed,
+    };
+    let outcomes = outcomes.unwrap_or_default();
+    let has_probabilities = status == Status::Ok && plan.model.has_probabilities_with(&plan.method);
+    Arm {
+        model: plan.model.to_string(),
+        method: plan.method.to_string(),
+        status,
+        reason: refusal.as_ref().map(Refusal::to_string),
+        refusal,
+        metrics: estimates(outcomes.iter().map(|outcome| &outcome.values)),
+        versus_none: BTreeMap::new(),
+        versus_cut: BTreeMap::new(),
+        uncorrected: uncorrected(&outcomes),
+        exact_correction: has_probabilities.then(|| is_exact(plan, prune)),
+        cut: median_cut(&outcomes),
+        held_out: pooled(outcomes),
+    }
+}
+
+fn median_cut(outcomes: &[Outcome]) -> Option<LearnedCut> {
+    let mut cuts: Vec<LearnedCut> = outcomes.iter().map(|outcome| outcome.cut).collect();
+    cuts.sort_by(|a, b| a.score.total_cmp(&b.score));
+    cuts.get(cuts.len() / 2).copied()
+}
+
+fn is_exact(plan: &ArmPlan, prune: Prune) -> bool {
+    let is_calibrated = plan.model.capabilities().probabilities == Probabilities::Calibrated;
+    is_calibrated && plan.method.is_correctable(prune)
+}
+
+fn is_corrected(outcomes: &[Outcome]) -> bool {
+    outcomes.iter().any(|outcome| !outcome.uncorrected.is_empty())
+}
+
+fn uncorrected(outcomes: &[Outcome]) -> BTreeMap<Metric, Estimate> {
+    if !is_corrected(outcomes) {
+        return BTreeMap::new();
+    }
+    // Where a split needed no correction, its probabilities are the uncorrected ones too.
+    let mut found = estimates(outcomes.iter().map(|outcome| {
+        if outcome.uncorrected.is_empty() { &outcome.values } else { &outcome.uncorrected }
+    }));
+    found.retain(|metric, _| matches!(metric, Metric::Brier | Metric::LogLoss));
+    found
+}
+
+fn pooled(outcomes: Vec<Outcome>) -> Option<HeldOut> {
+    let (is_corrected, mut pooled) = (is_corrected(&outcomes), None);
+    for part in outcomes.into_iter().flat_map(|outcome| outcome.held_out) {
+        let all: &mut HeldOut = pooled.get_or_insert_default();
+        if is_corrected {
+            let is_same = part.uncorrected.is_empty();
+            all.uncorrected.extend(if is_same { &part.probabilities } else { &part.uncorrected });
+        }
+        all.is_positive.extend(part.is_positive);
+        all.scores.extend(part.scores);
+        all.probabilities.extend(part.probabilities);
+        all.rows.extend(part.rows);
+        all.is_flagged.extend(part.is_flagged);
+        all.weights.extend(part.weights);
+    }
+    pooled
+}
+
+fn estimates<'v>(splits: impl Iterator<Item = &'v Values>) -> BTreeMap<Metric, Estimate> {
+    let mut columns: BTreeMap<Metric, Vec<Value>> = BTreeMap::new();
+    for (metric, value) in splits.flatten() {
+        columns.entry(*metric).or_default().push(*value);
+    }
+    columns.into_iter().map(|(metric, values)| (metric, estimate(values))).collect()
+}
+
+fn estimate(values: Vec<Value>) -> Estimate {
+    let defined: Vec<f64> = values.iter().flatten().copied().collect();
+    let summary = Summary::of(&defined);
+    let undefined = values.iter().find_map(|value| value.err()).map(|why| why.to_string());
+    let alone = || (defined.len() == 1).then(|| "one split has no spread".to_owned());
+    Estimate {
+        mean: summary.map(|summary| summary.mean),
+        median: summary.map(|summary| summary.median),
+        sd: summary.and_then(|summary| summary.sd),
+        splits: defined.len(),
+        reason: undefined.or_else(alone),
+        values: values.into_iter().map(Result::ok).collect(),
+    }
+}

@@ -1,0 +1,118 @@
+//! One arm's scores on one split, as metrics.
+
+use steelyard_metrics::{
+    Confusion, OperatingCurve, ProbabilityLoss, Ranking, Undefined, probability,
+};
+use steelyard_pipeline::internal::Scored;
+
+use crate::measure::{ByClass, Measures, Value, loss_of_row};
+use crate::metric::Basis;
+use crate::{HeldOut, Metric, Problem};
+
+pub(super) type Values = Vec<(Metric, Value)>;
+
+/// The test part of a split.
+#[derive(Debug, Clone)]
+pub(crate) struct TestRows {
+    pub(crate) rows: Vec<usize>,
+    pub(crate) is_positive: Vec<bool>,
+    pub(crate) weights: Option<Vec<f64>>,
+    pub(crate) class_weights: ByClass<f64>,
+}
+
+impl TestRows {
+    pub(crate) fn new(problem: &Problem<'_>, rows: Vec<usize>) -> Self {
+        let labels = problem.labels().is_positive();
+        let is_positive: Vec<bool> = rows.iter().map(|&row| labels[row]).collect();
+        let weights = problem.weights().map(|all| Vec::from_iter(rows.iter().map(|&row| all[row])));
+        let of_class = |class: bool| match &weights {
+            None => is_positive.iter().filter(|&&is| is == class).count() as f64,
+            Some(weights) => weights
+                .iter()
+                .zip(&is_positive)
+                .filter(|row| *row.1 == class)
+                .map(|row| row.0)
+                .sum(),
+        };
+        let class_weights = ByClass { positives: of_class(true), negatives: of_class(false) };
+        Self { rows, is_positive, weights, class_weights }
+    }
+
+    /// The weight of the row at this place among the test rows.
+    pub(crate) fn weight(&self, place: usize) -> f64 {
+        self.weights.as_ref().map_or(1.0, |weights| weights[place])
+    }
+
+    /// The metrics of the ranking and of the decisions.
+    pub(super) fn judge_scores(
+        &self,
+        scored: &Scored,
+        measures: Measures,
+    ) -> Result<Values, Undefined> {
+        let (scores, weights) = (&scored.scores[..], self.weights.as_deref());
+        let curve = || OperatingCurve::new(scores, &self.is_positive, weights);
+        // Without weights, the usual metrics need no sort of the common class.
+        let (ranking, counts) = match weights {
+            None => (
+                Some(Ranking::new(scores, &self.is_positive)?),
+                Confusion::at_cut(scores, &self.is_positive, scored.cut)?.weighted(),
+            ),
+            Some(_) => (None, curve()?.at_cut(scored.cut)),
+        };
+        let value = |metric: Metric| match (metric, ranking, measures.prevalence_for(metric)) {
+            (Metric::Auc, Some(ranking), _) => ranking.auc(),
+            (Metric::AveragePrecision, Some(ranking), None) => ranking.average_precision(),
+            (_, _, None) if metric.basis() == Basis::Decisions => {
+                measures.of_decisions(metric, &counts)
+            }
+            (_, _, Some(share)) if metric.basis() == Basis::Decisions => {
+                measures.of_decisions(metric, &counts.at_prevalence(share)?)
+            }
+            (_, _, None) => measures.of_curve(metric, &curve()?),
+            (_, _, Some(share)) => measures.of_curve(metric, &curve()?.at_prevalence(share)?),
+        };
+        Ok(measures.of_scores().into_iter().map(|metric| (metric, value(metric))).collect())
+    }
+
+    /// The Brier score and the log loss.
+    pub(super) fn judge_probabilities(
+        &self,
+        log_odds: &[f64],
+        measures: Measures,
+    ) -> Result<Values, Undefined> {
+        let Some(weights) = &self.weights else {
+            let (loss, share) =
+                (ProbabilityLoss::from_log_odds(log_odds, &self.is_positive)?, measures.prevalence);
+            return Ok(vec![
+                (Metric::Brier, loss.brier(share)),
+                (Metric::LogLoss, loss.log_loss(share)),
+            ]);
+        };
+        let share = measures.prevalence.unwrap_or(self.class_weights.share_of_positives());
+        let weighted = |metric: Metric| {
+            let mut sums = ByClass::<f64>::default();
+            for ((&odds, &is_positive), weight) in
+                log_odds.iter().zip(&self.is_positive).zip(weights)
+            {
+                *sums.of_mut(is_positive) += weight * loss_of_row(metric, odds, is_positive);
+            }
+            (metric, sums.mean_loss(self.class_weights, share))
+        };
+        Ok(vec![weighted(Metric::Brier), weighted(Metric::LogLoss)])
+    }
+
+    pub(super) fn held_out(&self, scored: &Scored) -> HeldOut {
+        let chances = |shift: f64| {
+            scored.log_odds.iter().flatten().map(|odds| probability(odds + shift)).collect()
+        };
+        HeldOut {
+            is_positive: self.is_positive.clone(),
+            scores: scored.scores.to_vec(),
+            probabilities: chances(scored.odds_shift),
+            uncorrected: if scored.odds_shift == 0.0 { Vec::new() } else { chances(0.0) },
+            rows: self.rows.clone(),
+            is_flagged: scored.scores.iter().map(|&score| score >= scored.cut).collect(),
+            weights: self.weights.clone().unwrap_or_default(),
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! How far a difference between two arms can be trusted.
+
+use std::collections::BTreeMap;
+
+use steelyard_stats::{CorrectedT, Summary};
+
+use super::run::SplitOutcome;
+use crate::bootstrap::DrawnMetrics;
+use crate::{Arm, Contrast, Metric, Problem};
+
+/// Differences this small, beside the largest, are rounding.
+const ROUNDING: f64 = 1e-12;
+
+/// Where standard errors come from.
+pub(crate) enum Uncertainty<'d> {
+    /// The spread between random splits, widened for their overlap as Nadeau and Bengio do.
+    BetweenSplits {
+        test_over_train: f64,
+        /// For each distinct test set, the splits that test it.
+        distinct: Vec<Vec<usize>>,
+        groups: Option<GroupSizes>,
+    },
+    /// The spread between paired draws of the test rows, with the fitted models held fixed.
+    BetweenDraws { drawn: &'d DrawnMetrics, degrees: usize },
+}
+
+/// How much independent evidence some groups hold.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct GroupSizes {
+    count: usize,
+    /// The number of equal groups that would be as informative, by Kish's formula.
+    pub(crate) effective: f64,
+    /// The largest group's share of the rows or of the positives, whichever is greater.
+    pub(crate) largest_share: f64,
+}
+
+impl GroupSizes {
+    /// `group_of` gives each of `rows` its group.
+    pub(crate) fn of(
+        problem: &Problem<'_>,
+        rows: &[usize],
+        group_of: impl Fn(usize) -> usize,
+    ) -> Self {
+        let of_rows = |rows: &[usize]| {
+            let mut sizes: BTreeMap<usize, f64> = BTreeMap::new();
+            rows.iter().for_each(|&row| *sizes.entry(group_of(row)).or_default() += 1.0);
+            let shares = || sizes.values().map(|size| size / rows.len() as f64);
+            let effective = shares().map(|share| share * share).sum::<f64>().recip();
+            Self { count: sizes.len(), effective, largest_share: shares().fold(0.0, f64::max) }
+        };
+        let [positives, _] = problem.by_class(rows);
+        let (all, positives) = (of_rows(rows), of_rows(&positives));
+        Self {
+            count: all.count,
+            effective: all.effective.min(positives.effective),
+            largest_share: all.largest_share.max(positives.largest_share),
+        }
+    }
+
+    pub(crate) fn degrees(self) -> usize {
+        (self.effective.round() as usize).saturating_sub(1).max(1)
+    }
+}
+
+/// A mean difference, and its standard error with the degrees of freedom.
+struct Difference {
+    mean: Option<f64>,
+    spread: Option<(f64, usize)>,
+}
+
+impl Uncertainty<'_> {
+    pub(super) fn between_splits(splits: &[SplitOutcome], groups: Option<GroupSizes>) -> Self {
+        let ratios = splits.iter().map(|split| split.test_over_train);
+        let mut distinct: Vec<Vec<usize>> = Vec::new();
+        let mut places: BTreeMap<u64, usize> = BTreeMap::new();
+        for (number, split) in splits.iter().enumerate() {
+            let place =
+                *places.entry(split.test_hash.unwrap_or(number as u64)).or_insert(distinct.len());
+            distinct.resize(distinct.len().max(place + 1), Vec::new());
+            distinct[place].push(number);
+        }
+        Self::BetweenSplits {
+            test_over_train: ratios.sum::<f64>() / splits.len() as f64,
+            distinct,
+            groups,
+        }
+    }
+
+    /// Whether any difference can have an interval.
+    pub(crate) fn gives_intervals(&self) -> bool {
+        match self {
+            Self::BetweenSplits { distinct, .. } => distinct.len() > 1,
+            Self::BetweenDraws { .. } => true,
+        }
+    }
+
+    /// The arm at `ours` less the one at `theirs`, before any correction for many comparisons.
+    pub(crate) fn contrast(
+        &self,
+        arms: &[Arm],
+        [ours, theirs]: [usize; 2],
+        metric: Metric,
+    ) -> Contrast {
+        match self.difference(arms, [ours, theirs], metric) {
+            Difference { mean: Some(mean), spread: Some((standard_error, degrees)) } => {
+                let CorrectedT { low, high, p, .. } =
+                    CorrectedT::of_estimate(mean, standard_error, degrees);
+                let [difference, low, high, p] = [mean, low, high, p].map(Some);
+                Contrast { difference, low, high, p, ..Contrast::default() }
+            }
+            Difference { mean, .. } => Contrast {
+                difference: mean,
+                reason: Some(
+                    "an interval needs two splits on which both values are defined".into(),
+                ),
+                ..Contrast::default()
+            },
+        }
+    }
+
+    /// The standard error of that contrast; 0 if it has none.
+    pub(crate) fn standard_error(&self, arms: &[Arm], pair: [usize; 2], metric: Metric) -> f64 {
+        self.difference(arms, pair, metric).spread.map_or(0.0, |(standard_error, _)| standard_error)
+    }
+
+    fn difference(&self, arms: &[Arm], pair: [usize; 2], metric: Metric) -> Difference {
+        let [ours, theirs] =
+            pair.map(|place| arms[place].metrics.get(&metric).map_or(&[][..], |of| &of.values));
+        let by_split: Vec<Option<f64>> =
+            ours.iter().zip(theirs).map(|(a, b)| gap((*a)?, (*b)?)).collect();
+        let mean = mean_of(by_split.iter().flatten().copied());
+        let spread = match self {
+            Self::BetweenSplits { test_over_train, distinct, groups } => {
+                // A test set that comes up again is the same evidence, and counts once.
+                let of_set = |splits: &Vec<usize>| {
+                    mean_of(splits.iter().flat_map(|&split| *by_split.get(split)?))
+                };
+                let by_set: Vec<f64> = distinct.iter().flat_map(of_set).collect();
+                let independent =
+                    groups.map_or(by_set.len(), |groups| groups.count.min(by_set.len()));
+                let widening = (1.0 / independent as f64 + test_over_train).sqrt();
+                let most_degrees = groups.map_or(usize::MAX, GroupSizes::degrees);
+                standard_deviation(&by_set)
+                    .map(|sd| (sd * widening, most_degrees.min(by_set.len() - 1)))
+            }
+            Self::BetweenDraws { drawn, degrees } => {
+                let [ours, theirs] = pair.map(|place| drawn.of(place, metric));
+                let by_draw: Vec<f64> =
+                    ours.iter().zip(theirs).flat_map(|(&a, &b)| gap(a, b)).collect();
+                // A bootstrap of few units gives their variance with n, and not n − 1, below.
+                let widening = (1.0 + 1.0 / *degrees as f64).sqrt();
+                standard_deviation(&by_draw).map(|sd| (sd * widening, *degrees))
+            }
+        };
+        Difference { mean, spread }
+    }
+}
+
+/// `None` if either value is NaN.
+fn gap(ours: f64, theirs: f64) -> Option<f64> {
+    let gap = ours - theirs;
+    let is_rounding = gap.abs() <= ROUNDING * ours.abs().max(theirs.abs());
+    (!gap.is_nan()).then_some(if is_rounding { 0.0 } else { gap })
+}
+
+fn mean_of(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    (count > 0.0).then_some(sum / count)
+}
+
+fn standard_deviation(values: &[f64]) -> Option<f64> {
+    Summary::of(values)?.sd
+}

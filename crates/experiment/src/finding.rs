@@ -1,0 +1,37 @@
+use steelyard_pipeline::{Notice, Wording};
+
+use crate::numbers::listed;
+
+/// Something that a user should know about a study.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Finding {
+    /// What some fit reported.
+    Fit(Notice),
+    /// One group holds this share of the rows, or of the positives.
+    DominantGroup(f64),
+    /// These models would be run by default, but would take too long on data of this shape.
+    TooSlowForDefaults(Vec<String>),
+    /// Even the best model's AUC, which is given, is clearly below one half.
+    WorseThanChance(f64),
+}
+
+impl Finding {
+    /// The finding as a clause, with remedies as an interface words them.
+    pub fn in_words(&self, wording: &dyn Wording) -> String {
+        match self {
+            Self::Fit(notice) => notice.in_words(wording),
+            Self::DominantGroup(share) => format!(
+                "one group holds {:.0}% of the rows or of the positives, so the splits are uneven and the intervals wide; use finer groups if its rows are independent",
+                100.0 * share
+            ),
+            Self::TooSlowForDefaults(models) => format!(
+                "left out as too slow on data of this size: {}; name a model to run it",
+                listed(models.iter().map(String::as_str))
+            ),
+            Self::WorseThanChance(auc) => format!(
+                "the best AUC is {auc:.2}, far below the 0.5 of guessing, so the test rows contradict the training rows; look for copies of a row with opposite labels, or for groups or periods in which the classes are swapped"
+            ),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! What the chosen arm can be expected to do on new rows.
+//!
+//! Its own figures are too good, since it was chosen for them. As Tsamardinos, Greasidou and
+//! Borboudakis (2018) propose, each draw chooses again on the rows that it takes, and its choice is
+//! judged on the rows that it leaves.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use steelyard_stats::{CorrectedT, quantile};
+
+use super::Recommender;
+use crate::Metric;
+use crate::bootstrap::{Bootstrap, DRAWS, DrawnMetrics};
+
+/// The share of draws beyond each end of an interval.
+const TAIL: f64 = 0.025;
+/// The normal quantile that leaves that tail.
+const NORMAL_MARGIN: f64 = 1.959_963_984_540_054;
+
+/// A figure for new rows, corrected for the choice, with its 95% interval.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Expected {
+    /// The figure.
+    pub estimate: f64,
+    /// The lower end of the interval.
+    pub low: f64,
+    /// Its upper end.
+    pub high: f64,
+}
+
+/// A metric's corrected value, and its value in each draw; NaN where it has none.
+struct Corrected {
+    estimate: f64,
+    by_draw: Vec<f64>,
+}
+
+impl Recommender<'_> {
+    pub(super) fn expected(
+        &self,
+        winner: usize,
+        bootstrap: &Bootstrap,
+        in_bag: &DrawnMetrics,
+    ) -> BTreeMap<Metric, Expected> {
+        let choose = |draw: usize| {
+            self.choose(&|place, metric| *in_bag.of(place, metric).get(draw).unwrap_or(&f64::NAN))
+        };
+        let choices: Vec<usize> = (0..DRAWS).map(|draw| choose(draw).unwrap_or(winner)).collect();
+        use Metric::{Auc, AveragePrecision, BalancedAccuracy, Flagged, Tnr, Tpr};
+        let mut metrics = vec![Auc, AveragePrecision, BalancedAccuracy, Tpr, Tnr, Flagged];
+        if !metrics.contains(&self.candidates.aim) {
+            metrics.push(self.candidates.aim);
+        }
+        let out_of_bag = bootstrap
+            .out_of_bag(&metrics, &|place, draw| place == winner || place == choices[draw]);
+
+        let correct = |metric: Metric| {
+            let of_choice =
+                choices.iter().enumerate().map(|(draw, &place)| out_of_bag.of(place, metric)[draw]);
+            // Some metrics drift on so few rows. The winner's own drift shows by how much.
+            let drift = mean(out_of_bag.of(winner, metric))
+                .map_or(0.0, |drawn| drawn - self.mean(winner, metric));
+            let by_draw: Vec<f64> = of_choice.map(|value| value - drift).collect();
+            let estimate = mean(&by_draw).unwrap_or(self.mean(winner, metric));
+            (metric, Corrected { estimate, by_draw })
+        };
+        let mut corrected: BTreeMap<Metric, Corrected> =
+            metrics.iter().copied().map(correct).collect();
+        let precision =
+            precision(&corrected[&Tpr], &corrected[&Flagged], bootstrap.share_of_positives());
+        corrected.insert(Metric::Precision, precision);
+        corrected.retain(|_, figure| figure.estimate.is_finite());
+        corrected
+            .into_iter()
+            .map(|(metric, figure)| (metric, figure.with_interval(metric, bootstrap)))
+            .collect()
+    }
+}
+
+/// The precision that goes with the expected counts. A mean over splits would not.
+fn precision(tpr: &Corrected, flagged: &Corrected, share: f64) -> Corrected {
+    let ratio =
+        |tpr: f64, flagged: f64| if flagged > 0.0 { share * tpr / flagged } else { f64::NAN };
+    let by_draw =
+        tpr.by_draw.iter().zip(&flagged.by_draw).map(|(&tpr, &flagged)| ratio(tpr, flagged));
+    Corrected { estimate: ratio(tpr.estimate, flagged.estimate), by_draw: by_draw.collect() }
+}
+
+impl Corrected {
+    fn with_interval(mut self, metric: Metric, bootstrap: &Bootstrap) -> Expected {
+        self.by_draw.retain(|value| value.is_finite());
+        // Percentiles are too narrow where the units are few, by as much as Student's t is wider.
+        let degrees = bootstrap.degrees();
+        let widening = CorrectedT::of_estimate(0.0, 1.0, degrees).high / NORMAL_MARGIN
+            * (1.0 + 1.0 / degrees as f64).sqrt();
+        let (least, most) = range(metric);
+        let end = |share: f64| {
+            Some(self.estimate + widening * (quantile(&self.by_draw, share)? - self.estimate))
+        };
+        let (low, high) = (end(TAIL).unwrap_or(least), end(1.0 - TAIL).unwrap_or(most));
+
+        // No draw has a kind of positive that the rows lack, and yet it may be this common.
+        let unseen = 1.0 - TAIL.powf(1.0 / bootstrap.positives as f64);
+        let low = match metric {
+            Metric::Tpr
+            | Metric::AveragePrecision
+            | Metric::RecallAtFlagged
+            | Metric::RecallAtPrecision => low.min(1.0 - unseen),
+            Metric::Auc | Metric::BalancedAccuracy | Metric::F1 | Metric::Mcc => {
+                low.min(1.0 - unseen / 2.0)
+            }
+            _ => low,
+        };
+        let estimate = self.estimate.clamp(least, most);
+        Expected { estimate, low: low.clamp(least, estimate), high: high.clamp(estimate, most) }
+    }
+}
+
+/// The least and the greatest value that a metric can have.
+fn range(metric: Metric) -> (f64, f64) {
+    match metric {
+        Metric::Mcc => (-1.0, 1.0),
+        Metric::NetBenefit => (f64::MIN, 1.0),
+        Metric::Cost | Metric::LogLoss => (0.0, f64::MAX),
+        _ => (0.0, 1.0),
+    }
+}
+
+/// Of the values that are not NaN.
+fn mean(values: &[f64]) -> Option<f64> {
+    let defined = || values.iter().filter(|value| !value.is_nan());
+    let count = defined().count();
+    (count > 0).then(|| defined().sum::<f64>() / count as f64)
+}

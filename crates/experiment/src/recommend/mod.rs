@@ -1,0 +1,92 @@
+//! One model and method out of all the arms. A verdict is a test; this is a decision.
+
+mod expected;
+mod guess;
+mod rule;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use steelyard_pipeline::internal::Balance;
+
+pub use self::expected::Expected;
+pub use self::guess::Guess;
+pub(crate) use self::rule::{Candidates, Recommender};
+use crate::Metric;
+use crate::bootstrap::{Bootstrap, DrawnMetrics};
+
+/// The arm that is expected to do best, and how well.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Recommendation {
+    /// The model, as it was typed.
+    pub model: String,
+    /// The method, as it was typed.
+    pub method: String,
+    /// What the arms were judged on.
+    pub aim: Metric,
+    /// Whether the model or the method does more than cut or calibrate.
+    pub rebalance: bool,
+    /// Which of the two does so.
+    pub rebalancing: Rebalancing,
+    /// Whether the whole interval of the aim's metric beats `guess`, and that of AUC one half.
+    pub beats_guessing: bool,
+    /// The best that can be done without a model.
+    pub guess: Guess,
+    /// Whether its cut is set for the aim. It is not, if no method that was run sets one.
+    pub cut_follows_aim: bool,
+    /// Whether a cut that meets the aim's target was found on most splits.
+    pub reaches_aim: bool,
+    /// Its figures on new rows, corrected for its having been chosen as the best.
+    pub expected: BTreeMap<Metric, Expected>,
+}
+
+/// What evens out the classes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Rebalancing {
+    /// Nothing does; at most the cut moves.
+    None,
+    /// The model does, by itself.
+    InModel,
+    /// The method does.
+    ByMethod,
+}
+
+impl Recommender<'_> {
+    /// `missed_aim` tells, for each arm, whether most splits found no cut for the aim.
+    pub(crate) fn recommend(
+        &self,
+        bootstrap: &Bootstrap,
+        in_bag: &DrawnMetrics,
+        guess: Guess,
+        missed_aim: &[bool],
+    ) -> Option<Recommendation> {
+        let winner = self.choose(&|place, metric| self.mean(place, metric))?;
+        let (plan, aim) = (&self.candidates.plans[winner], self.candidates.aim);
+        let rebalancing = match plan.model.capabilities().balance {
+            _ if plan.method.rebalances() => Rebalancing::ByMethod,
+            Balance::None => Rebalancing::None,
+            Balance::Partial | Balance::BuiltIn => Rebalancing::InModel,
+        };
+        let expected = self.expected(winner, bootstrap, in_bag);
+        let worst_case =
+            |figure: &Expected| if aim.higher_is_better() { figure.low } else { figure.high };
+        let wins_on_aim =
+            expected.get(&aim).is_some_and(|figure| guess.is_beaten_by(worst_case(figure), aim));
+        let ranks = expected.get(&Metric::Auc).is_some_and(|auc| auc.low > 0.5);
+        Some(Recommendation {
+            model: plan.model.to_string(),
+            method: plan.method.to_string(),
+            aim,
+            rebalance: rebalancing != Rebalancing::None,
+            rebalancing,
+            beats_guessing: wins_on_aim && ranks,
+            guess,
+            cut_follows_aim: plan.follows_aim,
+            reaches_aim: !missed_aim[winner],
+            expected,
+        })
+    }
+}

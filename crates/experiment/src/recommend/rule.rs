@@ -1,0 +1,192 @@
+//! The rule that chooses one arm. It reads only means, so that the bootstrap can replay it.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use steelyard_pipeline::internal::{Complexity, Cut};
+
+use crate::compare::{ArmPlan, Uncertainty};
+use crate::measure::Measures;
+use crate::metric::Basis;
+use crate::{Aim, Arm, Metric};
+
+/// An arm within this many standard errors of the best is tied with it, and the simpler one wins.
+const NEAR_TIE: f64 = 0.5;
+/// The lead, in standard errors, by which a single model displaces the blend.
+const LEAD_OVER_BLEND: f64 = 1.0;
+/// The lead on the aim itself, in standard errors, that outweighs every other consideration.
+const CLEAR_LEAD: f64 = 2.0;
+
+/// An arm's mean on a metric; NaN if it has none.
+pub(super) type Means<'m> = &'m dyn Fn(usize, Metric) -> f64;
+
+/// The arms that can be chosen, and what they are judged on.
+pub(crate) struct Candidates<'p> {
+    pub(super) plans: &'p [ArmPlan],
+    /// Each model's arms that have a value for the aim, simplest first. Models are so too.
+    by_model: Vec<Vec<usize>>,
+    /// What the methods of one model are judged on.
+    pub(super) aim: Metric,
+    /// What models are judged on. It is less noisy than a figure at one cut.
+    steady: Metric,
+}
+
+impl<'p> Candidates<'p> {
+    pub(crate) fn new(plans: &'p [ArmPlan], arms: &[Arm], measures: Measures) -> Self {
+        let aim = measures.judged_on();
+        let mut places: Vec<usize> =
+            (0..arms.len()).filter(|&place| arms[place].mean(aim).is_some()).collect();
+        places.sort_by_key(|&place| {
+            let plan = &plans[place];
+            (plan.model.capabilities().complexity, plan.model_number, intricacy(plan, measures.aim))
+        });
+        let by_model = places.chunk_by(|&a, &b| plans[a].model_number == plans[b].model_number);
+        Self {
+            plans,
+            by_model: by_model.map(<[_]>::to_vec).collect(),
+            aim,
+            steady: steady_measure(measures.aim),
+        }
+    }
+
+    /// The metrics whose means the rule reads.
+    pub(crate) fn metrics_consulted(&self) -> Vec<Metric> {
+        match self.by_model.len() {
+            2.. if self.steady != self.aim => vec![self.aim, self.steady],
+            _ => vec![self.aim],
+        }
+    }
+}
+
+/// The order of simplicity among one model's methods.
+fn intricacy(plan: &ArmPlan, aim: Aim) -> (usize, u8) {
+    let of_cut = match plan.method.cut() {
+        Cut::Natural => 0,
+        cut if cut == plan.model.cut_for(aim).cut() => 1,
+        _ => 2,
+    };
+    (plan.method.length(), of_cut)
+}
+
+fn steady_measure(aim: Aim) -> Metric {
+    match aim {
+        // These are decided among the highest scores, on which average precision dwells.
+        Aim::Error
+        | Aim::F1
+        | Aim::Mcc
+        | Aim::Precision(_)
+        | Aim::Flag(_)
+        | Aim::AveragePrecision => Metric::AveragePrecision,
+        Aim::Brier => Metric::Brier,
+        _ => Metric::Auc,
+    }
+}
+
+/// The rule, with the study's own standard errors as its margins.
+pub(crate) struct Recommender<'r> {
+    pub(super) candidates: Candidates<'r>,
+    pub(super) arms: &'r [Arm],
+    uncertainty: &'r Uncertainty<'r>,
+    standard_errors: RefCell<HashMap<([usize; 2], Metric), f64>>,
+}
+
+impl<'r> Recommender<'r> {
+    pub(crate) fn new(
+        candidates: Candidates<'r>,
+        arms: &'r [Arm],
+        uncertainty: &'r Uncertainty<'r>,
+    ) -> Self {
+        Self { candidates, arms, uncertainty, standard_errors: RefCell::default() }
+    }
+
+    pub(super) fn mean(&self, place: usize, metric: Metric) -> f64 {
+        self.arms[place].mean(metric).unwrap_or(f64::NAN)
+    }
+
+    /// The place of the arm that is recommended among one model's.
+    pub(crate) fn best_of_model(&self, model_number: usize) -> Option<usize> {
+        let Candidates { by_model, plans, .. } = &self.candidates;
+        let places =
+            by_model.iter().find(|places| plans[places[0]].model_number == model_number)?;
+        self.choose_method(places, &|place, metric| self.mean(place, metric))
+    }
+
+    /// The place of the arm that is recommended among all.
+    pub(super) fn choose(&self, means: Means<'_>) -> Option<usize> {
+        let Candidates { by_model, plans, steady, .. } = &self.candidates;
+        let finalists: Vec<usize> =
+            by_model.iter().flat_map(|places| self.choose_method(places, means)).collect();
+        let preferred = self.following_the_aim(&finalists);
+        let is_blend =
+            |place: &&usize| plans[**place].model.capabilities().complexity == Complexity::Blend;
+        let chosen = match preferred.iter().find(is_blend) {
+            _ if preferred.len() == 1 => preferred[0],
+            // Of many noisy figures the highest is often luck, and a blend is seldom far behind.
+            Some(&blend) => {
+                let mut ahead = preferred.clone();
+                ahead.retain(|&place| self.leads([place, blend], *steady, LEAD_OVER_BLEND, means));
+                self.simplest_near_best(&ahead, *steady, means).unwrap_or(blend)
+            }
+            None => self.simplest_near_best(&preferred, *steady, means)?,
+        };
+        Some(self.unless_clearly_beaten(chosen, &finalists, means))
+    }
+
+    fn choose_method(&self, places: &[usize], means: Means<'_>) -> Option<usize> {
+        let chosen =
+            self.simplest_near_best(&self.following_the_aim(places), self.candidates.aim, means)?;
+        Some(self.unless_clearly_beaten(chosen, places, means))
+    }
+
+    /// The arms whose cut is set for the aim, or all of them if there is no such arm.
+    fn following_the_aim(&self, places: &[usize]) -> Vec<usize> {
+        let follows = |place: &usize| self.candidates.plans[*place].follows_aim;
+        let following: Vec<usize> = places.iter().copied().filter(follows).collect();
+        if following.is_empty() { places.to_vec() } else { following }
+    }
+
+    /// `places` are in order of simplicity.
+    fn simplest_near_best(
+        &self,
+        places: &[usize],
+        metric: Metric,
+        means: Means<'_>,
+    ) -> Option<usize> {
+        let best = best_of(places, metric, means)?;
+        let is_tied = |&place: &usize| {
+            !means(place, metric).is_nan() && !self.leads([best, place], metric, NEAR_TIE, means)
+        };
+        places.iter().copied().find(is_tied)
+    }
+
+    fn unless_clearly_beaten(&self, chosen: usize, places: &[usize], means: Means<'_>) -> usize {
+        let aim = self.candidates.aim;
+        // A figure at a matched point says nothing of the arm's own cut, which may miss the target.
+        let mut ahead = if aim.basis() == Basis::MatchedPoint {
+            self.following_the_aim(places)
+        } else {
+            places.to_vec()
+        };
+        ahead.retain(|&place| self.leads([place, chosen], aim, CLEAR_LEAD, means));
+        self.simplest_near_best(&ahead, aim, means).unwrap_or(chosen)
+    }
+
+    /// Whether the first arm is better than the second by more than `margin` standard errors.
+    fn leads(&self, pair: [usize; 2], metric: Metric, margin: f64, means: Means<'_>) -> bool {
+        let lead = metric.sign() * (means(pair[0], metric) - means(pair[1], metric));
+        let standard_error = || {
+            let mut known = self.standard_errors.borrow_mut();
+            *known
+                .entry((pair, metric))
+                .or_insert_with(|| self.uncertainty.standard_error(self.arms, pair, metric))
+        };
+        lead > 0.0 && lead > margin * standard_error()
+    }
+}
+
+/// The first of the arms with the best mean.
+fn best_of(places: &[usize], metric: Metric, means: Means<'_>) -> Option<usize> {
+    let merit = |place: usize| metric.sign() * means(place, metric);
+    let defined = places.iter().copied().filter(|&place| !merit(place).is_nan());
+    defined.reduce(|best, place| if merit(place) > merit(best) { place } else { best })
+}

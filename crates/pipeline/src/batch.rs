@@ -1,0 +1,144 @@
+//! Many pipelines on the same splits, sharing their work.
+
+use std::rc::Rc;
+
+use steelyard_data::{Encoder, Scale, Seed};
+
+use crate::fold::{Arm, Fold, ProblemRows, SharedMoments, WholeMoments};
+use crate::memory::{Assume, MemoryEstimate, input_bytes};
+use crate::settings::Context;
+use crate::spec::check_pair;
+use crate::{Method, Model, Notice, Problem, Refusal, Settings, Split};
+
+/// Models with methods, checked against a problem.
+pub struct Batch<'a> {
+    context: Context<'a>,
+    arms: Vec<(Model, Method)>,
+    /// For each arm, why it cannot be run.
+    refusals: Vec<Option<Refusal>>,
+    whole: Option<WholeMoments>,
+}
+
+/// What one arm says of one split's test rows.
+pub struct Scored {
+    /// Arms that differ only in their cut or calibration share these.
+    pub scores: Rc<Vec<f64>>,
+    /// The score from which a row is called positive.
+    pub cut: f64,
+    /// The probability that is reported for that score, if the model has any.
+    pub probability_at_cut: Option<f64>,
+    /// The model's own log-odds, if it has probabilities.
+    pub log_odds: Option<Vec<f64>>,
+    /// What is added to them before they are reported.
+    pub odds_shift: f64,
+    /// What the user should know about the fit.
+    pub notices: Vec<Notice>,
+}
+
+/// Refuses an arm that makes no sense on the problem, or that cannot fit in memory.
+pub(crate) fn check_arm(context: &Context<'_>, (model, method): Arm<'_>) -> Result<(), Refusal> {
+    check_pair(model, method, context)?;
+    MemoryEstimate::of(context, Some(model), &method.recipe, Assume::FewKept).check(context)
+}
+
+impl<'a> Batch<'a> {
+    /// Checks the settings and each arm.
+    ///
+    /// # Errors
+    /// If a setting is out of range, or a column's values are too large or too small to square.
+    pub fn new(
+        problem: &Problem<'a>,
+        settings: &Settings,
+        arms: Vec<(Model, Method)>,
+    ) -> Result<Self, Refusal> {
+        let context = settings.on(problem)?;
+        if let Some(table) = problem.features() {
+            // A model that needs no encoding would otherwise compute with such values unawares.
+            Encoder::fit(table, &problem.usable_rows(), Scale::None)?;
+        }
+        let refusal =
+            |(model, method): &(Model, Method)| check_arm(&context, (model, method)).err();
+        let refusals: Vec<Option<Refusal>> = arms.iter().map(refusal).collect();
+        let mut running = arms.iter().zip(&refusals).filter(|(_, refusal)| refusal.is_none());
+        let uses_moments = running.any(|((model, _), _)| model.capabilities().uses_moments);
+        let whole = if uses_moments { WholeMoments::of(&context)? } else { None };
+        Ok(Self { context, arms, refusals, whole })
+    }
+
+    /// The models with their methods.
+    pub fn arms(&self) -> &[(Model, Method)] {
+        &self.arms
+    }
+
+    /// For each arm, why it cannot be run.
+    pub fn refusals(&self) -> &[Option<Refusal>] {
+        &self.refusals
+    }
+
+    /// How many splits fit in memory at once: at least 1.
+    pub fn splits_at_once(&self) -> usize {
+        let bytes = |(model, method): &(Model, Method)| {
+            // An inner fold is held beside its outer one.
+            let folds = if method.needs_inner_folds() { 2.0 } else { 1.0 };
+            folds
+                * MemoryEstimate::of(&self.context, Some(model), &method.recipe, Assume::AllKept)
+                    .bytes
+        };
+        let running = self.arms.iter().zip(&self.refusals).filter(|(_, refusal)| refusal.is_none());
+        let largest = running.map(|(arm, _)| bytes(arm)).fold(1.0, f64::max);
+        let allowed = self.context.settings.max_memory.unwrap_or(u64::MAX) as f64;
+        (((allowed - input_bytes(&self.context)) / largest) as usize).max(1)
+    }
+
+    /// Runs the arms at `places` on split `number` of a study, and gives each result to `visit`.
+    pub fn run(
+        &self,
+        split: &Split,
+        number: usize,
+        places: &[usize],
+        mut visit: impl FnMut(usize, Result<Scored, Refusal>),
+    ) {
+        let seed = Seed::new(self.context.settings.seed).named("fold").numbered(number);
+        let mut fold = Fold::new(&self.context, &split.training, seed);
+        fold.moments = SharedMoments::within(self.whole.as_ref(), split, &self.context);
+        let arms: Vec<Arm<'_>> =
+            places.iter().map(|&at| (&self.arms[at].0, &self.arms[at].1)).collect();
+        fold.score_each(&arms, &split.test, |among_places, scored| {
+            visit(places[among_places], scored)
+        });
+    }
+}
+
+impl Fold<'_> {
+    /// Fits every arm, and scores the rows `test`, none of which is a training row.
+    pub(crate) fn score_each(
+        &self,
+        arms: &[Arm<'_>],
+        test: &[usize],
+        mut visit: impl FnMut(usize, Result<Scored, Refusal>),
+    ) {
+        let out_of_fold = self.out_of_fold(arms);
+        self.train_each(arms, |sharing, trained| {
+            let shared = trained.and_then(|trained| {
+                Ok((Rc::new(trained.scorer.scores(&ProblemRows(test))?), trained))
+            });
+            for &place in sharing {
+                let score = || {
+                    let (scores, trained) = shared.clone()?;
+                    let out_of_fold = out_of_fold[place].as_ref().map_err(Refusal::clone)?;
+                    let (model, method) = arms[place];
+                    let (trained, decision) = self.decide(model, method, trained, out_of_fold)?;
+                    Ok(Scored {
+                        log_odds: trained.scorer.rule.log_odds(&scores),
+                        scores,
+                        cut: decision.cut,
+                        probability_at_cut: decision.probability_at_cut(&trained.scorer.rule),
+                        odds_shift: decision.odds_shift,
+                        notices: trained.notices,
+                    })
+                };
+                visit(place, score());
+            }
+        });
+    }
+}

@@ -1,0 +1,155 @@
+//! The first stage: a table and its training rows in, numbers out. It alone knows of gaps,
+//! categories and scaling.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use steelyard_data::{CowMatrix, Encoder, Matrix, MatrixView, Scale, Table};
+
+use crate::settings::Context;
+use crate::{Refusal, cached};
+
+/// The form in which a model wants a table's columns.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Encoding {
+    /// Gaps filled and categories as indicators, for a model that scaling cannot change.
+    Unscaled(Gaps),
+    /// The same, scaled as the settings say.
+    Scaled(Gaps),
+    /// The same, scaled as the distance needs.
+    ForDistances,
+    /// Numbers and gaps as they are, and categories as codes.
+    Codes,
+}
+
+/// Whether a filled gap leaves a trace.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Gaps {
+    Filled,
+    /// A column that has gaps also gets an indicator of them.
+    Marked,
+}
+
+const ENCODINGS: [Encoding; 6] = [
+    Encoding::Unscaled(Gaps::Filled),
+    Encoding::Unscaled(Gaps::Marked),
+    Encoding::Scaled(Gaps::Filled),
+    Encoding::Scaled(Gaps::Marked),
+    Encoding::ForDistances,
+    Encoding::Codes,
+];
+
+type PerEncoding<T> = [OnceCell<Result<T, Refusal>>; ENCODINGS.len()];
+
+impl Encoding {
+    /// The number of columns that it gives, at most.
+    pub(crate) fn width(self, table: &Table<'_>) -> usize {
+        let widths = table.columns().iter().map(|column| column.levels().map_or(1, <[_]>::len));
+        match self {
+            Self::Codes => table.columns().len(),
+            Self::Unscaled(Gaps::Marked) | Self::Scaled(Gaps::Marked) => {
+                widths.sum::<usize>() + table.missing().min(table.columns().len())
+            }
+            _ => widths.sum(),
+        }
+    }
+
+    /// Whether it gives a table's cells as they are, so that nothing is learned or copied.
+    pub(crate) fn changes_nothing(self, table: &Table<'_>, context: &Context<'_>) -> bool {
+        match self {
+            Self::Codes => table.columns().iter().all(|column| column.levels().is_none()),
+            _ => table.is_plain() && self.scale(context) == Scale::None,
+        }
+    }
+
+    fn scale(self, context: &Context<'_>) -> Scale {
+        let settings = &context.settings;
+        match self {
+            Self::Unscaled(_) | Self::Codes => Scale::None,
+            Self::Scaled(_) => settings.scale,
+            Self::ForDistances => settings.distance.scale(settings.scale),
+        }
+    }
+}
+
+/// A table, encoded with statistics of the training rows. Each encoding is made at first need.
+pub(crate) struct EncodedTable<'a> {
+    context: &'a Context<'a>,
+    real: &'a Table<'a>,
+    training: &'a [usize],
+    /// The table with synthetic rows appended, if there are any.
+    extended: Option<Table<'static>>,
+    /// Synthetic rows take no part in fitting these, so an extended table shares them.
+    encoders: Rc<PerEncoding<Encoder>>,
+    /// `None` where the encoder gave the cells back unchanged.
+    matrices: PerEncoding<Option<Matrix>>,
+}
+
+impl<'a> EncodedTable<'a> {
+    pub(crate) fn new(
+        context: &'a Context<'a>,
+        real: &'a Table<'a>,
+        training: &'a [usize],
+    ) -> Self {
+        let (encoders, matrices) = Default::default();
+        Self { context, real, training, extended: None, encoders, matrices }
+    }
+
+    /// The same encodings, of the table followed by `synthetic` rows.
+    pub(crate) fn extended_by(&self, synthetic: &Matrix) -> Result<Self, Refusal> {
+        let real = self.real.cells();
+        let mut cells = Matrix::zeros(real.rows() + synthetic.rows(), real.columns());
+        let (old, new) = cells.values_mut().split_at_mut(real.values().len());
+        old.copy_from_slice(real.values());
+        new.copy_from_slice(synthetic.values());
+        Ok(Self {
+            extended: Some(Table::new(self.real.columns().to_vec(), cells)?),
+            encoders: self.encoders.clone(),
+            ..Self::new(self.context, self.real, self.training)
+        })
+    }
+
+    /// The place of an encoding's cache. Encodings that give the same numbers share one.
+    fn slot(&self, encoding: Encoding) -> usize {
+        let is_complete = self.real.missing() == 0;
+        let plainly_scaled = Encoding::Scaled(Gaps::Filled);
+        let scales_plainly = encoding.scale(self.context) == plainly_scaled.scale(self.context);
+        let same = match encoding {
+            Encoding::Unscaled(_) if is_complete => Encoding::Unscaled(Gaps::Filled),
+            Encoding::Scaled(_) if is_complete => plainly_scaled,
+            Encoding::ForDistances if scales_plainly => plainly_scaled,
+            other => other,
+        };
+        ENCODINGS.iter().position(|&known| known == same).unwrap_or(0)
+    }
+
+    pub(crate) fn encoder(&self, encoding: Encoding) -> Result<&Encoder, Refusal> {
+        cached(&self.encoders[self.slot(encoding)], || {
+            let (table, rows) = (self.real, self.training);
+            let (weights, scale) = (self.context.problem.weights, encoding.scale(self.context));
+            let filling = || Encoder::fit_weighted(table, rows, weights, scale);
+            Ok(match encoding {
+                Encoding::Codes => Encoder::fit_codes(table, rows)?,
+                Encoding::Unscaled(Gaps::Marked) | Encoding::Scaled(Gaps::Marked) => {
+                    filling()?.marking_gaps(table, rows)?
+                }
+                _ => filling()?,
+            })
+        })
+    }
+
+    /// Every row, real and synthetic.
+    pub(crate) fn matrix(&self, encoding: Encoding) -> Result<MatrixView<'_>, Refusal> {
+        let table: &Table<'_> = self.extended.as_ref().unwrap_or(self.real);
+        if encoding.changes_nothing(table, self.context) {
+            return Ok(table.cells());
+        }
+        let encoded = cached(&self.matrices[self.slot(encoding)], || {
+            Ok(match self.encoder(encoding)?.encode(table)? {
+                CowMatrix::Borrowed(_) => None,
+                CowMatrix::Owned(matrix) => Some(matrix),
+            })
+        })?;
+        Ok(encoded.as_ref().map_or(table.cells(), Matrix::view))
+    }
+}

@@ -1,0 +1,246 @@
+//! How a saved model turns new objects into what its rule reads.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+use steelyard_data::{Encoder, Matrix, MatrixView, Table};
+use steelyard_dissimilarity::{self as dissimilarity, Dissimilarities, Measure, Points, TieOrder};
+
+use crate::fold::View;
+use crate::scorer::{Neighbours, Queries, Rule, ScoreQueries, ScoreRows, Scorer, Scores};
+use crate::{Error, Refusal};
+
+/// New rows whose distances to the prototypes are held at one time.
+const BATCH: usize = 2048;
+
+/// A training object to which a model fitted on a matrix needs each new object's dissimilarity.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Prototype {
+    /// Its place in the training matrix, from 0.
+    pub index: usize,
+    /// Its name, if the objects had names.
+    pub id: Option<String>,
+}
+
+/// How new objects become rows of numbers.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Input {
+    Table { encoder: Encoder, distances_to: Option<SavedRows> },
+    Matrix { objects: usize, prototypes: Vec<Prototype> },
+}
+
+/// Training rows to which distances are measured.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SavedRows {
+    pub(crate) measure: Measure,
+    pub(crate) rows: Matrix,
+}
+
+/// A scorer that no longer needs its fold; `None` if it has a part from outside Steelyard.
+pub(super) fn save(scorer: &Scorer<View<'_>>) -> Result<Option<Scorer<Input>>, Refusal> {
+    save_rule(&scorer.input, &scorer.rule)
+}
+
+fn save_rule(view: &View<'_>, rule: &Rule<View<'_>>) -> Result<Option<Scorer<Input>>, Refusal> {
+    let representation = &view.representation;
+    let reading_columns =
+        |rule| Ok(Some(Scorer { input: representation.save(view.encoding)?, rule }));
+    match rule {
+        Rule::Classifier(classifier) => reading_columns(Rule::Classifier(classifier.clone())),
+        Rule::Trees(trees) => reading_columns(Rule::Trees(trees.clone())),
+        Rule::External(_) => Ok(None),
+        Rule::Calibrated { rule, line } => {
+            Ok(save_rule(view, rule)?.map(|saved| saved.calibrated(*line)))
+        }
+        Rule::Neighbours(neighbours) => {
+            let (objects, knn) = neighbours.knn.compacted();
+            let ranks = representation.objects().ties().ranks();
+            let tie_ranks = objects.iter().map(|&object| ranks[object]).collect();
+            let (input, among) = representation.save_neighbours(&objects)?;
+            Ok(Some(Scorer { input, rule: Rule::Neighbours(Neighbours { knn, tie_ranks, among }) }))
+        }
+        Rule::Mean { members, cut } => {
+            let members: Option<Vec<_>> = members.iter().map(save).collect::<Result<_, _>>()?;
+            let with_input = |members: Vec<_>| {
+                Some(Scorer {
+                    input: Input::of_all(&members)?,
+                    rule: Rule::Mean { members, cut: *cut },
+                })
+            };
+            Ok(members.and_then(with_input))
+        }
+    }
+}
+
+impl Input {
+    /// What several members need between them: the same columns, or all their prototypes.
+    fn of_all(members: &[Scorer<Self>]) -> Option<Self> {
+        Some(match &members.first()?.input {
+            Self::Table { encoder, .. } => {
+                Self::Table { encoder: encoder.clone(), distances_to: None }
+            }
+            Self::Matrix { objects, .. } => {
+                let mut prototypes: Vec<Prototype> =
+                    members.iter().flat_map(|member| member.input.prototypes()).cloned().collect();
+                prototypes.sort_by_key(|prototype| prototype.index);
+                prototypes.dedup();
+                Self::Matrix { objects: *objects, prototypes }
+            }
+        })
+    }
+
+    fn prototypes(&self) -> &[Prototype] {
+        match self {
+            Self::Table { .. } => &[],
+            Self::Matrix { prototypes, .. } => prototypes,
+        }
+    }
+
+    pub(super) fn renumber(&mut self, places: &[usize], count: usize) {
+        if let Self::Matrix { objects, prototypes } = self {
+            prototypes.iter_mut().for_each(|prototype| prototype.index = places[prototype.index]);
+            *objects = count;
+        }
+    }
+
+    /// Checks what a damaged file could get wrong.
+    pub(super) fn check(&self) -> Result<(), Error> {
+        let width = match self {
+            Self::Table { encoder, distances_to: None } => encoder.width(),
+            // Rows of no columns take no room, so a file could claim any number of them.
+            Self::Table { distances_to: Some(SavedRows { rows, .. }), .. } => {
+                rows.rows().min(rows.values().len())
+            }
+            Self::Matrix { objects, prototypes } => {
+                if let Some(stray) = prototypes.iter().find(|one| one.index >= *objects) {
+                    let (row, rows) = (stray.index, *objects);
+                    return Err(steelyard_data::Error::NoSuchRow { row, rows }.into());
+                }
+                prototypes.len()
+            }
+        };
+        Error::require(width > 0, "the number of columns", 0.0, "at least 1")
+    }
+}
+
+/// Objects that a saved model has never seen.
+pub(super) enum NewObjects<'n> {
+    Table(&'n Table<'n>),
+    /// A row for each object, and a column for each of `to`.
+    Dissimilarities {
+        rows: MatrixView<'n>,
+        to: &'n [Prototype],
+    },
+}
+
+impl NewObjects<'_> {
+    pub(super) fn count(&self) -> usize {
+        match self {
+            Self::Table(table) => table.rows(),
+            Self::Dissimilarities { rows, .. } => rows.rows(),
+        }
+    }
+
+    /// Calls `score` on the objects as `input` represents them, all at once or in batches.
+    fn represented(&self, input: &Input, score: &dyn Fn(MatrixView<'_>) -> Scores) -> Scores {
+        input.check()?;
+        match (self, input) {
+            (Self::Table(table), Input::Table { encoder, distances_to }) => {
+                let encoded = encoder.encode(table)?;
+                match distances_to {
+                    Some(prototypes) => prototypes.score_distances(encoded.view(), score),
+                    None => score(encoded.view()),
+                }
+            }
+            (Self::Dissimilarities { rows, to }, Input::Matrix { prototypes, .. }) => {
+                if to == prototypes {
+                    score(*rows)
+                } else {
+                    score(columns_for(*rows, to, prototypes)?.view())
+                }
+            }
+            _ => Err(Error::DamagedModel("it mixes tables and matrices".into()).into()),
+        }
+    }
+}
+
+impl Queries<Input> for NewObjects<'_> {
+    fn as_rows(&self, input: &Input, score: ScoreRows<'_>) -> Scores {
+        self.represented(input, &|rows| score(rows, &Vec::from_iter(0..rows.rows())))
+    }
+
+    fn beside(&self, input: &Input, neighbours: &Neighbours, score: ScoreQueries<'_>) -> Scores {
+        let Neighbours { knn, tie_ranks, among } = neighbours;
+        self.represented(input, &|rows| {
+            let remembered = among.as_ref().map_or(rows.columns(), |among| among.rows.rows());
+            Error::check_length("remembered objects", tie_ranks.len(), remembered)?;
+            if let Some(&object) = knn.compacted().0.last().filter(|&&last| last >= remembered) {
+                return Err(
+                    dissimilarity::Error::NoSuchObject { object, objects: remembered }.into()
+                );
+            }
+            // New objects are never candidates, so their ranks are only there to be counted.
+            let ties = TieOrder::from_ranks([tie_ranks.clone(), vec![0; rows.rows()]].concat());
+            let new = Vec::from_iter(remembered..remembered + rows.rows());
+            match among {
+                Some(among) => score(&among.followed_by(rows)?, &ties, &new),
+                None => score(&ToPrototypes(rows), &ties, &new),
+            }
+        })
+    }
+}
+
+/// The columns of `wanted`, from rows that have a column for each of `given`.
+fn columns_for(
+    rows: MatrixView<'_>,
+    given: &[Prototype],
+    wanted: &[Prototype],
+) -> Result<Matrix, Error> {
+    let places: HashMap<usize, usize> = given.iter().map(|one| one.index).zip(0..).collect();
+    let columns: Option<Vec<usize>> =
+        wanted.iter().map(|one| places.get(&one.index).copied()).collect();
+    let columns = columns.ok_or_else(|| Error::DamagedModel("a prototype is not listed".into()))?;
+    Ok(Matrix::from_fn(rows.rows(), columns.len(), |row, place| rows.row(row)[columns[place]]))
+}
+
+impl SavedRows {
+    /// These rows and then `new`, as one set of points.
+    fn followed_by(&self, new: MatrixView<'_>) -> Result<Points<'static>, Error> {
+        Error::check_length("columns", self.rows.columns(), new.columns())?;
+        let values = [self.rows.values(), new.values()].concat();
+        let all = Matrix::new(values, self.rows.rows() + new.rows(), new.columns())?;
+        Ok(Points::new(all, self.measure)?)
+    }
+
+    /// Scores `new` rows by their distances to these.
+    fn score_distances(
+        &self,
+        new: MatrixView<'_>,
+        score: &dyn Fn(MatrixView<'_>) -> Scores,
+    ) -> Scores {
+        let (own, mut scores) = (Vec::from_iter(0..self.rows.rows()), Vec::new());
+        // An empty table makes one batch too, so that the rule checks the width.
+        for start in (0..new.rows().max(1)).step_by(BATCH) {
+            let batch = Vec::from_iter(start..new.rows().min(start + BATCH));
+            let points = self.followed_by(new.select(&batch).view())?;
+            let places = Vec::from_iter(own.len()..own.len() + batch.len());
+            scores.extend(score(points.block(&places, &own).view())?);
+        }
+        Ok(scores)
+    }
+}
+
+/// The prototypes and then the new objects, with dissimilarities only from the latter to the former.
+struct ToPrototypes<'a>(MatrixView<'a>);
+
+impl Dissimilarities for ToPrototypes<'_> {
+    fn objects(&self) -> usize {
+        self.0.columns() + self.0.rows()
+    }
+
+    fn between(&self, from: usize, to: usize) -> f64 {
+        self.0.row(from - self.0.columns())[to]
+    }
+}

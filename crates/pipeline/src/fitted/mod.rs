@@ -1,0 +1,131 @@
+//! A fitted pipeline, which holds everything needed to predict and nothing else.
+
+mod file;
+mod input;
+mod predict;
+
+use serde::{Deserialize, Serialize};
+use steelyard_data::Column;
+
+pub use self::input::Prototype;
+pub(crate) use self::input::{Input, SavedRows};
+pub use self::predict::Predictions;
+use crate::decision::Decision;
+use crate::fold::{Arm, Trained};
+use crate::problem::{NEGATIVE, POSITIVE};
+use crate::scorer::{Rule, Scorer};
+use crate::{CommandLine, Error, Problem, Refusal};
+
+/// A fitted [`Pipeline`](crate::Pipeline), ready to predict or to save.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Fitted(Parts);
+
+/// The saved form. A release that does not know a field ignores it, so whatever changes a score
+/// must be a new kind of rule or input, and not a field.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Parts {
+    model: String,
+    method: String,
+    positive: String,
+    negative: String,
+    id_column: Option<String>,
+    notices: Vec<String>,
+    decision: Decision,
+    input: Input,
+    rule: Rule<Input>,
+}
+
+impl Fitted {
+    pub(crate) fn new(
+        problem: &Problem<'_>,
+        (model, method): Arm<'_>,
+        trained: &Trained<'_>,
+        decision: Decision,
+    ) -> Result<Self, Refusal> {
+        let unsaved = || Error::Unsuited(format!("{model} is not Steelyard's to save"));
+        let Scorer { input, rule } = input::save(&trained.scorer)?.ok_or_else(unsaved)?;
+        Ok(Self(Parts {
+            model: model.to_string(),
+            method: method.to_string(),
+            positive: problem.class_name(POSITIVE).to_owned(),
+            negative: problem.class_name(NEGATIVE).to_owned(),
+            id_column: None,
+            notices: trained.notices.iter().map(|notice| notice.in_words(&CommandLine)).collect(),
+            decision,
+            input,
+            rule,
+        }))
+    }
+
+    /// The model, as it was typed.
+    pub fn model(&self) -> &str {
+        &self.0.model
+    }
+
+    /// The method, as it was typed.
+    pub fn method(&self) -> &str {
+        &self.0.method
+    }
+
+    /// The name of the positive class, or of the negative one.
+    pub fn class_name(&self, positive: bool) -> &str {
+        if positive { &self.0.positive } else { &self.0.negative }
+    }
+
+    /// The score from which an object is called positive.
+    pub fn cut(&self) -> f64 {
+        self.0.decision.cut
+    }
+
+    /// The probability that goes with that score, if the model has any.
+    pub fn probability_at_cut(&self) -> Option<f64> {
+        self.0.decision.probability_at_cut(&self.0.rule)
+    }
+
+    /// What the user should know about the fit.
+    pub fn notices(&self) -> &[String] {
+        &self.0.notices
+    }
+
+    /// The columns that [`predict`](Self::predict) takes; `None` if it was fitted on a matrix.
+    pub fn columns(&self) -> Option<Vec<Column>> {
+        match &self.0.input {
+            Input::Table { encoder, .. } => Some(encoder.columns()),
+            Input::Matrix { .. } => None,
+        }
+    }
+
+    /// If it was fitted on a matrix, the objects that it needs and how many there were in all.
+    pub fn prototypes(&self) -> Option<(&[Prototype], usize)> {
+        match &self.0.input {
+            Input::Table { .. } => None,
+            Input::Matrix { objects, prototypes } => Some((prototypes, *objects)),
+        }
+    }
+
+    /// The column that named the training rows, if one was recorded.
+    pub fn id_column(&self) -> Option<&str> {
+        self.0.id_column.as_deref()
+    }
+
+    /// Records the column that names the rows, so that predictions can carry it.
+    #[must_use]
+    pub fn with_id_column(mut self, name: impl Into<String>) -> Self {
+        self.0.id_column = Some(name.into());
+        self
+    }
+
+    /// Renumbers the prototypes for a training matrix of `objects` objects, of which it was
+    /// fitted on those at `places`.
+    ///
+    /// # Errors
+    /// If there is not one place for each object that it was fitted on.
+    pub fn within_matrix(mut self, places: &[usize], objects: usize) -> Result<Self, Error> {
+        if let Some((_, fitted_on)) = self.prototypes() {
+            Error::check_length("places", fitted_on, places.len())?;
+            self.0.input.renumber(places, objects);
+            self.0.rule.for_each_member(&mut |member| member.input.renumber(places, objects));
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,56 @@
+use std::sync::Arc;
+
+use steelyard_discriminant::BestLinear;
+
+use super::{
+    Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
+    gaps, prior, square_systems,
+};
+use crate::encoder::{Encoding, Gaps};
+use crate::memory::Size;
+use crate::{Refusal, SpecHelp};
+
+pub(super) const ENTRY: ModelEntry = ModelEntry {
+    help: SpecHelp {
+        name: "best-linear",
+        options: "[:prior=P][:gaps]",
+        summary: "the best line for classes of unequal spread",
+        examples: &["best-linear"],
+    },
+    build: |options| {
+        let mut parameters = BestLinear::default();
+        parameters.prior = prior(options)?;
+        Ok(Arc::new(BestLinearModel { parameters, gaps: gaps(options)? }))
+    },
+};
+
+#[derive(Debug)]
+struct BestLinearModel {
+    parameters: BestLinear,
+    gaps: Gaps,
+}
+
+impl Estimator for BestLinearModel {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            probabilities: Probabilities::Calibrated,
+            takes_weights: true,
+            balance: Balance::None,
+            prior: self.parameters.prior,
+            uses_moments: true,
+            complexity: Complexity::Linear,
+        }
+    }
+
+    fn reads(&self) -> Reads {
+        Reads::Columns(Encoding::Unscaled(self.gaps))
+    }
+
+    fn numbers_held(&self, size: Size) -> f64 {
+        square_systems(size)
+    }
+
+    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
+        training.fit_on_moments(self.gaps, |rows| self.parameters.fit(rows))
+    }
+}

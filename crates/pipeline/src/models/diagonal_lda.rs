@@ -1,0 +1,57 @@
+use std::sync::Arc;
+
+use steelyard_discriminant::DiagonalLda;
+
+use super::{
+    Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
+    gaps, prior,
+};
+use crate::encoder::{Encoding, Gaps};
+use crate::memory::Size;
+use crate::{Refusal, SpecHelp};
+
+pub(super) const ENTRY: ModelEntry = ModelEntry {
+    help: SpecHelp {
+        name: "diagonal-lda",
+        options: "[:prior=P][:gaps]",
+        summary: "the same, ignoring correlations",
+        examples: &["diagonal-lda"],
+    },
+    build: |options| {
+        let mut parameters = DiagonalLda::default();
+        parameters.prior = prior(options)?;
+        Ok(Arc::new(DiagonalLdaModel { parameters, gaps: gaps(options)? }))
+    },
+};
+
+#[derive(Debug)]
+struct DiagonalLdaModel {
+    parameters: DiagonalLda,
+    gaps: Gaps,
+}
+
+impl Estimator for DiagonalLdaModel {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            probabilities: Probabilities::Calibrated,
+            takes_weights: true,
+            balance: Balance::None,
+            prior: self.parameters.prior,
+            uses_moments: false,
+            complexity: Complexity::Linear,
+        }
+    }
+
+    fn reads(&self) -> Reads {
+        Reads::Columns(Encoding::Unscaled(self.gaps))
+    }
+
+    fn numbers_held(&self, _: Size) -> f64 {
+        0.0
+    }
+
+    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
+        training
+            .fit_classifier(Encoding::Unscaled(self.gaps), |rows| Ok(self.parameters.fit(rows)?))
+    }
+}

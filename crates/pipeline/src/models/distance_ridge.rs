@@ -1,0 +1,106 @@
+use std::sync::Arc;
+
+use rand::seq::IndexedRandom;
+use steelyard_discriminant::{Fisher, LeftOut};
+use steelyard_metrics::{LogisticLine, log_odds};
+
+use super::rounds::validations;
+use super::{
+    Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
+};
+use crate::encoder::Encoding;
+use crate::memory::Size;
+use crate::representation::by_distances;
+use crate::scorer::Rule;
+use crate::{Refusal, SpecHelp};
+
+pub(super) const ENTRY: ModelEntry = ModelEntry {
+    help: SpecHelp {
+        name: "distance-ridge",
+        options: "[:n=500]",
+        summary: "class-weighted ridge Fisher on the distances to n prototypes",
+        examples: &["distance-ridge:n=30"],
+    },
+    build: |options| Ok(Arc::new(DistanceRidge { prototypes: options.count("n", PROTOTYPES)? })),
+};
+
+const PROTOTYPES: usize = 500;
+
+#[derive(Debug)]
+pub(super) struct DistanceRidge {
+    prototypes: usize,
+}
+
+impl Default for DistanceRidge {
+    fn default() -> Self {
+        Self { prototypes: PROTOTYPES }
+    }
+}
+
+impl DistanceRidge {
+    /// Real training rows at random, or some of the prototypes if the representation has any.
+    fn choose_prototypes(&self, training: &Training<'_, '_>) -> Vec<usize> {
+        let given = training.representation().prototypes();
+        let candidates = given.map_or_else(|| training.sample.real_rows(), <[usize]>::to_vec);
+        let mut random = training.seed.named("prototypes").stream();
+        let mut chosen: Vec<usize> =
+            candidates.sample(&mut random, self.prototypes).copied().collect();
+        chosen.sort_unstable();
+        chosen
+    }
+}
+
+impl Estimator for DistanceRidge {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            probabilities: Probabilities::Calibrated,
+            takes_weights: true,
+            balance: Balance::BuiltIn,
+            prior: None,
+            uses_moments: false,
+            complexity: Complexity::Nonlinear,
+        }
+    }
+
+    fn reads(&self) -> Reads {
+        Reads::Distances
+    }
+
+    fn numbers_held(&self, size: Size) -> f64 {
+        let columns = size.rows.min(self.prototypes as f64);
+        let left_out_residuals = 40.0 * size.rows;
+        Size { columns, ..size }.numbers_in_space() + 6.0 * columns * columns + left_out_residuals
+    }
+
+    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
+        let (objects, rows) = (training.sample.objects().clone(), training.sample.distinct_rows());
+        let representation = by_distances(objects, self.choose_prototypes(training), rows);
+        let balanced = training.represented_by(representation.clone()).balanced();
+        let matrix = representation.matrix(Encoding::ForDistances)?;
+        let rounds = if balanced.has_related_rows() { balanced.rounds()? } else { Vec::new() };
+        let (classifier, left_out) = Fisher::fit_validated(
+            &balanced.two_classes(matrix)?,
+            None,
+            &validations(&rounds, matrix)?,
+        )?;
+
+        let mut fit = balanced.fitted(Encoding::ForDistances, Rule::Classifier(classifier));
+        fit.scorer = fit.scorer.calibrated(calibration(training, &left_out)?);
+        Ok(fit)
+    }
+}
+
+/// Probabilities from the scores that choosing the ridge gave, at the training share of positives.
+fn calibration(training: &Training<'_, '_>, left_out: &LeftOut) -> Result<LogisticLine, Refusal> {
+    let objects = training.sample.objects();
+    let is_positive: Vec<bool> =
+        left_out.rows.iter().map(|&row| objects.is_positive[row]).collect();
+    let weights: Vec<f64> = left_out.rows.iter().map(|&row| objects.weight(row)).collect();
+    let mut line = LogisticLine::platt(&left_out.scores, &is_positive, Some(&weights))?;
+
+    // Copies and synthetic rows were not scored, so the scored rows may have another share.
+    let positives: f64 =
+        weights.iter().zip(&is_positive).filter(|row| *row.1).map(|row| row.0).sum();
+    line.intercept += training.log_odds() - log_odds(positives / weights.iter().sum::<f64>());
+    Ok(line)
+}

@@ -1,0 +1,97 @@
+//! A classifier from outside Steelyard.
+
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use rand::RngExt;
+use steelyard_data::{Matrix, MatrixView};
+
+use super::{Balance, Capabilities, Complexity, Estimator, Fit, Probabilities, Reads, Training};
+use crate::encoder::{Encoding, Gaps};
+use crate::memory::Size;
+use crate::problem::POSITIVE;
+use crate::scorer::{Rule, Scores, Unsaved};
+use crate::{Error, Learner, Refusal, TrainingSet};
+
+const ENCODING: Encoding = Encoding::Scaled(Gaps::Filled);
+
+pub(crate) struct External(pub(crate) Arc<dyn Learner>);
+
+/// A learner fits and scores in one call, so its training rows are kept until scores are asked for.
+#[derive(Debug)]
+pub(crate) struct ExternalFit {
+    model: External,
+    /// Rows of the matrix that is scored, with each copy written out.
+    rows: Vec<usize>,
+    is_positive: Vec<bool>,
+    weights: Option<Vec<f64>>,
+    seed: u32,
+}
+
+impl fmt::Debug for External {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "External({:p})", self.0)
+    }
+}
+
+impl Estimator for External {
+    fn capabilities(&self) -> Capabilities {
+        let has_probabilities = self.0.has_probabilities();
+        Capabilities {
+            probabilities: if has_probabilities {
+                Probabilities::Uncalibrated
+            } else {
+                Probabilities::Absent
+            },
+            takes_weights: self.0.takes_weights(),
+            balance: Balance::None,
+            prior: None,
+            uses_moments: false,
+            complexity: Complexity::Nonlinear,
+        }
+    }
+
+    fn reads(&self) -> Reads {
+        Reads::Columns(ENCODING)
+    }
+
+    fn numbers_held(&self, size: Size) -> f64 {
+        2.0 * size.rows * size.columns
+    }
+
+    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
+        let takes_weights = self.0.takes_weights();
+        let (mut rows, mut is_positive, mut weights) = (Vec::new(), Vec::new(), Vec::new());
+        for row in training.rows() {
+            let copies = if takes_weights { row.copies } else { row.weight as usize };
+            rows.extend(std::iter::repeat_n(row.index, copies));
+            is_positive.resize(rows.len(), row.class == POSITIVE);
+            weights.resize(rows.len(), row.weight / copies as f64);
+        }
+        let weights = weights.iter().any(|&weight| weight != 1.0).then_some(weights);
+        let seed = training.seed.named("learner").stream().random();
+        let fit = ExternalFit { model: Self(self.0.clone()), rows, is_positive, weights, seed };
+        Ok(training.fitted(ENCODING, Rule::External(Unsaved(AssertUnwindSafe(Arc::new(fit))))))
+    }
+}
+
+impl ExternalFit {
+    pub(crate) fn has_probabilities(&self) -> bool {
+        self.model.0.has_probabilities()
+    }
+
+    pub(crate) fn scores(&self, matrix: MatrixView<'_>, rows: &[usize]) -> Scores {
+        let features: Matrix = matrix.select(&self.rows);
+        let training = TrainingSet {
+            features: features.view(),
+            is_positive: &self.is_positive,
+            weights: self.weights.as_deref(),
+            seed: self.seed,
+        };
+        let scores = self.model.0.fit_and_score(training, matrix.select(rows).view());
+        let scores = scores.map_err(Error::Learner)?;
+        Error::check_length("scores", rows.len(), scores.len())?;
+        Ok(scores)
+    }
+}

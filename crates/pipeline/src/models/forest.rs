@@ -1,0 +1,64 @@
+use std::sync::Arc;
+
+use steelyard_metrics::LogisticLine;
+use steelyard_trees::{Forest, peak_bytes};
+
+use super::{
+    Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
+};
+use crate::encoder::Encoding;
+use crate::memory::Size;
+use crate::{Refusal, SpecHelp};
+
+pub(super) const ENTRY: ModelEntry = ModelEntry {
+    help: SpecHelp {
+        name: "forest",
+        options: "[:trees=N][:balanced]",
+        summary: "a random forest; balanced grows each tree on a balanced sample",
+        examples: &["forest:trees=10", "forest:trees=10:balanced"],
+    },
+    build: |options| {
+        let mut parameters = Forest::default();
+        parameters.trees = options.count("trees", parameters.trees)?;
+        parameters.balanced = options.flag("balanced")?;
+        Ok(Arc::new(ForestModel(parameters)))
+    },
+};
+
+/// The most numbers in one tree.
+const NUMBERS_PER_TREE: f64 = 12_500.0;
+
+#[derive(Debug)]
+struct ForestModel(Forest);
+
+impl Estimator for ForestModel {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            probabilities: Probabilities::Uncalibrated,
+            takes_weights: true,
+            balance: if self.0.balanced { Balance::BuiltIn } else { Balance::None },
+            prior: None,
+            uses_moments: false,
+            complexity: Complexity::Nonlinear,
+        }
+    }
+
+    fn reads(&self) -> Reads {
+        Reads::Columns(Encoding::Codes)
+    }
+
+    fn numbers_held(&self, size: Size) -> f64 {
+        let growing = peak_bytes(size.rows as usize, size.columns as usize) as f64 / 8.0;
+        growing + self.0.trees as f64 * NUMBERS_PER_TREE.min(4.0 * size.rows)
+    }
+
+    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
+        let mut fit = training.fit_trees(|rows, seed| self.0.fit(rows, seed))?;
+        if self.0.balanced {
+            // Its votes assume equally likely classes; probabilities are moved back from that.
+            fit.scorer =
+                fit.scorer.calibrated(LogisticLine { intercept: training.log_odds(), slope: 1.0 });
+        }
+        Ok(fit)
+    }
+}

@@ -1,0 +1,66 @@
+use std::sync::Arc;
+
+use steelyard_discriminant::Knn;
+
+use super::{
+    Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
+};
+use crate::encoder::Encoding;
+use crate::memory::Size;
+use crate::problem::{NEGATIVE, POSITIVE};
+use crate::scorer::{Neighbours, Rule};
+use crate::{Refusal, SpecHelp};
+
+pub(super) const ENTRY: ModelEntry = ModelEntry {
+    help: SpecHelp {
+        name: "knn",
+        options: "[:k=1]",
+        summary: "the vote of the nearest neighbours; no probabilities",
+        examples: &["knn:k=3"],
+    },
+    build: |options| match options.count("k", 1)? {
+        k if k % 2 == 1 => Ok(Arc::new(KnnModel { k })),
+        _ => Err(options.error("k must be odd, so that no vote is tied")),
+    },
+};
+
+#[derive(Debug)]
+struct KnnModel {
+    k: usize,
+}
+
+impl Estimator for KnnModel {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            probabilities: Probabilities::Absent,
+            takes_weights: false,
+            balance: Balance::None,
+            prior: None,
+            uses_moments: false,
+            complexity: Complexity::Nonlinear,
+        }
+    }
+
+    fn reads(&self) -> Reads {
+        Reads::Neighbours
+    }
+
+    fn numbers_held(&self, size: Size) -> f64 {
+        size.rows * (size.columns + 2.0 * self.k as f64)
+    }
+
+    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
+        let mut rows = training.rows();
+        rows.retain(|row| training.representation().can_be_neighbour(row.index));
+        // Weights are whole numbers here: other ones are refused before any fit.
+        let votes = |class: usize| {
+            rows.iter()
+                .filter(move |row| row.class == class)
+                .map(|row| (row.index, row.weight as usize))
+        };
+        let knn = Knn::fit(self.k, votes(POSITIVE), votes(NEGATIVE))
+            .map_err(|cause| training.with_names(cause.into(), Encoding::ForDistances))?;
+        let neighbours = Neighbours { knn, tie_ranks: Vec::new(), among: None };
+        Ok(training.fitted(Encoding::ForDistances, Rule::Neighbours(neighbours)))
+    }
+}

@@ -1,0 +1,60 @@
+use std::sync::Arc;
+
+use steelyard_discriminant::{Lda, Shrink};
+
+use super::{
+    Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
+    gaps, prior, square_systems,
+};
+use crate::encoder::{Encoding, Gaps};
+use crate::memory::Size;
+use crate::spec::auto_or;
+use crate::{Refusal, SpecHelp};
+
+pub(super) const ENTRY: ModelEntry = ModelEntry {
+    help: SpecHelp {
+        name: "lda",
+        options: "[:shrink=auto|X][:prior=P][:gaps]",
+        summary: "linear discriminant analysis",
+        examples: &["lda", "lda:shrink=auto:gaps"],
+    },
+    build: |options| {
+        let mut parameters = Lda::default();
+        parameters.prior = prior(options)?;
+        let share = auto_or(|share| (0.0..=1.0).contains(&share));
+        let shrink = options.value("shrink", "auto or a number from 0 to 1", share)?;
+        parameters.shrink = shrink.map(|share| share.map_or(Shrink::Auto, Shrink::By));
+        Ok(Arc::new(LdaModel { parameters, gaps: gaps(options)? }))
+    },
+};
+
+#[derive(Debug)]
+struct LdaModel {
+    parameters: Lda,
+    gaps: Gaps,
+}
+
+impl Estimator for LdaModel {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            probabilities: Probabilities::Calibrated,
+            takes_weights: true,
+            balance: Balance::None,
+            prior: self.parameters.prior,
+            uses_moments: true,
+            complexity: Complexity::Linear,
+        }
+    }
+
+    fn reads(&self) -> Reads {
+        Reads::Columns(Encoding::Unscaled(self.gaps))
+    }
+
+    fn numbers_held(&self, size: Size) -> f64 {
+        square_systems(size)
+    }
+
+    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
+        training.fit_on_moments(self.gaps, |rows| self.parameters.fit(rows))
+    }
+}

@@ -1,0 +1,59 @@
+use std::sync::Arc;
+
+use steelyard_discriminant::Qda;
+
+use super::{
+    Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
+    gaps, prior, square_systems,
+};
+use crate::encoder::{Encoding, Gaps};
+use crate::memory::Size;
+use crate::spec::number;
+use crate::{Refusal, SpecHelp};
+
+pub(super) const ENTRY: ModelEntry = ModelEntry {
+    help: SpecHelp {
+        name: "qda",
+        options: "[:ridge=X][:prior=P][:gaps]",
+        summary: "a covariance for each class",
+        examples: &["qda:ridge=0.01"],
+    },
+    build: |options| {
+        let mut parameters = Qda::default();
+        parameters.prior = prior(options)?;
+        let ridge = options.value("ridge", "0 or more", number(|ridge| ridge >= 0.0))?;
+        parameters.ridge = ridge.unwrap_or(parameters.ridge);
+        Ok(Arc::new(QdaModel { parameters, gaps: gaps(options)? }))
+    },
+};
+
+#[derive(Debug)]
+struct QdaModel {
+    parameters: Qda,
+    gaps: Gaps,
+}
+
+impl Estimator for QdaModel {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            probabilities: Probabilities::Calibrated,
+            takes_weights: true,
+            balance: Balance::None,
+            prior: self.parameters.prior,
+            uses_moments: true,
+            complexity: Complexity::Nonlinear,
+        }
+    }
+
+    fn reads(&self) -> Reads {
+        Reads::Columns(Encoding::Unscaled(self.gaps))
+    }
+
+    fn numbers_held(&self, size: Size) -> f64 {
+        square_systems(size)
+    }
+
+    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
+        training.fit_on_moments(self.gaps, |rows| self.parameters.fit(rows))
+    }
+}

@@ -1,0 +1,99 @@
+use crate::{Aim, Remedy, Wording};
+
+/// Something that a user should know about a fit. Specs are named as they were typed.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Notice {
+    /// An over-sampler had nothing to add.
+    RatioAlreadyMet,
+    /// There are too few positives for the neighbours that were asked for.
+    #[non_exhaustive]
+    FewerNeighbours {
+        /// The k that was asked for.
+        asked: usize,
+        /// The k that was used.
+        used: usize,
+    },
+    /// No positive lies on the border between the classes.
+    NoBorder,
+    /// The training rows vary in fewer directions than they have columns.
+    #[non_exhaustive]
+    LowRank {
+        /// The number of directions.
+        rank: usize,
+        /// The number of columns.
+        columns: usize,
+        /// The number of training rows.
+        rows: usize,
+    },
+    /// This column is constant in each class but differs between them, and went unused.
+    UnusedSeparator(String),
+    /// No cut beats calling every row this class.
+    AlwaysPredicts(String),
+    /// This method changes the probabilities in a way that cannot be undone exactly.
+    DistortedProbabilities(String),
+    /// This model's probabilities need not match the observed shares.
+    UncalibratedModel(String),
+    /// The method's cut takes no account of the aim.
+    #[non_exhaustive]
+    CutIgnoresAim {
+        /// The aim.
+        aim: Aim,
+        /// A method that would.
+        instead: String,
+    },
+    /// No cut meets the aim on left-out rows, so the nearest one is used.
+    #[non_exhaustive]
+    AimOutOfReach {
+        /// The aim.
+        aim: Aim,
+        /// The precision, or the share flagged, at the cut that is used.
+        reached: f64,
+        /// The recall at that cut.
+        recall: f64,
+    },
+}
+
+impl Notice {
+    /// The notice as a clause, with remedies as an interface words them.
+    pub fn in_words(&self, wording: &dyn Wording) -> String {
+        match self {
+            Self::RatioAlreadyMet => {
+                "the positives already exceed the ratio asked for, so none were added".into()
+            }
+            Self::FewerNeighbours { asked, used } => {
+                format!("there are too few positives for k = {asked}; using k = {used}")
+            }
+            Self::NoBorder => {
+                "no positive lies on the border, so new rows are spread evenly over all".into()
+            }
+            Self::LowRank { rank, columns, rows } if rows <= columns => format!(
+                "the training rows have rank {rank} of {columns}, as there are fewer rows than columns; lda:shrink=auto and logistic:l2=auto suit that better"
+            ),
+            Self::LowRank { rank, columns, .. } => format!(
+                "the training rows have rank {rank} of {columns}: some columns are constant, follow from others or are ruled by one extreme row, and only the directions that vary are used"
+            ),
+            Self::UnusedSeparator(column) => format!(
+                "column '{column}' is constant in each class but differs between them, and went unused; if it gives the label away, {}",
+                wording.remedy(Remedy::DropColumn)
+            ),
+            Self::AlwaysPredicts(class) => format!(
+                "best-linear found no cut that beats calling every row '{class}'; its scores still rank the rows, so use threshold or weight"
+            ),
+            Self::DistortedProbabilities(method) => format!(
+                "{method} bends the probabilities in a way that has no exact correction; rely on the scores and classes, or use {method}+calibrate"
+            ),
+            Self::UncalibratedModel(model) => format!(
+                "the probabilities of {model} need not match the observed shares; add the method calibrate if they will be read as risks"
+            ),
+            Self::CutIgnoresAim { aim, instead } => {
+                format!("this method's cut takes no account of {}; {instead} does", aim.in_words())
+            }
+            Self::AimOutOfReach { aim, reached, recall } => format!(
+                "no cut gives {} on left-out rows; the nearest gives {reached:.3} and catches {:.0}% of the positives, and is used",
+                aim.in_words(),
+                100.0 * recall
+            ),
+        }
+    }
+}

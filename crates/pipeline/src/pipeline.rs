@@ -1,0 +1,119 @@
+use crate::batch::check_arm;
+use crate::decision::Decision;
+use crate::fold::Fold;
+use crate::models::Probabilities;
+use crate::settings::Context;
+use crate::spec::Cut;
+use crate::{Aim, Error, Fitted, Method, Model, Notice, Predictions, Problem, Refusal, Settings};
+
+/// Encode, represent, resample, fit, calibrate and cut. Every stage learns from training rows alone.
+#[derive(Debug, Clone)]
+pub struct Pipeline {
+    model: Model,
+    method: Method,
+    settings: Settings,
+}
+
+impl Pipeline {
+    /// A model, trained after a method.
+    pub fn new(model: Model, method: Method, settings: Settings) -> Self {
+        Self { model, method, settings }
+    }
+
+    fn on<'a>(&self, problem: &Problem<'a>) -> Result<Context<'a>, Refusal> {
+        let context = self.settings.on(problem)?;
+        check_arm(&context, (&self.model, &self.method))?;
+        Ok(context)
+    }
+
+    /// Fits on every row.
+    ///
+    /// # Errors
+    /// Before any work, if the model, method and input do not go together or need too much memory;
+    /// and if the method or the model fails on these rows.
+    pub fn fit(&self, problem: &Problem<'_>) -> Result<Fitted, Error> {
+        Ok(self.try_fit(problem)?.0)
+    }
+
+    /// As [`fit`](Self::fit), with the notices and any refusal as data.
+    ///
+    /// # Errors
+    /// As for [`fit`](Self::fit).
+    pub fn try_fit(&self, problem: &Problem<'_>) -> Result<(Fitted, Vec<Notice>), Refusal> {
+        let (context, rows) = (self.on(problem)?, problem.usable_rows());
+        let (fold, arm) = (Fold::single(&context, &rows), (&self.model, &self.method));
+        let trained = fold.train(arm)?;
+        let out_of_fold = fold.out_of_fold(&[arm]).remove(0)?;
+        let (mut trained, decision) =
+            fold.decide(&self.model, &self.method, trained, &out_of_fold)?;
+        trained.notices.extend(self.caveats());
+        Ok((Fitted::new(problem, arm, &trained, decision)?, trained.notices))
+    }
+
+    /// What the user should know before relying on this pipeline's probabilities and classes.
+    fn caveats(&self) -> impl Iterator<Item = Notice> {
+        let (model, method, settings) = (&self.model, &self.method, &self.settings);
+        let of_probabilities = match model.capabilities().probabilities {
+            _ if method.calibrate => None,
+            Probabilities::Absent => None,
+            Probabilities::Uncalibrated => Some(Notice::UncalibratedModel(model.to_string())),
+            Probabilities::Calibrated if method.is_correctable(settings.prune) => None,
+            Probabilities::Calibrated => Some(Notice::DistortedProbabilities(method.to_string())),
+        };
+        let aim = settings.aim_in_force();
+        let of_cut = (!aim.has_balanced_cut() && !self.cut_follows_aim()).then(|| {
+            let instead = method.with_cut(model.cut_for(aim).cut).to_string();
+            Notice::CutIgnoresAim { aim, instead }
+        });
+        of_probabilities.into_iter().chain(of_cut)
+    }
+
+    /// Whether the cut is set for the aim, and not left where the model puts it for another.
+    #[doc(hidden)]
+    pub fn cut_follows_aim(&self) -> bool {
+        let (capabilities, settings) = (self.model.capabilities(), &self.settings);
+        let is_balanced = capabilities.balance == crate::models::Balance::BuiltIn
+            || capabilities
+                .prior
+                .map_or(self.method.evens_the_classes(settings.prune), |prior| prior == 0.5);
+        match settings.aim_in_force() {
+            _ if self.method.cut != Cut::Natural => true,
+            Aim::Error => {
+                !is_balanced && !self.method.rebalances() && settings.prevalence.is_none()
+            }
+            aim => aim.has_balanced_cut() && is_balanced,
+        }
+    }
+
+    /// Fits on the rows `training`, and predicts the rows `test`.
+    ///
+    /// # Errors
+    /// As for [`fit`](Self::fit); and if a row is out of range, is listed twice for training or is
+    /// on both sides, or the training rows lack a class.
+    pub fn evaluate(
+        &self,
+        problem: &Problem<'_>,
+        training: &[usize],
+        test: &[usize],
+    ) -> Result<Predictions, Error> {
+        let context = self.on(problem)?;
+        if let Some(&row) = training.iter().chain(test).find(|&&row| row >= problem.rows()) {
+            return Err(steelyard_data::Error::NoSuchRow { row, rows: problem.rows() }.into());
+        }
+        let mut training = training.to_vec();
+        training.retain(|&row| problem.weight(row) > 0.0);
+        training.sort_unstable();
+        let are_distinct = training.is_sorted_by(|a, b| a < b);
+        let overlap = test.iter().any(|row| training.binary_search(row).is_ok());
+        let lack_a_class = problem.by_class(&training).iter().any(Vec::is_empty);
+        let rule = "training rows must be distinct, of both classes, and none of the test rows";
+        let mut outcome = Err(Refusal::Other(Error::Unsuited(rule.into())));
+        if are_distinct && !overlap && !lack_a_class {
+            let fold = Fold::single(&context, &training);
+            fold.score_each(&[(&self.model, &self.method)], test, |_, scored| outcome = scored);
+        }
+        let scored = outcome?;
+        let decision = Decision { cut: scored.cut, odds_shift: scored.odds_shift };
+        Ok(Predictions::new(scored.scores.to_vec(), scored.log_odds, decision))
+    }
+}

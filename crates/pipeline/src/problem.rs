@@ -1,0 +1,268 @@
+use serde::Serialize;
+use steelyard_data::{Dataset, Labels, Table};
+use steelyard_dissimilarity::StoredMatrix;
+
+use crate::Error;
+
+/// The code of the positive class. Stages list classes in the order of their codes.
+pub(crate) const POSITIVE: usize = 0;
+/// The code of the negative class.
+pub(crate) const NEGATIVE: usize = 1;
+
+/// The code of a class that a two-class kernel has named.
+pub(crate) fn class_code(is_positive: bool) -> usize {
+    if is_positive { POSITIVE } else { NEGATIVE }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Input<'a> {
+    Table(&'a Table<'a>),
+    Matrix(&'a StoredMatrix<'a>),
+}
+
+/// Labelled objects, given as a table of features or as a matrix of dissimilarities.
+#[derive(Debug, Clone, Copy)]
+pub struct Problem<'a> {
+    pub(crate) input: Input<'a>,
+    pub(crate) labels: &'a Labels,
+    pub(crate) groups: Option<&'a [usize]>,
+    pub(crate) ids: Option<&'a [String]>,
+    pub(crate) times: Option<&'a [f64]>,
+    pub(crate) weights: Option<&'a [f64]>,
+    /// How many of the last rows are only ever tested on.
+    pub(crate) test_rows: usize,
+}
+
+/// The size and classes of a [`Problem`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Shape {
+    /// The number of objects.
+    pub rows: usize,
+    /// A table's columns before encoding, or a matrix's columns.
+    pub features: usize,
+    /// The positive class's name.
+    pub positive: String,
+    /// The number of positives.
+    pub positives: usize,
+    /// The number of negatives.
+    pub negatives: usize,
+    /// Whether the objects come as a matrix of dissimilarities.
+    #[serde(skip)]
+    pub is_matrix: bool,
+}
+
+impl<'a> Problem<'a> {
+    /// Objects described by features.
+    ///
+    /// # Errors
+    /// If there are no columns, the labels do not match the rows, or a class is empty.
+    pub fn table(table: &'a Table<'a>, labels: &'a Labels) -> Result<Self, Error> {
+        if table.columns().is_empty() {
+            return Err(Error::Unsuited("there are no features; give at least one column".into()));
+        }
+        Self::new(Input::Table(table), table.rows(), labels)
+    }
+
+    /// A data set, with its groups if it has any.
+    ///
+    /// # Errors
+    /// If there are no columns or a class is empty.
+    pub fn dataset(dataset: &'a Dataset<'a>) -> Result<Self, Error> {
+        Ok(Self { groups: dataset.groups(), ..Self::table(dataset.table(), dataset.labels())? })
+    }
+
+    /// Objects known only by their dissimilarities.
+    ///
+    /// # Errors
+    /// If an entry is not finite, the labels do not match the objects, or a class is empty.
+    pub fn matrix(matrix: &'a StoredMatrix<'a>, labels: &'a Labels) -> Result<Self, Error> {
+        matrix.check_finite()?;
+        Self::new(Input::Matrix(matrix), matrix.objects(), labels)
+    }
+
+    fn new(input: Input<'a>, rows: usize, labels: &'a Labels) -> Result<Self, Error> {
+        Error::check_length("labels", rows, labels.rows())?;
+        let (groups, ids, times, weights) = (None, None, None, None);
+        Self { input, labels, groups, ids, times, weights, test_rows: 0 }.with_both_classes()
+    }
+
+    fn with_both_classes(self) -> Result<Self, Error> {
+        let is_positive = self.labels.is_positive();
+        let usable = || (0..self.rows() - self.test_rows).filter(|&row| self.weight(row) > 0.0);
+        for class in [true, false] {
+            if !usable().any(|row| is_positive[row] == class) {
+                return Err(Error::TooFew {
+                    class: self.labels.name(class).to_owned(),
+                    found: 0,
+                    unit: "rows",
+                    purpose: "classification".into(),
+                    remedy: "give rows of both classes".into(),
+                });
+            }
+        }
+        Ok(self)
+    }
+
+    /// Keeps rows with equal numbers on one side of every split, inner ones too.
+    ///
+    /// # Errors
+    /// If there is not one number for each row.
+    pub fn with_groups(self, groups: &'a [usize]) -> Result<Self, Error> {
+        Error::check_length("groups", self.rows(), groups.len())?;
+        Ok(Self { groups: Some(groups), ..self })
+    }
+
+    /// Names the objects, so that a model fitted on a matrix can name its prototypes.
+    ///
+    /// # Errors
+    /// If there is not one name for each row.
+    pub fn with_ids(self, ids: &'a [String]) -> Result<Self, Error> {
+        Error::check_length("IDs", self.rows(), ids.len())?;
+        Ok(Self { ids: Some(ids), ..self })
+    }
+
+    /// Gives each row a time. Every split, inner ones too, then trains on the past and tests on
+    /// what follows, and rows of equal time stay together.
+    ///
+    /// # Errors
+    /// If there is not one finite time for each row.
+    pub fn with_times(self, times: &'a [f64]) -> Result<Self, Error> {
+        Error::check_length("times", self.rows(), times.len())?;
+        if let Some(&time) = times.iter().find(|time| !time.is_finite()) {
+            return Err(Error::Setting { name: "a time", value: time, allowed: "finite" });
+        }
+        Ok(Self { times: Some(times), ..self })
+    }
+
+    /// Gives each row a weight, in fitting and in judging. A whole number means that many copies,
+    /// which stay on one side of every split; a row of weight 0 is left out.
+    ///
+    /// # Errors
+    /// If there is not one weight for each row, one is out of range, or a class has no weight.
+    pub fn with_weights(self, weights: &'a [f64]) -> Result<Self, Error> {
+        Error::check_length("weights", self.rows(), weights.len())?;
+        if let Some(&weight) = weights.iter().find(|weight| !(0.0..=1e15).contains(*weight)) {
+            return Err(Error::Setting {
+                name: "a weight",
+                value: weight,
+                allowed: "from 0 to 1e15",
+            });
+        }
+        Self { weights: Some(weights), ..self }.with_both_classes()
+    }
+
+    /// Sets the last `count` rows aside. Nothing is fitted on them, and a study tests on them alone.
+    ///
+    /// # Errors
+    /// If the other rows lack a class.
+    pub fn with_test_rows(self, count: usize) -> Result<Self, Error> {
+        Self { test_rows: count.min(self.rows()), ..self }.with_both_classes()
+    }
+
+    /// Its size and classes, without the rows that are set aside for testing.
+    pub fn shape(&self) -> Shape {
+        let rows = self.rows() - self.test_rows;
+        let positives = self.labels.is_positive()[..rows].iter().filter(|&&is| is).count();
+        Shape {
+            rows,
+            features: self.features().map_or(self.rows(), |table| table.columns().len()),
+            positive: self.class_name(POSITIVE).to_owned(),
+            positives,
+            negatives: rows - positives,
+            is_matrix: self.features().is_none(),
+        }
+    }
+
+    pub(crate) fn rows(&self) -> usize {
+        self.labels.rows()
+    }
+
+    pub(crate) fn class_name(&self, class: usize) -> &'a str {
+        self.labels.name(class == POSITIVE)
+    }
+
+    pub(crate) fn class_of(&self, row: usize) -> usize {
+        class_code(self.labels.is_positive()[row])
+    }
+}
+
+/// What `steelyard-experiment` reads. It may change in any release.
+#[doc(hidden)]
+impl<'a> Problem<'a> {
+    pub fn features(&self) -> Option<&'a Table<'a>> {
+        match self.input {
+            Input::Table(table) => Some(table),
+            Input::Matrix(_) => None,
+        }
+    }
+
+    pub fn dissimilarities(&self) -> Option<&'a StoredMatrix<'a>> {
+        match self.input {
+            Input::Table(_) => None,
+            Input::Matrix(matrix) => Some(matrix),
+        }
+    }
+
+    pub fn labels(&self) -> &'a Labels {
+        self.labels
+    }
+
+    pub fn groups(&self) -> Option<&'a [usize]> {
+        self.groups
+    }
+
+    pub fn times(&self) -> Option<&'a [f64]> {
+        self.times
+    }
+
+    pub fn weights(&self) -> Option<&'a [f64]> {
+        self.weights
+    }
+
+    pub fn weight(&self, row: usize) -> f64 {
+        self.weights.map_or(1.0, |weights| weights[row])
+    }
+
+    /// The rows that may be fitted on.
+    pub fn usable_rows(&self) -> Vec<usize> {
+        self.with_weight(0..self.rows() - self.test_rows)
+    }
+
+    /// The rows that are set aside for testing.
+    pub fn test_rows(&self) -> Vec<usize> {
+        self.with_weight(self.rows() - self.test_rows..self.rows())
+    }
+
+    fn with_weight(&self, rows: std::ops::Range<usize>) -> Vec<usize> {
+        match self.weights {
+            Some(weights) => rows.filter(|&row| weights[row] > 0.0).collect(),
+            None => rows.collect(),
+        }
+    }
+
+    /// The positives among `rows`, and the negatives.
+    pub fn by_class(&self, rows: &[usize]) -> [Vec<usize>; 2] {
+        let is_positive = self.labels.is_positive();
+        partition(rows.iter().copied(), |row| is_positive[row])
+    }
+}
+
+/// The rows that pass `test`, and the others. Every row is written to both lists and kept in
+/// one, so there is no branch to mispredict.
+pub(crate) fn partition(
+    rows: impl ExactSizeIterator<Item = usize>,
+    test: impl Fn(usize) -> bool,
+) -> [Vec<usize>; 2] {
+    let [mut passed, mut failed] = [vec![0; rows.len()], vec![0; rows.len()]];
+    let (mut passes, mut failures) = (0, 0);
+    for row in rows {
+        (passed[passes], failed[failures]) = (row, row);
+        let passing = test(row);
+        passes += usize::from(passing);
+        failures += usize::from(!passing);
+    }
+    passed.truncate(passes);
+    failed.truncate(failures);
+    [passed, failed]
+}

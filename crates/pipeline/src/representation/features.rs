@@ -1,0 +1,87 @@
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use steelyard_data::MatrixView;
+use steelyard_linalg::Gram;
+use steelyard_trees::{Binned, Bins};
+
+use super::{Choice, Objects, Pruned, Representation, Shared, Source};
+use crate::encoder::Encoding;
+use crate::fitted::{Input, SavedRows};
+use crate::{Refusal, cached};
+
+/// An object is its encoded features, and selectors remove rows.
+pub(super) struct FeatureSpace<'a> {
+    objects: Rc<Objects<'a>>,
+    /// Learned from the real training rows, so it is shared with any extension.
+    bins: Rc<OnceCell<Result<Bins, Refusal>>>,
+    binned: OnceCell<Result<Binned, Refusal>>,
+}
+
+impl<'a> FeatureSpace<'a> {
+    pub(super) fn new(objects: Rc<Objects<'a>>) -> Self {
+        Self { objects, bins: Rc::default(), binned: OnceCell::new() }
+    }
+
+    fn fit_bins(&self) -> Result<Bins, Refusal> {
+        let columns = self.objects.table()?.encoder(Encoding::Codes)?.columns();
+        let levels: Vec<_> = columns.iter().map(|column| column.levels().map(<[_]>::len)).collect();
+        Ok(Bins::fit(self.matrix(Encoding::Codes)?, &levels, self.objects.training)?)
+    }
+}
+
+impl<'a> Representation<'a> for FeatureSpace<'a> {
+    fn objects(&self) -> &Rc<Objects<'a>> {
+        &self.objects
+    }
+
+    fn prototypes(&self) -> Option<&[usize]> {
+        None
+    }
+
+    fn matrix(&self, encoding: Encoding) -> Result<MatrixView<'_>, Refusal> {
+        self.objects.table()?.matrix(encoding)
+    }
+
+    fn binned(&self) -> Result<&Binned, Refusal> {
+        let bins = cached(&self.bins, || self.fit_bins())?;
+        cached(&self.binned, || Ok(bins.apply(self.matrix(Encoding::Codes)?)?))
+    }
+
+    fn gram(&self) -> Result<Option<&Gram>, Refusal> {
+        Ok(None)
+    }
+
+    fn column_name(&self, encoding: Encoding, column: usize) -> Option<String> {
+        self.objects.table().ok()?.encoder(encoding).ok()?.names().into_iter().nth(column)
+    }
+
+    fn neighbour_source(&self) -> Result<Source<'_>, Refusal> {
+        self.objects.source()
+    }
+
+    fn can_be_neighbour(&self, _: usize) -> bool {
+        true
+    }
+
+    fn selector_source(&self) -> Result<Source<'_>, Refusal> {
+        self.objects.source()
+    }
+
+    fn prune(&self, rows: &[usize], choose: Choice<'_>) -> Result<Pruned<'a>, Refusal> {
+        Ok(Pruned { rows: Some(choose(rows)?), representation: None })
+    }
+
+    fn extended_to(&self, objects: Rc<Objects<'a>>) -> Shared<'a> {
+        Rc::new(Self { bins: self.bins.clone(), ..Self::new(objects) })
+    }
+
+    fn save(&self, encoding: Encoding) -> Result<Input, Refusal> {
+        let encoder = self.objects.table()?.encoder(encoding)?.clone();
+        Ok(Input::Table { encoder, distances_to: None })
+    }
+
+    fn save_neighbours(&self, neighbours: &[usize]) -> Result<(Input, Option<SavedRows>), Refusal> {
+        Ok((self.save(Encoding::ForDistances)?, Some(self.objects.save_rows(neighbours)?)))
+    }
+}

@@ -1,0 +1,40 @@
+//! The memory that a representation takes.
+
+use crate::memory::{MemoryEstimate, Plan, Size};
+use crate::models::Reads;
+use crate::settings::Context;
+use crate::{Prune, Remedy, Space};
+
+/// Adds the dissimilarity spaces that a plan forms. It gives the size of the matrix that the model
+/// is fitted on, with the remedy if that is too large.
+pub(crate) fn add_to_estimate(
+    estimate: &mut MemoryEstimate,
+    context: &Context<'_>,
+    plan: &Plan,
+) -> (Size, Remedy) {
+    let (rows, prune) = (plan.rows, context.settings.prune);
+    if context.space == Space::Features {
+        return (Size { rows, columns: plan.encoded_columns }, Remedy::NarrowerModel);
+    }
+    let all = Size { rows, columns: context.problem.rows() as f64 };
+    let selects_among_rows = context.space == Space::Dissimilarity
+        && prune != Prune::Columns
+        && plan.selects_by_distance;
+    let model_reads_rows = match plan.reads {
+        Some(Reads::Columns(_)) => true,
+        Some(Reads::Neighbours) => context.space == Space::Dissimilarity,
+        Some(Reads::Distances) | None => false,
+    };
+    let is_full = prune == Prune::Rows && model_reads_rows;
+    if selects_among_rows && !is_full {
+        let remedy = if model_reads_rows { Remedy::FewPrototypes } else { Remedy::DirectSpace };
+        estimate.add_space(all, remedy);
+    }
+    let kept = if prune == Prune::Rows { all } else { Size { rows, columns: plan.most_kept } };
+    if model_reads_rows {
+        estimate.add_space(kept, Remedy::FewPrototypes);
+        return (kept, Remedy::FewPrototypes);
+    }
+    let searches_directly = plan.reads == Some(Reads::Neighbours);
+    (if searches_directly { Size { rows, columns: 0.0 } } else { kept }, Remedy::FewPrototypes)
+}

@@ -1,0 +1,118 @@
+//! The second stage: what a model sees of each object, and the dissimilarities that selectors and
+//! `knn` ask for. It alone knows the space and what is pruned, and it holds the shared caches.
+
+mod features;
+mod memory;
+mod objects;
+mod prototypes;
+
+use std::rc::Rc;
+
+use steelyard_data::{Matrix, MatrixView, Seed};
+use steelyard_linalg::Gram;
+use steelyard_trees::Binned;
+
+use self::features::FeatureSpace;
+pub(crate) use self::memory::add_to_estimate;
+pub(crate) use self::objects::{Objects, Source};
+use self::prototypes::PrototypeSpace;
+use crate::encoder::Encoding;
+use crate::fitted::{Input, SavedRows};
+use crate::settings::Context;
+use crate::{Error, Problem, Refusal, Settings, Space};
+
+pub(crate) type Shared<'a> = Rc<dyn Representation<'a> + 'a>;
+
+/// Chooses among some objects, which ascend and may repeat.
+pub(crate) type Choice<'c> = &'c dyn Fn(&[usize]) -> Result<Vec<usize>, Refusal>;
+
+/// What is left once a selector has chosen. `None` stands for no change.
+pub(crate) struct Pruned<'a> {
+    pub(crate) rows: Option<Vec<usize>>,
+    pub(crate) representation: Option<Shared<'a>>,
+}
+
+pub(crate) trait Representation<'a> {
+    fn objects(&self) -> &Rc<Objects<'a>>;
+
+    /// The objects to which the others' dissimilarities are taken; `None` for features.
+    fn prototypes(&self) -> Option<&[usize]>;
+
+    /// One row for each object. Only a table's own columns have more than one encoding.
+    fn matrix(&self, encoding: Encoding) -> Result<MatrixView<'_>, Refusal>;
+
+    /// The matrix of [`Encoding::Codes`], in bins learned from the training rows.
+    fn binned(&self) -> Result<&Binned, Refusal>;
+
+    /// The Gram matrix of the rows, where one is kept.
+    fn gram(&self) -> Result<Option<&Gram>, Refusal>;
+
+    fn column_name(&self, encoding: Encoding, column: usize) -> Option<String>;
+
+    /// The dissimilarities by which `knn` finds neighbours.
+    fn neighbour_source(&self) -> Result<Source<'_>, Refusal>;
+
+    /// Whether a new object's dissimilarity to this training object will be known.
+    fn can_be_neighbour(&self, object: usize) -> bool;
+
+    /// The dissimilarities by which selectors choose.
+    fn selector_source(&self) -> Result<Source<'_>, Refusal>;
+
+    /// Lets a selector choose among the training `rows`, or among the prototypes.
+    fn prune(&self, rows: &[usize], choose: Choice<'_>) -> Result<Pruned<'a>, Refusal>;
+
+    /// The same representation of `objects`, which are these followed by synthetic ones.
+    fn extended_to(&self, objects: Rc<Objects<'a>>) -> Shared<'a>;
+
+    /// How a saved model makes [`matrix`](Self::matrix) from new objects.
+    fn save(&self, encoding: Encoding) -> Result<Input, Refusal>;
+
+    /// How a saved model finds new objects' dissimilarities to `neighbours`: an input, and the
+    /// rows to compare its output with, unless that already is those dissimilarities.
+    fn save_neighbours(&self, neighbours: &[usize]) -> Result<(Input, Option<SavedRows>), Refusal>;
+}
+
+/// The representation that the settings ask for, learned from the `training` rows.
+pub(crate) fn represent<'a>(
+    context: &'a Context<'a>,
+    training: &'a [usize],
+    seed: Seed,
+) -> Shared<'a> {
+    let objects = Rc::new(Objects::new(context, training, seed));
+    match context.space {
+        Space::Features => Rc::new(FeatureSpace::new(objects)),
+        Space::Dissimilarity | Space::Direct => Rc::new(PrototypeSpace::new(objects)),
+    }
+}
+
+/// Objects by their dissimilarities to `prototypes`, whatever the space. A model will be fitted
+/// on the rows `trained_on`.
+pub(crate) fn by_distances<'a>(
+    objects: Rc<Objects<'a>>,
+    prototypes: Vec<usize>,
+    trained_on: Vec<usize>,
+) -> Shared<'a> {
+    Rc::new(PrototypeSpace::pruned(objects, prototypes, trained_on))
+}
+
+/// Numbers by which to draw the objects `shown`: their scaled features, or their dissimilarities
+/// to `landmarks` if they have no features or more than there are landmarks.
+///
+/// # Errors
+/// If a setting is out of range, or the features cannot be encoded.
+pub fn coordinates(
+    problem: &Problem<'_>,
+    settings: &Settings,
+    shown: &[usize],
+    landmarks: &[usize],
+) -> Result<Matrix, Error> {
+    let (context, all) = (settings.on(problem)?, problem.usable_rows());
+    let objects = Objects::new(&context, &all, Seed::new(settings.seed));
+    if context.space == Space::Features {
+        let features = objects.table()?.matrix(Encoding::ForDistances)?;
+        if features.columns() <= landmarks.len() {
+            return Ok(features.select(shown));
+        }
+    }
+    Ok(objects.source()?.block(shown, landmarks))
+}

@@ -1,0 +1,134 @@
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::ops::Deref;
+
+use steelyard_data::Seed;
+use steelyard_dissimilarity::{Dissimilarities, DissimilaritySpace, Points, TieOrder};
+use steelyard_oversample::{Parents, Synthesis};
+
+use crate::encoder::{EncodedTable, Encoding};
+use crate::fitted::SavedRows;
+use crate::settings::Context;
+use crate::{Conflict, Refusal, cached};
+
+/// The problem's objects, followed by any synthetic ones.
+pub(crate) struct Objects<'a> {
+    pub(crate) context: &'a Context<'a>,
+    /// The real rows that everything is learned from, before any resampling.
+    pub(crate) training: &'a [usize],
+    /// Where each synthetic object comes from, if there are any.
+    pub(crate) synthesis: Option<Synthesis>,
+    pub(crate) is_positive: Cow<'a, [bool]>,
+    seed: Seed,
+    /// The real rows; `None` for a matrix.
+    real_table: Option<std::rc::Rc<EncodedTable<'a>>>,
+    /// With the synthetic rows. Resampling alone never needs it.
+    extended_table: OnceCell<Result<EncodedTable<'a>, Refusal>>,
+    full_space: OnceCell<Result<DissimilaritySpace, Refusal>>,
+    ties: OnceCell<TieOrder>,
+}
+
+/// Dissimilarities that are held elsewhere, or are measured between rows when asked for.
+pub(crate) enum Source<'s> {
+    Held(&'s dyn Dissimilarities),
+    Measured(Points<'s>),
+}
+
+impl<'s> Deref for Source<'s> {
+    type Target = dyn Dissimilarities + 's;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Held(source) => *source,
+            Self::Measured(points) => points,
+        }
+    }
+}
+
+impl<'a> Objects<'a> {
+    pub(super) fn new(context: &'a Context<'a>, training: &'a [usize], seed: Seed) -> Self {
+        let encoded = |table| EncodedTable::new(context, table, training).into();
+        Self {
+            context,
+            training,
+            synthesis: None,
+            is_positive: context.problem.labels.is_positive().into(),
+            seed,
+            real_table: context.problem.features().map(encoded),
+            extended_table: OnceCell::new(),
+            full_space: OnceCell::new(),
+            ties: OnceCell::new(),
+        }
+    }
+
+    /// The real objects, followed by these synthetic positives.
+    pub(crate) fn extended_by(&self, synthesis: Synthesis) -> Self {
+        let mut is_positive = self.is_positive.to_vec();
+        is_positive.resize(self.real() + synthesis.parents.len(), true);
+        Self {
+            synthesis: (!synthesis.parents.is_empty()).then_some(synthesis),
+            is_positive: is_positive.into(),
+            real_table: self.real_table.clone(),
+            ..Self::new(self.context, self.training, self.seed)
+        }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.is_positive.len()
+    }
+
+    /// The number of objects that are not synthetic.
+    pub(crate) fn real(&self) -> usize {
+        self.context.problem.rows()
+    }
+
+    pub(crate) fn parents_of(&self, object: usize) -> Option<Parents> {
+        self.synthesis.as_ref()?.parents.get(object.checked_sub(self.real())?).copied()
+    }
+
+    /// An object's own weight. A synthetic one has that of the row that it grew from.
+    pub(crate) fn weight(&self, object: usize) -> f64 {
+        self.context.problem.weight(self.parents_of(object).map_or(object, |parents| parents.base))
+    }
+
+    pub(super) fn table(&self) -> Result<&EncodedTable<'a>, Refusal> {
+        let (Some(encoded), Some(real)) = (&self.real_table, self.context.problem.features())
+        else {
+            return Err(Conflict::MatrixHasNoFeatures.into());
+        };
+        match &self.synthesis {
+            Some(synthesis) => {
+                cached(&self.extended_table, || encoded.extended_by(&synthesis.cells(real)?))
+            }
+            None => Ok(encoded),
+        }
+    }
+
+    /// The dissimilarities that were given, or else the distances between the scaled rows.
+    pub(crate) fn source(&self) -> Result<Source<'_>, Refusal> {
+        if let Some(matrix) = self.context.problem.dissimilarities() {
+            return Ok(Source::Held(matrix));
+        }
+        let features = self.table()?.matrix(Encoding::ForDistances)?;
+        Ok(Source::Measured(Points::new(features, self.context.settings.distance)?))
+    }
+
+    /// Every object's dissimilarities to all the training rows.
+    pub(super) fn full_space(&self) -> Result<&DissimilaritySpace, Refusal> {
+        cached(&self.full_space, || {
+            let synthetic = self.real()..self.count();
+            let trained_on: Vec<usize> = self.training.iter().copied().chain(synthetic).collect();
+            Ok(DissimilaritySpace::new(&*self.source()?, self.training, &trained_on)?)
+        })
+    }
+
+    pub(crate) fn ties(&self) -> &TieOrder {
+        self.ties.get_or_init(|| TieOrder::shuffled(self.count(), self.seed))
+    }
+
+    /// Some objects' scaled rows, from which a saved model measures distances.
+    pub(super) fn save_rows(&self, objects: &[usize]) -> Result<SavedRows, Refusal> {
+        let rows = self.table()?.matrix(Encoding::ForDistances)?.select(objects);
+        Ok(SavedRows { measure: self.context.settings.distance, rows })
+    }
+}

@@ -1,0 +1,81 @@
+use steelyard_data::Matrix;
+
+use crate::fold::Fold;
+use crate::memory::{Assume, MemoryEstimate};
+use crate::problem::POSITIVE;
+use crate::{
+    CommandLine, Conflict, Error, Method, Notice, Problem, Prune, Refusal, Settings, Space,
+};
+
+/// A rebalanced data set, in terms of the rows that it came from.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Resampled {
+    /// The rows that stay, in ascending order.
+    pub kept: Vec<usize>,
+    /// The row that each extra copy repeats.
+    pub copies: Vec<usize>,
+    /// Synthetic positives, in the table's own units and coding.
+    pub synthetic: Matrix,
+    /// For each synthetic row, the row that it grew from.
+    pub origins: Vec<usize>,
+    /// What the user should know.
+    pub notices: Vec<String>,
+    /// The same, as data.
+    pub findings: Vec<Notice>,
+}
+
+/// Applies a method to every row. It keeps the rows that [`Pipeline::fit`](crate::Pipeline::fit)
+/// trains on under the same settings or, where columns are pruned, its prototypes.
+///
+/// # Errors
+/// If the method changes no rows, needs features or too much memory, or would empty a class.
+pub fn resample(
+    problem: &Problem<'_>,
+    method: &Method,
+    settings: &Settings,
+) -> Result<Resampled, Error> {
+    Ok(try_resample(problem, method, settings)?)
+}
+
+/// As [`resample`], with any refusal as data.
+///
+/// # Errors
+/// As for [`resample`].
+pub fn try_resample(
+    problem: &Problem<'_>,
+    method: &Method,
+    settings: &Settings,
+) -> Result<Resampled, Refusal> {
+    let mut context = settings.on(problem)?;
+    // The prototypes that pruning columns keeps are the rows that a direct selection keeps.
+    if settings.prune == Prune::Columns {
+        (context.space, context.settings.prune) = (Space::Direct, Prune::Rows);
+    }
+    if *method != method.steps_alone() {
+        return Err(Conflict::ChangesNoRows(method.to_string()).into());
+    }
+    method.check_input(problem)?;
+    MemoryEstimate::of(&context, None, &method.recipe, Assume::FewKept).check(&context)?;
+
+    let rows = problem.usable_rows();
+    let sample = Fold::single(&context, &rows).sample(&method.recipe.steps)?;
+    let (objects, mut copies, mut parents) = (sample.objects(), Vec::new(), Vec::new());
+    for (row, count) in sample.classes[POSITIVE].counted() {
+        match objects.parents_of(row) {
+            Some(of_row) => parents.extend(std::iter::repeat_n(of_row, count)),
+            None => copies.extend(std::iter::repeat_n(row, count - 1)),
+        }
+    }
+    let origins = parents.iter().map(|parents| parents.base).collect();
+    let synthetic = match (objects.synthesis.clone(), problem.features()) {
+        (Some(mut synthesis), Some(table)) => {
+            synthesis.parents = parents;
+            synthesis.cells(table)?
+        }
+        _ => Matrix::zeros(0, problem.shape().features),
+    };
+    let findings = sample.notices.clone();
+    let notices = findings.iter().map(|notice| notice.in_words(&CommandLine)).collect();
+    Ok(Resampled { kept: sample.real_rows(), copies, synthetic, origins, notices, findings })
+}

@@ -1,0 +1,91 @@
+//! Selectors that keep a given number of rows.
+
+use steelyard_data::Seed;
+use steelyard_select::{Sides, halve, under};
+
+use super::{Action, Effect, Kept, Resampler, Sample, ratio, sides};
+use crate::spec::{Entry, Part};
+use crate::{Refusal, SpecHelp};
+
+pub(super) const UNDER: Entry<Part> = Entry {
+    help: SpecHelp {
+        name: "under",
+        options: "[:ratio=1][:hard]",
+        summary: "keep negatives at random; with :hard, half of each class",
+        examples: &["under", "under:hard"],
+    },
+    build: |options| match (sides(options)?, ratio(options)?) {
+        (Sides::One, ratio) => Ok(Part::step(Under { ratio: ratio.unwrap_or(1.0) })),
+        (Sides::Both, None) => Ok(Part::step(Halve)),
+        (Sides::Both, Some(_)) => Err(options.error("hard halves each class, so it has no ratio")),
+    },
+};
+
+pub(super) const NEARMISS: Entry<Part> = Entry {
+    help: SpecHelp {
+        name: "nearmiss",
+        options: "[:k=3][:ratio=1]",
+        summary: "keep the negatives that are nearest to the positives",
+        examples: &["nearmiss"],
+    },
+    build: |options| {
+        let ratio = ratio(options)?.unwrap_or(1.0);
+        Ok(Part::step(NearMiss { k: options.count("k", 3)?, ratio }))
+    },
+};
+
+#[derive(Debug)]
+struct Under {
+    ratio: f64,
+}
+
+impl Resampler for Under {
+    fn effect(&self) -> Effect {
+        Effect {
+            action: Action::Select(Kept::AtRatio(self.ratio)),
+            reads_features: false,
+            neighbours: 0,
+        }
+    }
+
+    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
+        sample.select_at_random(seed, |among| {
+            under(among.is_positive, among.rows, among.negatives_for(self.ratio), among.seed)
+        })
+    }
+}
+
+#[derive(Debug)]
+struct Halve;
+
+impl Resampler for Halve {
+    fn effect(&self) -> Effect {
+        Effect { action: Action::Select(Kept::Many), reads_features: false, neighbours: 0 }
+    }
+
+    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
+        sample.select_at_random(seed, |among| halve(among.is_positive, among.rows, among.seed))
+    }
+}
+
+#[derive(Debug)]
+struct NearMiss {
+    k: usize,
+    ratio: f64,
+}
+
+impl Resampler for NearMiss {
+    fn effect(&self) -> Effect {
+        Effect {
+            action: Action::Select(Kept::AtRatio(self.ratio)),
+            reads_features: true,
+            neighbours: self.k,
+        }
+    }
+
+    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
+        sample.select_by_distance(seed, |pool, among| {
+            pool.near_miss(self.k, among.negatives_for(self.ratio))
+        })
+    }
+}

@@ -1,0 +1,186 @@
+//! What every model is once fitted. `compare`, `predict` and `evaluate` all score through it.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use steelyard_data::MatrixView;
+use steelyard_discriminant::{Classifier, Knn};
+use steelyard_dissimilarity::{Dissimilarities, TieOrder};
+use steelyard_metrics::LogisticLine;
+use steelyard_trees::Ensemble;
+
+use crate::Refusal;
+use crate::fitted::SavedRows;
+use crate::models::ExternalFit;
+
+pub(crate) type Scores = Result<Vec<f64>, Refusal>;
+
+/// A rule, and the way in which objects are shown to it. Within a split, `I` points into the
+/// split's caches; in a saved model, it says how to compute the same from new objects.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Scorer<I> {
+    pub(crate) input: I,
+    pub(crate) rule: Rule<I>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Rule<I> {
+    Classifier(Classifier),
+    Neighbours(Neighbours),
+    /// Its scores are log-odds.
+    Trees(Ensemble),
+    /// The mean of the members' log-odds, or of their scores if they have none.
+    Mean {
+        members: Vec<Scorer<I>>,
+        cut: f64,
+    },
+    /// The scores and the cut of `rule`, with the log-odds of `line`.
+    Calibrated {
+        rule: Box<Self>,
+        line: LogisticLine,
+    },
+    /// A saved model never has one, so it stays safe to unwind through.
+    #[serde(skip)]
+    External(Unsaved),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Neighbours {
+    pub(crate) knn: Knn,
+    /// The order of the remembered objects. It is filled in on saving; a split has its own.
+    pub(crate) tie_ranks: Vec<usize>,
+    /// Their rows, unless the input already gives the dissimilarities to them.
+    pub(crate) among: Option<SavedRows>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Unsaved(pub(crate) AssertUnwindSafe<Arc<ExternalFit>>);
+
+impl Clone for Unsaved {
+    fn clone(&self) -> Self {
+        Self(AssertUnwindSafe(Arc::clone(&self.0)))
+    }
+}
+
+impl PartialEq for Unsaved {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// Scores some rows of a matrix.
+pub(crate) type ScoreRows<'s> = &'s dyn Fn(MatrixView<'_>, &[usize]) -> Scores;
+/// Scores some objects of a source that also has the remembered ones.
+pub(crate) type ScoreQueries<'s> = &'s dyn Fn(&dyn Dissimilarities, &TieOrder, &[usize]) -> Scores;
+
+/// Objects to be scored, in the two forms that rules read.
+pub(crate) trait Queries<I> {
+    fn as_rows(&self, input: &I, score: ScoreRows<'_>) -> Scores;
+
+    fn beside(&self, input: &I, neighbours: &Neighbours, score: ScoreQueries<'_>) -> Scores;
+}
+
+impl<I> Scorer<I> {
+    pub(crate) fn scores(&self, queries: &dyn Queries<I>) -> Scores {
+        self.rule.scores(&self.input, queries)
+    }
+
+    #[must_use]
+    pub(crate) fn calibrated(self, line: LogisticLine) -> Self {
+        let rule = match self.rule {
+            Rule::Calibrated { rule, .. } => rule,
+            rule => Box::new(rule),
+        };
+        Self { input: self.input, rule: Rule::Calibrated { rule, line } }
+    }
+}
+
+impl<I> Rule<I> {
+    pub(crate) fn scores(&self, input: &I, queries: &dyn Queries<I>) -> Scores {
+        match self {
+            Self::Classifier(classifier) => {
+                queries.as_rows(input, &|matrix, rows| Ok(classifier.scores(matrix, rows)?))
+            }
+            Self::Trees(trees) => {
+                queries.as_rows(input, &|matrix, rows| Ok(trees.scores(matrix, rows)?))
+            }
+            Self::External(fit) => {
+                queries.as_rows(input, &|matrix, rows| fit.0.scores(matrix, rows))
+            }
+            Self::Neighbours(neighbours) => {
+                queries.beside(input, neighbours, &|source, ties, objects| {
+                    Ok(neighbours.knn.scores(source, ties, objects)?)
+                })
+            }
+            Self::Calibrated { rule, .. } => rule.scores(input, queries),
+            Self::Mean { members, .. } => {
+                let mut means: Vec<f64> = Vec::new();
+                for member in members {
+                    let scores = member.scores(queries)?;
+                    let terms = member.rule.log_odds(&scores).unwrap_or(scores);
+                    means.resize(terms.len(), 0.0);
+                    for (mean, term) in means.iter_mut().zip(terms) {
+                        *mean += term / members.len() as f64;
+                    }
+                }
+                Ok(means)
+            }
+        }
+    }
+
+    /// Visits every scorer that this rule averages, at any depth.
+    pub(crate) fn for_each_member(&mut self, visit: &mut dyn FnMut(&mut Scorer<I>)) {
+        match self {
+            Self::Calibrated { rule, .. } => rule.for_each_member(visit),
+            Self::Mean { members, .. } => {
+                for member in members {
+                    visit(member);
+                    member.rule.for_each_member(visit);
+                }
+            }
+            Self::Classifier(_) | Self::Neighbours(_) | Self::Trees(_) | Self::External(_) => {}
+        }
+    }
+
+    /// The log-odds of the positive class at each score, if the rule has probabilities.
+    pub(crate) fn log_odds(&self, scores: &[f64]) -> Option<Vec<f64>> {
+        let are_log_odds = match self {
+            Self::Classifier(classifier) => return classifier.log_odds(scores),
+            Self::Calibrated { line, .. } => {
+                return Some(scores.iter().map(|&score| line.log_odds(score)).collect());
+            }
+            Self::Trees(_) => true,
+            Self::Neighbours(_) => false,
+            Self::Mean { members, .. } => {
+                members.iter().all(|one| one.rule.log_odds(&[]).is_some())
+            }
+            Self::External(fit) => fit.0.has_probabilities(),
+        };
+        are_log_odds.then(|| scores.to_vec())
+    }
+
+    /// The score from which the model itself calls an object positive.
+    pub(crate) fn own_cut(&self) -> f64 {
+        match self {
+            Self::Classifier(classifier) => classifier.cut(),
+            Self::Mean { cut, .. } => *cut,
+            Self::Calibrated { rule, .. } => rule.own_cut(),
+            Self::Neighbours(_) | Self::Trees(_) | Self::External(_) => 0.0,
+        }
+    }
+
+    /// The score at which the odds would be even, if every object's log-odds were `shift` higher.
+    pub(crate) fn cut_with_odds_raised_by(&self, shift: f64) -> f64 {
+        match self {
+            Self::Classifier(classifier) => {
+                classifier.cut_with_odds_raised_by(shift).unwrap_or(0.0)
+            }
+            Self::Calibrated { line, .. } => (0.0 - shift - line.intercept) / line.slope,
+            Self::Neighbours(_) | Self::Trees(_) | Self::Mean { .. } | Self::External(_) => {
+                0.0 - shift
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::options::parse;
+use super::{Cut, Method, SpecHelp};
+use crate::models::{Balance, Capabilities, Estimator, External, MODELS, Probabilities};
+use crate::{Aim, Conflict, Error, Learner, Refusal};
+
+/// A classifier and its options, such as `lda:shrink=auto`. It displays as it was typed.
+#[derive(Clone)]
+pub struct Model {
+    text: String,
+    pub(crate) estimator: Arc<dyn Estimator>,
+}
+
+impl Model {
+    /// Reads a list such as `lda,knn:k=3`.
+    ///
+    /// # Errors
+    /// If it is empty, or a name or an option is unknown or out of range.
+    pub fn list(text: &str) -> Result<Vec<Self>, Error> {
+        super::list(text)
+    }
+
+    /// Every model that can be named.
+    pub fn catalogue() -> impl Iterator<Item = SpecHelp> {
+        MODELS.iter().map(|entry| entry.help)
+    }
+
+    /// A classifier from outside Steelyard. It can be compared and evaluated, but not saved.
+    pub fn custom(name: impl Into<String>, learner: Arc<dyn Learner>) -> Self {
+        Self { text: name.into(), estimator: Arc::new(External(learner)) }
+    }
+
+    /// Whether it gives probabilities as well as scores.
+    pub fn has_probabilities(&self) -> bool {
+        self.capabilities().probabilities != Probabilities::Absent
+    }
+
+    /// Whether it gives probabilities after a method, which may calibrate it.
+    pub fn has_probabilities_with(&self, method: &Method) -> bool {
+        self.has_probabilities() || method.calibrate
+    }
+
+    /// The method that only moves this model's cut to where `aim` wants it: `threshold` if its
+    /// probabilities and a formula allow, and otherwise `tuned`.
+    pub fn cut_for(&self, aim: Aim) -> Method {
+        let is_calibrated = self.capabilities().probabilities == Probabilities::Calibrated;
+        Method::only(if is_calibrated && aim.has_formula() { Cut::Threshold } else { Cut::Tuned })
+    }
+
+    /// Whether it makes sense with a method, which can be told before any data is read.
+    ///
+    /// # Errors
+    /// If it does not; the message says what to use instead.
+    pub fn check(&self, method: &Method) -> Result<(), Error> {
+        Ok(self.conflict_with(method).map_err(Refusal::from)?)
+    }
+
+    pub(crate) fn conflict_with(&self, method: &Method) -> Result<(), Conflict> {
+        let (capabilities, name) = (self.capabilities(), self.to_string());
+        if method.cut == Cut::Threshold && !self.has_probabilities_with(method) {
+            Err(Conflict::NoProbabilities(name))
+        } else if method.recipe.weight && !capabilities.takes_weights {
+            Err(Conflict::NoWeights(name))
+        } else if method.recipe.weight && capabilities.balance == Balance::BuiltIn {
+            Err(Conflict::AlreadyBalanced(name))
+        } else {
+            Ok(())
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn capabilities(&self) -> Capabilities {
+        self.estimator.capabilities()
+    }
+}
+
+impl FromStr for Model {
+    type Err = Error;
+
+    fn from_str(spec: &str) -> Result<Self, Error> {
+        Ok(Self { text: spec.trim().to_owned(), estimator: parse("model", spec, MODELS)? })
+    }
+}
+
+impl fmt::Display for Model {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&self.text)
+    }
+}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Model({})", self.text)
+    }
+}

@@ -1,0 +1,245 @@
+//! Dividing rows between training and testing.
+
+mod groups;
+mod random;
+mod time;
+
+use serde::Serialize;
+use steelyard_data::Seed;
+
+pub(crate) use self::groups::numbers_in as groups_in;
+use self::random::RandomSplits;
+use crate::problem::{class_code, partition};
+use crate::{Error, Problem, Refusal, Remedy, Setting};
+
+/// The most splits in one study. Far fewer already leave the intervals as narrow as they get.
+const MOST_SPLITS: usize = 100_000;
+/// The folds in which a cut or a penalty is chosen, where each class has that many rows or groups.
+const INNER_FOLDS: usize = 5;
+
+/// How rows are divided between training and testing. Both keep the classes' shares.
+///
+/// Where rows have times, there is one repeat: each fold is a span of time that is tested after
+/// training on all before it, and a hold-out is the latest rows.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Splitting {
+    /// Repeated cross-validation.
+    Folds {
+        /// Parts, each tested once in a repeat.
+        folds: usize,
+        /// Fresh divisions into parts.
+        repeats: usize,
+    },
+    /// Repeated random hold-outs.
+    Holdout {
+        /// The share of each class that is tested, rounded half to even.
+        holdout: f64,
+        /// Fresh draws.
+        repeats: usize,
+    },
+}
+
+/// One division of the rows, each part in ascending order. A row may be in neither.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Split {
+    /// The rows to learn from.
+    pub training: Vec<usize>,
+    /// The rows to judge on.
+    pub test: Vec<usize>,
+}
+
+impl Default for Splitting {
+    fn default() -> Self {
+        Self::Folds { folds: 5, repeats: 10 }
+    }
+}
+
+impl Splitting {
+    /// The splits that a study with this seed runs on, in order.
+    ///
+    /// # Errors
+    /// If a number is out of range, or a class is too small to stand on both sides of each split.
+    pub fn splits(
+        &self,
+        problem: &Problem<'_>,
+        seed: u64,
+    ) -> Result<impl Iterator<Item = Split> + use<>, Error> {
+        let splitter = Splitter::new(*self, problem, seed)?;
+        Ok((0..splitter.count()).map(move |number| splitter.split(number)))
+    }
+
+    fn count(self) -> usize {
+        match self {
+            Self::Folds { folds, repeats } => folds.saturating_mul(repeats),
+            Self::Holdout { repeats, .. } => repeats,
+        }
+    }
+
+    fn check_parts(self) -> Result<(), Refusal> {
+        match self {
+            Self::Folds { folds, .. } => {
+                Refusal::require(folds >= 2, Setting::Folds, folds as f64, "at least 2")
+            }
+            Self::Holdout { holdout, .. } => {
+                let allowed = "a share between 0 and 1, such as 0.25";
+                Refusal::require(holdout > 0.0 && holdout < 1.0, Setting::Holdout, holdout, allowed)
+            }
+        }
+    }
+
+    fn check_repeats(self) -> Result<(), Refusal> {
+        let (Self::Folds { repeats, .. } | Self::Holdout { repeats, .. }) = self;
+        let allowed = "at least 1 and give at most 100000 splits; past 100 repeats little changes";
+        let fits = (1..=MOST_SPLITS).contains(&self.count());
+        Refusal::require(fits, Setting::Repeats, repeats as f64, allowed)
+    }
+}
+
+/// The class that is in the fewest rows, or in the fewest groups if there are any.
+#[derive(Debug, Clone, Copy)]
+pub struct Scarcest {
+    /// Those rows or groups.
+    pub count: usize,
+    /// Whether it is the positive class.
+    pub is_positive: bool,
+}
+
+impl Scarcest {
+    /// Among some rows of a problem.
+    pub fn among(problem: &Problem<'_>, rows: &[usize]) -> Self {
+        let [positives, negatives] = problem.by_class(rows).map(|rows| match problem.groups {
+            Some(numbers) => groups::numbers_in(numbers, &rows).len(),
+            None => rows.len(),
+        });
+        Self { count: positives.min(negatives), is_positive: positives <= negatives }
+    }
+
+    fn too_few(self, problem: &Problem<'_>, purpose: String, remedy: Option<Remedy>) -> Refusal {
+        let unit = match (problem.groups.is_some(), self.count) {
+            (true, 1) => "group",
+            (true, _) => "groups",
+            (false, 1) => "row",
+            (false, _) => "rows",
+        };
+        let class = problem.class_name(class_code(self.is_positive)).to_owned();
+        Refusal::TooFew { class, found: self.count, unit, purpose, remedy }
+    }
+}
+
+/// The splits of a study, or the inner folds of some training rows.
+pub struct Splitter {
+    splitting: Splitting,
+    design: Design,
+}
+
+enum Design {
+    /// Any split is made on demand, so that they are never all held.
+    Random { rows: Vec<usize>, splits: RandomSplits },
+    /// By time, or by rows that were set aside.
+    Listed(Vec<Split>),
+}
+
+impl Splitter {
+    /// The splits of a study.
+    ///
+    /// # Errors
+    /// As for [`Splitting::splits`].
+    pub fn new(splitting: Splitting, problem: &Problem<'_>, seed: u64) -> Result<Self, Refusal> {
+        splitting.check_parts()?;
+        let (rows, set_aside) = (problem.usable_rows(), problem.test_rows());
+        let scarcest = Scarcest::among(problem, &rows);
+        if !set_aside.is_empty() {
+            let holdout = set_aside.len() as f64 / (rows.len() + set_aside.len()) as f64;
+            let design = Design::Listed(vec![Split { training: rows, test: set_aside }]);
+            return Ok(Self { splitting: Splitting::Holdout { holdout, repeats: 1 }, design });
+        }
+        if problem.times.is_some() {
+            let purpose = "testing on later rows than are trained on, at the times that it has";
+            let refusal = || scarcest.too_few(problem, purpose.into(), Some(Remedy::NoTimeOrder));
+            return Self::by_time(splitting, problem, &rows).ok_or_else(refusal);
+        }
+
+        let (parts, purpose) = match splitting {
+            Splitting::Folds { folds, .. } => {
+                (folds, format!("{folds} folds, which each need one"))
+            }
+            Splitting::Holdout { .. } => (2, "a hold-out, which needs one on each side".into()),
+        };
+        if scarcest.count < parts {
+            let remedy = (scarcest.count < 2).then_some(Remedy::AnotherClass);
+            return Err(scarcest.too_few(problem, purpose, remedy));
+        }
+        splitting.check_repeats()?;
+        let splits = RandomSplits::new(problem, &rows, Seed::new(seed).named("splits"));
+        Ok(Self { splitting, design: Design::Random { rows, splits } })
+    }
+
+    /// Folds of the training rows of an outer split.
+    pub(crate) fn inner(
+        problem: &Problem<'_>,
+        rows: &[usize],
+        seed: Seed,
+    ) -> Result<Self, Refusal> {
+        let folds = |folds: usize| Splitting::Folds { folds, repeats: 1 };
+        if let Some(splitter) = Self::by_time(folds(INNER_FOLDS), problem, rows) {
+            return Ok(splitter);
+        }
+        // Where times allow no split, the latest rows are tested in folds: none is a predecessor.
+        let tested = problem.times.map_or_else(|| rows.to_vec(), |times| time::latest(times, rows));
+        let scarcest = Scarcest::among(problem, &tested);
+        if scarcest.count < 2 {
+            let purpose = "tuning inside the training rows".into();
+            return Err(scarcest.too_few(problem, purpose, Some(Remedy::FixedSettings)));
+        }
+        let splitting = folds(scarcest.count.min(INNER_FOLDS));
+        let splits = RandomSplits::new(problem, &tested, seed);
+        let random = Self { splitting, design: Design::Random { rows: rows.to_vec(), splits } };
+        if tested.len() == rows.len() {
+            return Ok(random);
+        }
+        let split = |number| groups::without_shared_groups(problem, random.split(number));
+        Ok(Self { splitting, design: Design::Listed((0..random.count()).map(split).collect()) })
+    }
+
+    fn by_time(splitting: Splitting, problem: &Problem<'_>, rows: &[usize]) -> Option<Self> {
+        let splits = time::splits(splitting, problem, problem.times?, rows);
+        let splitting = match splitting {
+            Splitting::Folds { .. } => Splitting::Folds { folds: splits.len(), repeats: 1 },
+            Splitting::Holdout { holdout, .. } => Splitting::Holdout { holdout, repeats: 1 },
+        };
+        (!splits.is_empty()).then_some(Self { splitting, design: Design::Listed(splits) })
+    }
+
+    /// The splitting that is carried out, which times or rows set aside may have changed.
+    pub fn splitting(&self) -> Splitting {
+        self.splitting
+    }
+
+    /// The number of splits.
+    pub fn count(&self) -> usize {
+        self.splitting.count()
+    }
+
+    /// How many of the first splits together test about as many rows as there are.
+    pub fn one_pass(&self) -> usize {
+        match self.splitting {
+            Splitting::Folds { folds, .. } => folds,
+            Splitting::Holdout { holdout, repeats } => repeats.min(holdout.recip() as usize),
+        }
+    }
+
+    /// One of the splits, from 0.
+    pub fn split(&self, number: usize) -> Split {
+        match &self.design {
+            Design::Listed(splits) => splits[number].clone(),
+            Design::Random { rows, splits } => {
+                let is_test = splits.test_rows(self.splitting, number);
+                let [test, training] = partition(rows.iter().copied(), |row| is_test[row]);
+                Split { training, test }
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The words that differ between the command line and other interfaces.
+
+/// Something that a user sets, and that a message may name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Setting {
+    /// [`Settings::aim`](crate::Settings::aim).
+    Aim,
+    /// [`Settings::cost`](crate::Settings::cost).
+    Cost,
+    /// [`Settings::prevalence`](crate::Settings::prevalence).
+    Prevalence,
+    /// [`Settings::space`](crate::Settings::space).
+    Space,
+    /// The number of folds.
+    Folds,
+    /// The share that is held out.
+    Holdout,
+    /// The number of repeats.
+    Repeats,
+    /// The method of a single fit.
+    Method,
+}
+
+/// What a user can do about a refusal or a notice.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// Prune the prototypes to a few.
+    FewPrototypes,
+    /// Let selectors read the dissimilarities themselves.
+    DirectSpace,
+    /// Leave out columns with many categories.
+    FewerCategories,
+    /// Leave out the column that was named.
+    DropColumn,
+    /// Use a model that suits many columns.
+    NarrowerModel,
+    /// Search for fewer neighbours.
+    FewerNeighbours,
+    /// Allow more memory.
+    MoreMemory,
+    /// Gather more rows, or make another class the positive one.
+    AnotherClass,
+    /// Give the settings that would have been tuned.
+    FixedSettings,
+    /// Add rows, or use a model that needs fewer.
+    SimplerModel,
+    /// Split at random, and not by time.
+    NoTimeOrder,
+}
+
+/// How an interface names its settings and words its remedies.
+pub trait Wording {
+    /// A setting's name, such as `--folds`.
+    fn setting(&self, setting: Setting) -> &'static str;
+
+    /// A setting with a value, such as `--folds 3`.
+    fn with_value(&self, setting: Setting, value: &str) -> String;
+
+    /// A remedy as a clause; empty if this interface does not offer it.
+    fn remedy(&self, remedy: Remedy) -> &'static str;
+}
+
+/// The words of the `steelyard` command, which are also those of [`Error`](crate::Error).
+#[derive(Debug, Clone, Copy)]
+pub struct CommandLine;
+
+impl Wording for CommandLine {
+    fn setting(&self, setting: Setting) -> &'static str {
+        match setting {
+            Setting::Aim => "--aim",
+            Setting::Cost => "--cost",
+            Setting::Prevalence => "--prevalence",
+            Setting::Space => "--space",
+            Setting::Folds => "--folds",
+            Setting::Holdout => "--holdout",
+            Setting::Repeats => "--repeats",
+            Setting::Method => "fit --method",
+        }
+    }
+
+    fn with_value(&self, setting: Setting, value: &str) -> String {
+        format!("{} {value}", self.setting(setting))
+    }
+
+    fn remedy(&self, remedy: Remedy) -> &'static str {
+        match remedy {
+            Remedy::FewPrototypes => {
+                "use a small representation set, as by the method kcentres:n=200 with --prune columns"
+            }
+            Remedy::DirectSpace => {
+                "use --space direct, where selectors read the entries themselves"
+            }
+            Remedy::FewerCategories => "leave out columns with many categories, using --drop",
+            Remedy::DropColumn => "leave it out with --drop",
+            Remedy::NarrowerModel => "use diagonal-lda or fisher, or fewer columns",
+            Remedy::FewerNeighbours => "use a smaller k",
+            Remedy::MoreMemory => "raise --max-memory",
+            Remedy::AnotherClass => "gather more, or choose another class with --positive",
+            Remedy::FixedSettings => "use fixed settings",
+            Remedy::SimplerModel => "add rows, or use lda",
+            Remedy::NoTimeOrder => "gather rows over a longer time, or leave out --time",
+        }
+    }
+}

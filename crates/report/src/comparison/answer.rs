@@ -1,0 +1,153 @@
+//! The recommendation in sentences, for the terminal and the page alike.
+
+use steelyard_experiment::{
+    Aim, Comparison, Expected, LearnedCut, Metric, Rebalancing, Recommendation, significant,
+};
+
+use crate::text::{capitalised, four_digits, percent, whole};
+
+/// Counts are given for enough rows to hold this many positives.
+const FEWEST_POSITIVES: f64 = 20.0;
+
+pub(super) struct Answer<'a> {
+    pub(super) comparison: &'a Comparison,
+    pub(super) chosen: &'a Recommendation,
+    pub(super) cut: Option<LearnedCut>,
+}
+
+/// From where a model flags a row, as the end of a sentence.
+pub(crate) fn cut_in_words(cut: LearnedCut) -> String {
+    match (cut.score, cut.probability) {
+        (f64::MAX, _) => "flags no row".into(),
+        (f64::MIN, _) => "flags every row".into(),
+        (_, Some(risk)) => format!("flags a row from a risk of {}", percent(risk)),
+        (score, None) => format!("flags a row from a score of {}", four_digits(score)),
+    }
+}
+
+impl<'a> Answer<'a> {
+    pub(super) fn of(comparison: &'a Comparison) -> Option<Self> {
+        let cut = comparison.recommended_arm()?.cut;
+        Some(Self { comparison, chosen: comparison.recommendation.as_ref()?, cut })
+    }
+
+    pub(super) fn paragraphs(&self) -> Vec<String> {
+        let first = format!("Rebalance? {} {}", self.yes_or_no(), self.reason());
+        [Some(first), Some(self.choice()), self.counts(), Some(self.figures())]
+            .into_iter()
+            .flatten()
+            .chain(self.warnings())
+            .collect()
+    }
+
+    pub(super) fn yes_or_no(&self) -> &'static str {
+        match self.chosen.rebalancing {
+            Rebalancing::None => "No.",
+            Rebalancing::InModel => "Yes, but only inside the model.",
+            _ => "Yes.",
+        }
+    }
+
+    pub(super) fn reason(&self) -> String {
+        let Recommendation { model, method, .. } = self.chosen;
+        let verdict = self.comparison.verdicts.iter().find(|verdict| verdict.model == *model);
+        let mut shown_better =
+            verdict.and_then(|verdict| verdict.decides_better.as_ref()).into_iter().flatten();
+        match self.chosen.rebalancing {
+            Rebalancing::None => "Train on the rows as they are.".into(),
+            Rebalancing::InModel => {
+                "It weights the classes itself, so leave the rows as they are.".into()
+            }
+            _ if shown_better.any(|better| better == method) => {
+                format!("{method} is shown to beat merely moving the cut.")
+            }
+            _ => {
+                format!("{method} did best, though it is not shown to beat merely moving the cut.")
+            }
+        }
+    }
+
+    pub(super) fn choice(&self) -> String {
+        let Recommendation { model, method, .. } = self.chosen;
+        let cut = self.cut.map(|cut| format!(" It {}.", cut_in_words(cut)));
+        format!(
+            "For {}, use {model} with {method}.{}",
+            self.comparison.aim.in_words(),
+            cut.unwrap_or_default()
+        )
+    }
+
+    /// The number of rows that counts are given for, and the positives among them.
+    pub(super) fn population(&self) -> (f64, f64) {
+        let share = self.chosen.guess.share_of_positives;
+        let rows = 10_f64.powf((FEWEST_POSITIVES / share).log10().ceil().max(3.0));
+        (rows, rows * share)
+    }
+
+    pub(super) fn counts(&self) -> Option<String> {
+        let (rows, positives) = self.population();
+        let [flagged, tpr] =
+            [Metric::Flagged, Metric::Tpr].map(|metric| self.chosen.expected.get(&metric));
+        let range = |share: &Expected, of: f64| {
+            format!("{} to {}", whole(share.low * of), whole(share.high * of))
+        };
+        let (flagged, tpr) = (flagged?, tpr?);
+        Some(format!(
+            "Of {} new rows, {} are flagged ({}), and {} of {} positives are caught ({}).",
+            whole(rows),
+            whole(flagged.estimate * rows),
+            range(flagged, rows),
+            whole(tpr.estimate * positives),
+            whole(positives),
+            range(tpr, positives),
+        ))
+    }
+
+    pub(super) fn figures(&self) -> String {
+        let mut metrics = vec![self.chosen.aim, Metric::Auc];
+        metrics.dedup();
+        let figure = |metric: &Metric| {
+            let Expected { estimate, low, high, .. } = *self.chosen.expected.get(metric)?;
+            let [estimate, low, high] = [estimate, low, high].map(significant);
+            Some(format!("{} {estimate} ({low} to {high})", metric.in_words()))
+        };
+        let figures: Vec<String> = metrics.iter().flat_map(figure).collect();
+        format!(
+            "{}. Ranges are 95% intervals, and allow for picking the best.",
+            capitalised(&figures.join(", "))
+        )
+    }
+
+    pub(super) fn warnings(&self) -> Vec<String> {
+        let (aim, guess) = (self.comparison.aim, self.chosen.guess);
+        let mut warnings = Vec::new();
+        if !self.chosen.reaches_aim {
+            let reached =
+                if matches!(aim, Aim::Flag(_)) { Metric::Flagged } else { Metric::Precision };
+            let figure = |metric: Metric| {
+                self.chosen.expected.get(&metric).map_or(0.0, |figure| figure.estimate)
+            };
+            warnings.push(format!(
+                "The aim cannot be reached: no cut gives {}. The nearest gives {} and catches {} of the positives.",
+                aim.in_words(),
+                significant(figure(reached)),
+                percent(figure(Metric::Tpr)),
+            ));
+        }
+        if !self.chosen.beats_guessing {
+            warnings.push(format!(
+                "It is not shown to beat {}, whose {} is {}.",
+                guess.rule,
+                self.chosen.aim.in_words(),
+                significant(guess.value)
+            ));
+        }
+        if !self.chosen.cut_follows_aim {
+            warnings.push(format!(
+                "Its cut is not set for {}; compare it with a method that ends in tuned.",
+                aim.in_words()
+            ));
+        }
+        warnings
+    }
+}

@@ -1,0 +1,118 @@
+//! The short tables of a comparison.
+
+use steelyard_experiment::{Arm, Comparison, Contrast, Metric, Verdict};
+
+use super::{Part, parts};
+use crate::Table;
+use crate::text::decimal;
+
+pub(super) const HOW_TO_READ: &str =
+    "'vs' is a difference with its 95% margin. Beyond noise, * marks a gain and ! a loss.";
+
+fn heading(metric: Metric) -> &'static str {
+    match metric {
+        Metric::AveragePrecision => "avg.prec",
+        Metric::BalancedAccuracy => "bal.acc",
+        Metric::Error => "error",
+        Metric::Brier => "Brier",
+        Metric::Flagged => "flagged",
+        Metric::FalseAlarmsAtRecall => "FPR@aim",
+        Metric::RecallAtPrecision | Metric::RecallAtFlagged => "TPR@aim",
+        Metric::NetBenefit => "benefit",
+        other => other.in_words(),
+    }
+}
+
+/// The metrics in order, each once.
+fn distinct(metrics: &[Metric]) -> Vec<Metric> {
+    let is_first = |(place, metric): &(usize, &Metric)| !metrics[..*place].contains(metric);
+    metrics.iter().enumerate().filter(is_first).map(|(_, metric)| *metric).collect()
+}
+
+/// Each model with its best method.
+pub(super) fn of_models(comparison: &Comparison) -> Table {
+    let metrics =
+        distinct(&[Metric::for_aim(comparison.aim), Metric::Auc, Metric::AveragePrecision]);
+    let header = ["model", "best method"].into_iter().chain(metrics.iter().copied().map(heading));
+    let row = |part: &Part<'_>| {
+        let arm = part.recommended()?;
+        let name = format!("{}{}", arm.model, if part.has_won(comparison) { " <-" } else { "" });
+        let figures = metrics.iter().map(|&metric| decimal(arm.mean(metric)));
+        let cells = [name, arm.method.clone()].into_iter().chain(figures);
+        Some(Vec::from_iter(cells.chain([effect_of_rebalancing(part)])))
+    };
+    Table::new(header.chain(["rebalancing the rows"])).rows(parts(comparison).iter().flat_map(row))
+}
+
+fn effect_of_rebalancing(part: &Part<'_>) -> String {
+    let Verdict { ranks_better, decides_better, ranks_worse, decides_worse, .. } = part.verdict;
+    let has_any =
+        |methods: &Option<Vec<String>>| methods.as_ref().is_some_and(|all| !all.is_empty());
+    let was_tested =
+        part.arms.iter().flat_map(|arm| arm.versus_cut.values()).any(|one| one.p.is_some());
+    match (has_any(ranks_better), has_any(decides_better)) {
+        (true, true) => "ranks and decides better",
+        (true, false) => "ranks better",
+        (false, true) => "decides better",
+        _ if has_any(ranks_worse) || has_any(decides_worse) => "no gain shown; some harm",
+        _ if was_tested => "no gain shown",
+        _ => "not tested",
+    }
+    .into()
+}
+
+/// One model's methods. Rankings are set against `none`, and the aim against moving the cut.
+pub(super) fn of_methods(part: &Part<'_>, comparison: &Comparison) -> Table {
+    let aim = part.verdict.aim;
+    let others = if aim == Metric::BalancedAccuracy { Metric::Error } else { Metric::Precision };
+    let mut metrics = distinct(&[Metric::Auc, aim, Metric::Tpr, Metric::Flagged, others]);
+    metrics.retain(|metric| part.arms.iter().any(|arm| arm.metrics.contains_key(metric)));
+    let guess = comparison.recommendation.as_ref().map(|chosen| chosen.guess);
+
+    let mut header = vec![part.verdict.model.as_str()];
+    let mut rows: Vec<_> = part.arms.iter().map(|arm| vec![arm.method.clone()]).collect();
+    for metric in metrics {
+        let contrast_of = |arm: &Arm| match metric {
+            Metric::Auc => arm.versus_none.get(&metric).cloned(),
+            _ => arm.versus_cut.get(&metric).filter(|_| metric == aim).cloned(),
+        };
+        let is_compared =
+            part.arms.iter().flat_map(|arm| contrast_of(arm)).any(|one| one.high != Some(0.0));
+        header.push(heading(metric));
+        header.extend(is_compared.then_some(if metric == Metric::Auc {
+            "vs none "
+        } else {
+            "vs cut "
+        }));
+        for (row, arm) in rows.iter_mut().zip(&part.arms) {
+            row.push(decimal(arm.mean(metric)));
+            // A gain that leaves an arm no better than guessing is not worth a mark.
+            let is_of_use = metric != aim
+                || guess
+                    .zip(arm.mean(aim))
+                    .is_none_or(|(guess, value)| guess.is_beaten_by(value, aim));
+            let cell = |contrast: Contrast| match (
+                contrast.shows_gain(metric),
+                contrast.shows_harm(metric),
+            ) {
+                (true, _) if is_of_use => difference(&contrast, '*'),
+                (_, true) => difference(&contrast, '!'),
+                _ => difference(&contrast, ' '),
+            };
+            row.extend(is_compared.then(|| contrast_of(arm).map(cell).unwrap_or_default()));
+        }
+    }
+    Table::new(header).rows(rows)
+}
+
+fn difference(contrast: &Contrast, mark: char) -> String {
+    match (contrast.difference, contrast.high) {
+        (Some(0.0), Some(0.0)) | (None, _) => String::new(),
+        (Some(difference), Some(high)) => {
+            let margin = high - difference;
+            let digits = (-margin.max(difference.abs()).log10().floor()).clamp(3.0, 6.0) as usize;
+            format!("{difference:+.digits$} ±{margin:.digits$}{mark}")
+        }
+        (Some(difference), None) => format!("{difference:+.3} "),
+    }
+}
