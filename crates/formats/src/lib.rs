@@ -29,13 +29,13 @@
 //!
 //! The features `xlsx` and `parquet` add those formats.
 
-mod binary;
+mod columns;
 mod error;
 mod matrix;
 mod memory;
 mod options;
+mod readers;
 mod source;
-mod syntax;
 mod table;
 mod text;
 mod write;
@@ -53,4 +53,5 @@ pub use table::stream::{Batch, Batches, stream_table};
 pub use write::csv::CsvWriter;
 pub use write::matrix::{write_matrix, write_matrix_labels};
 pub use write::output::Output;
-pub use write::resampled::{NewRow, write_resampled};
+pub use write::resampled::write_resampled;
+pub use write::rows::NewRow;

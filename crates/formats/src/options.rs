@@ -18,7 +18,8 @@ pub struct ReadOptions {
     pub label: Option<String>,
     /// The positive class. By default the rarer of two.
     pub positive: Option<String>,
-    /// Columns to leave out.
+    /// Columns to leave out. Here and in `categorical` and `keep`, an entry that is not itself a
+    /// name may list several, with commas between.
     pub drop: Vec<String>,
     /// A column that names the rows and is no feature.
     pub id: Option<String>,
@@ -50,6 +51,10 @@ pub struct ReadOptions {
     pub weight: Option<String>,
     /// Columns whose cells each [`Batch`](crate::Batch) of new rows carries along as text.
     pub keep: Vec<String>,
+    /// The spellings of a missing value, in place of the usual ones. An empty cell always is one.
+    pub na: Option<Vec<String>>,
+    /// Lines to skip at the top of a text file or a sheet, but not of a file of labels.
+    pub skip: usize,
 }
 
 impl Default for ReadOptions {
@@ -73,6 +78,8 @@ impl Default for ReadOptions {
             time: None,
             weight: None,
             keep: Vec::new(),
+            na: None,
+            skip: 0,
         }
     }
 }

@@ -1,10 +1,11 @@
 //! Inputs that can be read more than once.
 
 use std::fmt;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::SystemTime;
 
 use crate::error::{Error, Place, Result};
 
@@ -16,7 +17,8 @@ pub(crate) type SharedBytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
 /// A file, a pipe or bytes in memory. It is opened on first use, and clones share it.
 ///
-/// A pipe is copied to a nameless temporary file, so that it can be read again.
+/// A pipe is copied to a nameless temporary file, so that it can be read again. A file whose
+/// length or time of last change moves while it is open gives an error.
 #[derive(Clone)]
 pub struct Source {
     name: Arc<str>,
@@ -25,8 +27,41 @@ pub struct Source {
 
 #[derive(Clone)]
 enum Content {
-    Path(PathBuf, Arc<OnceLock<Arc<Mutex<File>>>>),
+    Path(PathBuf, Arc<OnceLock<Arc<OpenFile>>>),
     Bytes(Arc<Vec<u8>>),
+}
+
+/// What shows that a file has been written to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Stamp {
+    length: u64,
+    modified: Option<SystemTime>,
+}
+
+impl Stamp {
+    fn of(metadata: &Metadata) -> Self {
+        Self { length: metadata.len(), modified: metadata.modified().ok() }
+    }
+}
+
+pub(crate) struct OpenFile {
+    file: Mutex<File>,
+    /// As it was when it was opened.
+    stamp: Stamp,
+    place: Place,
+}
+
+impl OpenFile {
+    fn check_unchanged(&self, file: &File) -> io::Result<()> {
+        if Stamp::of(&file.metadata()?) == self.stamp {
+            return Ok(());
+        }
+        Err(io::Error::other(changed(self.place.clone())))
+    }
+}
+
+pub(crate) fn changed(file: Place) -> Error {
+    file.invalid("it changed while it was in use; run the command again once nothing writes to it")
 }
 
 impl Source {
@@ -45,6 +80,44 @@ impl Source {
     /// What messages call it.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Checks that the file has not been written to since it was first read. Readers do this
+    /// themselves; call it after working on a matrix that is mapped from its file.
+    ///
+    /// # Errors
+    /// If it has changed.
+    pub fn check_unchanged(&self) -> Result<()> {
+        let Content::Path(_, opened) = &self.content else { return Ok(()) };
+        let Some(opened) = opened.get() else { return Ok(()) };
+        let file = opened.file.lock().unwrap_or_else(PoisonError::into_inner);
+        opened.check_unchanged(&file).map_err(|cause| self.unreadable(cause))
+    }
+
+    /// The file's stamp when it was opened; none for bytes in memory.
+    #[cfg(feature = "parquet")]
+    pub(crate) fn stamp(&self) -> Result<Option<Stamp>> {
+        match &self.content {
+            Content::Path(path, opened) => Ok(Some(self.file(path, opened)?.stamp)),
+            Content::Bytes(_) => Ok(None),
+        }
+    }
+
+    /// Its path, if it is a folder.
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        match &self.content {
+            Content::Path(path, _) if path != "-" && path.is_dir() => Some(path),
+            _ => None,
+        }
+    }
+
+    /// Whether another source holds the same bytes. Folders are compared by their paths.
+    pub(crate) fn has_content_of(&self, other: &Self) -> Result<bool> {
+        match (&self.content, &other.content) {
+            (Content::Path(_, a), Content::Path(_, b)) if Arc::ptr_eq(a, b) => Ok(true),
+            _ if self.folder().is_some() => Ok(self.folder() == other.folder()),
+            _ => Ok((*self.mapped()?).as_ref() == (*other.mapped()?).as_ref()),
+        }
     }
 
     pub(crate) fn place(&self) -> Place {
@@ -74,7 +147,7 @@ impl Source {
             Content::Bytes(bytes) => return Ok(Arc::new(Held(bytes.clone()))),
             Content::Path(path, opened) => self.file(path, opened)?,
         };
-        let file = file.lock().unwrap_or_else(PoisonError::into_inner);
+        let file = file.file.lock().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: the map is only read, and every bit pattern is a valid byte. It is sound unless
         // another process changes the file meanwhile, which no program that maps files can
         // prevent; our own output replaces a file by renaming, and never an input.
@@ -87,7 +160,7 @@ impl Source {
         }
     }
 
-    fn file(&self, path: &Path, opened: &OnceLock<Arc<Mutex<File>>>) -> Result<Arc<Mutex<File>>> {
+    fn file(&self, path: &Path, opened: &OnceLock<Arc<OpenFile>>) -> Result<Arc<OpenFile>> {
         if let Some(file) = opened.get() {
             return Ok(file.clone());
         }
@@ -101,7 +174,9 @@ impl Source {
             }
             if kind.is_file() { file } else { self.spool(file)? }
         };
-        Ok(opened.get_or_init(|| Arc::new(Mutex::new(file))).clone())
+        let stamp = Stamp::of(&file.metadata().map_err(|cause| self.unreadable(cause))?);
+        let file = OpenFile { file: Mutex::new(file), stamp, place: self.place() };
+        Ok(opened.get_or_init(|| Arc::new(file)).clone())
     }
 
     fn spool(&self, pipe: impl Read) -> Result<File> {
@@ -141,7 +216,7 @@ impl AsRef<[u8]> for Held {
 
 /// Reads a source from a position of its own.
 pub(crate) enum Reader {
-    File(Arc<Mutex<File>>, u64),
+    File(Arc<OpenFile>, u64),
     Bytes(io::Cursor<Held>),
 }
 
@@ -149,10 +224,11 @@ impl Read for Reader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self {
             Self::Bytes(bytes) => bytes.read(buffer),
-            Self::File(file, position) => {
-                let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
+            Self::File(opened, position) => {
+                let mut file = opened.file.lock().unwrap_or_else(PoisonError::into_inner);
                 file.seek(SeekFrom::Start(*position))?;
                 let count = file.read(buffer)?;
+                opened.check_unchanged(&file)?;
                 *position += count as u64;
                 Ok(count)
             }
@@ -164,8 +240,8 @@ impl Seek for Reader {
     fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
         match self {
             Self::Bytes(bytes) => bytes.seek(target),
-            Self::File(file, position) => {
-                let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
+            Self::File(opened, position) => {
+                let mut file = opened.file.lock().unwrap_or_else(PoisonError::into_inner);
                 file.seek(SeekFrom::Start(*position))?;
                 *position = file.seek(target)?;
                 Ok(*position)

@@ -1,21 +1,25 @@
 //! Dissimilarity matrices with their labels.
 
+mod lines;
+mod open;
+mod pairs;
+mod phylip;
+mod repair;
 mod rows;
 mod shape;
+mod square;
 pub(crate) mod stream;
 
 use foldhash::HashSet;
 use steelyard_data::Labels;
 use steelyard_dissimilarity::{Error as Fault, StoredMatrix, Survey};
 
+use self::square::Square;
 use crate::error::{Error, Result, quoted};
 use crate::memory::Budget;
 use crate::table::labels::{Joined, LabelsFile};
-use crate::text::{Text, View};
+use crate::table::selection::ROUNDING;
 use crate::{ReadOptions, Source};
-
-/// Differences below this share of the largest entry are rounding, as in single precision.
-const ROUNDING: f64 = 1e-6;
 
 /// A square matrix of dissimilarities with a label for each object.
 #[derive(Debug, Clone)]
@@ -51,16 +55,11 @@ pub struct LoadedMatrix {
     pub(crate) annotations: Vec<(String, Vec<String>)>,
 }
 
-/// A matrix as its file has it.
-pub(crate) struct Square {
-    pub(crate) matrix: StoredMatrix<'static>,
-    pub(crate) names: Option<Vec<String>>,
-}
-
 /// Reads a matrix of dissimilarities and its objects' labels.
 ///
-/// Text may be bare or named, full or triangular, or in PHYLIP's form. A NumPy array is mapped,
-/// not copied. Where both files have IDs, they are joined by them.
+/// Text may be bare or named, full or triangular, in PHYLIP's form, or a list of pairs. A NumPy
+/// array is mapped, not copied. Where both files have IDs, they are joined by them, and objects
+/// without a label are left out.
 ///
 /// # Errors
 /// If a file cannot be read, the matrix is not square or holds no dissimilarities, or the labels
@@ -71,24 +70,35 @@ pub fn read_matrix(
     options: &ReadOptions,
 ) -> Result<LoadedMatrix> {
     let mut notices = Vec::new();
-    let Square { matrix: mut stored, names } = read_square(matrix, options, &mut notices)?;
+    let budget = Budget { file: matrix.name(), limit: options.max_memory };
+    let Square { matrix: stored, names, is_ordered } =
+        open::read(matrix, options, budget, &mut notices)?;
+    let mut stored = repair::complete(stored, budget, &mut notices)?;
     let mut seen = HashSet::default();
     if let Some(name) = names.iter().flatten().find(|name| !seen.insert(*name)) {
         let problem = format!("two objects are named {}; give each its own name", quoted(name));
         return Err(matrix.place().invalid(problem));
     }
-    let Joined { mut labels, ids, annotations } = LabelsFile::read(labels, options)?.join(
-        stored.objects(),
-        names.as_deref(),
-        &mut notices,
-    )?;
+    let labels_file = LabelsFile::read(labels, options)?;
+    if !is_ordered && !labels_file.has_ids(names.as_deref().unwrap_or_default())? {
+        let problem = "a list of pairs gives its objects no order, so the labels need IDs; add a column of the objects' names";
+        return Err(labels.place().ambiguous(problem));
+    }
+    let Joined { mut labels, ids, annotations } =
+        labels_file.join(stored.objects(), names.as_deref(), &mut notices)?;
     let rows = labels.labelled_rows(&mut notices)?;
     let refuse = |cause| Error::Dissimilarities { file: matrix.name().to_owned(), cause };
     let objects_in_file = stored.objects();
     if rows.len() < objects_in_file {
         stored = stored.keep(&rows).map_err(refuse)?;
     }
-    let survey = stored.survey().map_err(|fault| refuse(in_file_terms(fault, &rows)))?;
+    let mut survey = stored.survey();
+    if matches!(survey, Err(Fault::Negative { .. })) {
+        stored = repair::clear_rounding_noise(stored, budget)?;
+        survey = stored.survey();
+    }
+    matrix.check_unchanged()?;
+    let survey = survey.map_err(|fault| refuse(in_file_terms(fault, &rows)))?;
     notices.extend(departures(&survey));
 
     let label_column = labels.name.clone();
@@ -111,20 +121,6 @@ pub fn read_matrix(
         notices,
         class_of_row: classes.of_row,
     })
-}
-
-fn read_square(
-    source: &Source,
-    options: &ReadOptions,
-    notices: &mut Vec<String>,
-) -> Result<Square> {
-    let text = Text::open(source, options)?;
-    let budget = Budget { file: source.name(), limit: options.max_memory };
-    if let View::Array(array) = &text.view {
-        return Ok(Square { matrix: array.matrix(source, budget)?, names: None });
-    }
-    notices.extend(text.notice.clone());
-    shape::square(rows::read(&text, options, budget, notices)?, budget, notices)
 }
 
 /// A fault with its row and column counted as in the file, where unlabelled objects count too.

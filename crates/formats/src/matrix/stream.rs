@@ -2,14 +2,15 @@
 
 use steelyard_data::Column;
 
+use crate::columns::layout::Kind;
 use crate::error::{Error, Result, counted};
-use crate::syntax::Kind;
-use crate::syntax::header::is_numbering;
+use crate::readers::header::is_numbering;
 use crate::table::columns::Names;
 use crate::table::dataset::{Loaded, Opened};
 use crate::table::labelled::read_selected;
 use crate::table::selection::{Demand, Selection};
 use crate::table::stream::Batches;
+use crate::text::number::is_number;
 use crate::{ReadOptions, Source};
 
 /// A training object to which a model needs each new object's dissimilarity.
@@ -80,7 +81,8 @@ fn select(
     let has_row_names = fields.first().is_some_and(|first| {
         first.kind == Kind::SeemsText || (file.layout.has_names() && !first.named)
     });
-    roles.id = roles.id.or((has_row_names && roles.is_free(0)).then_some(0));
+    let row_names = fields.iter().position(|field| field.is_index).or(has_row_names.then_some(0));
+    roles.id = roles.id.or(row_names.filter(|&field| roles.is_free(field)));
     roles.dropped.extend(names.find_all(&options.keep)?);
     let free: Vec<usize> = (0..fields.len()).filter(|&field| roles.is_free(field)).collect();
 
@@ -89,7 +91,10 @@ fn select(
         let found: Vec<_> = ids.iter().map(|id| names.exactly(id)).collect::<Result<_>>()?;
         by_id = found.iter().copied().collect::<Option<Vec<usize>>>();
         let header: Vec<String> = free.iter().map(|&field| fields[field].name.clone()).collect();
-        if by_id.is_none() && !is_numbering(&header) {
+        // Names such as 1, 2, 3 only number the columns, unless the model's IDs are numbers too.
+        let both_numbers =
+            ids.iter().copied().chain(header.first().map(String::as_str)).all(is_number);
+        if by_id.is_none() && (both_numbers || !is_numbering(&header)) {
             let absent = ids.iter().zip(&found).filter(|(_, found)| found.is_none());
             return Err(names.absent(&absent.map(|(id, _)| *id).collect::<Vec<_>>()));
         }

@@ -1,10 +1,10 @@
 //! Columns that say something about each row and are no features: its group, time and weight.
 
 use super::columns::Roles;
-use super::file::TableFile;
-use super::scan::Scan;
-use super::words::Words;
+use crate::columns::scan::Scan;
+use crate::columns::words::Words;
 use crate::error::{Error, Result, quoted};
+use crate::readers::file::TableFile;
 use crate::text::spelling::is_date;
 use crate::text::time::days_since_1970;
 
@@ -36,15 +36,15 @@ pub(crate) struct Annotated {
 
 impl Annotations {
     /// Takes the columns from a scan that read them as text.
-    pub(crate) fn of(file: &TableFile, roles: &Roles, scan: &mut Scan) -> Self {
-        let mut column = |field: usize| {
+    pub(crate) fn of(file: &TableFile, roles: &Roles, scan: &Scan) -> Self {
+        let column = |field: usize| {
             let words = scan.words(field).clone();
             Annotation { file: file.clone(), field, words, file_rows: None }
         };
         Self {
-            group: roles.group.map(&mut column),
-            time: roles.time.map(&mut column),
-            weight: roles.weight.map(&mut column),
+            group: roles.group.map(column),
+            time: roles.time.map(column),
+            weight: roles.weight.map(column),
         }
     }
 
@@ -93,11 +93,16 @@ impl Annotation {
 
     /// Refuses the first of `rows` that has no value, and tells which spellings are gaps.
     fn require(&self, rows: &[usize], what: &str) -> Result<Vec<bool>> {
-        let missing = self.words.missing(&self.file.layout.fields[self.field]);
+        let missing = self.words.missing();
         let Some(&row) = rows.iter().find(|&&row| missing[self.words.codes[row] as usize]) else {
             return Ok(missing);
         };
-        Err(self.refuse(row, format!("the row has no {what}; give it one, or remove the row")))
+        let mut problem = format!("the row has no {what}; give it one, or remove the row");
+        if !self.words.get(row).is_empty() {
+            let spelling = quoted(self.words.get(row));
+            problem += &format!("; if {spelling} is a real value, give --na ''");
+        }
+        Err(self.refuse(row, problem))
     }
 
     /// Numbers the groups in sorted order.

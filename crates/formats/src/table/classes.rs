@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use steelyard_data::{Labels, nearest_name};
 
-use super::file::TableFile;
-use super::words::Words;
+use super::gaps::Doubts;
+use crate::columns::layout::Kind;
+use crate::columns::words::Words;
 use crate::error::{Place, Result, counted, listed, quoted};
-use crate::syntax::Kind;
-use crate::text::number::Notation;
+use crate::readers::file::TableFile;
+use crate::text::number::{Notation, is_missing};
 use crate::text::spelling::{natural_order, value_key};
 
 /// More classes than this suggest that the column is not the label.
@@ -23,6 +24,7 @@ pub(crate) struct LabelColumn {
     /// Whether each spelling is a class of its own.
     verbatim: bool,
     place: Place,
+    doubts: Doubts,
 }
 
 /// The classes of the rows that were kept.
@@ -37,9 +39,12 @@ pub(crate) struct Classes {
 impl LabelColumn {
     pub(crate) fn new(file: &TableFile, field: usize, words: Words, verbatim: bool) -> Self {
         let column = &file.layout.fields[field];
+        let mut doubts = Doubts::default();
+        doubts.add_words(file, field, &words);
         Self {
+            doubts,
             name: column.name.clone(),
-            missing: words.missing(column),
+            missing: words.missing(),
             words,
             notation: file.layout.notation,
             // Values that a file declares apart, as the genotypes Aa and aa, stay apart.
@@ -57,6 +62,7 @@ impl LabelColumn {
             let problem = "no row has a label; name the label column with --label";
             return Err(self.place.clone().classes(problem));
         }
+        self.doubts.clone().tell(notices);
         if rows.len() < codes.len() {
             notices.push(format!(
                 "left out {} without a label",
@@ -184,6 +190,9 @@ impl LabelColumn {
         let all =
             || listed(counts.iter().map(|(name, count)| format!("{} ({count})", quoted(name))));
         let refuse = |problem: String| Err(self.place.clone().classes(problem));
+        let has_gap_word = counts.iter().any(|(name, _)| is_missing(name));
+        let gap_hint =
+            if has_gap_word { ", or a spelling that means no label with --na" } else { "" };
         match (counts, asked) {
             ([_], _) => refuse(format!(
                 "there is only one class, {}, and two are needed; check the rows, or name another column with --label",
@@ -219,7 +228,7 @@ impl LabelColumn {
                 all()
             )),
             _ => refuse(format!(
-                "there are {} classes: {}; name the rare one with --positive",
+                "there are {} classes: {}; name the rare one with --positive{gap_hint}",
                 counts.len(),
                 all()
             )),

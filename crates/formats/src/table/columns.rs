@@ -3,16 +3,13 @@
 use foldhash::{HashMap, HashSet};
 use steelyard_data::nearest_name;
 
-use super::file::TableFile;
 use crate::ReadOptions;
+use crate::columns::layout::Kind;
 use crate::error::{Error, Result, counted, listed, quoted};
-use crate::syntax::Kind;
-use crate::text::spelling::name_key;
+use crate::readers::file::TableFile;
+use crate::text::spelling::{LABEL_NAMES, name_key};
 
-/// Names that make a column the label, the earlier first.
-pub(crate) const LABEL_NAMES: [&str; 4] = ["class", "label", "target", "y"];
-
-/// The same beside the `class` that `predict` writes.
+/// Names that make a column the label beside the `class` that `predict` writes.
 const TRUTH_NAMES: [&str; 4] = ["true_class", "label", "target", "y"];
 
 /// A file's columns by name.
@@ -20,11 +17,16 @@ pub(crate) struct Names<'a> {
     file: &'a TableFile,
     exact: HashMap<&'a str, Vec<usize>>,
     loose: HashMap<String, Vec<usize>>,
+    /// The most pieces into which commas cut a name.
+    most_pieces: usize,
 }
 
 impl<'a> Names<'a> {
     pub(crate) fn of(file: &'a TableFile) -> Self {
-        let mut names = Self { file, exact: HashMap::default(), loose: HashMap::default() };
+        let pieces = file.layout.fields.iter().map(|field| field.name.split(',').count());
+        let most_pieces = pieces.max().unwrap_or(1);
+        let mut names =
+            Self { file, exact: HashMap::default(), loose: HashMap::default(), most_pieces };
         let has_names = file.layout.has_names();
         for (place, field) in file.layout.fields.iter().enumerate() {
             // A made-up name gives way to the same name in the header.
@@ -78,7 +80,27 @@ impl<'a> Names<'a> {
     }
 
     pub(crate) fn find_all(&self, typed: &[String]) -> Result<HashSet<usize>> {
-        typed.iter().map(|typed| self.find(typed)).collect()
+        Ok(self.find_each(typed)?.into_iter().collect())
+    }
+
+    /// The columns of lists with commas between, in order. A comma may be part of a name.
+    pub(crate) fn find_each(&self, lists: &[String]) -> Result<Vec<usize>> {
+        let mut found = Vec::new();
+        for list in lists {
+            let pieces: Vec<&str> = list.split(',').collect();
+            let mut rest = &pieces[..];
+            while !rest.is_empty() {
+                let is_name = |count: &usize| {
+                    let name = rest[..*count].join(",");
+                    self.exact.contains_key(name.trim())
+                        || self.loose.contains_key(&name_key(&name))
+                };
+                let longest = (2..=rest.len().min(self.most_pieces)).rfind(is_name).unwrap_or(1);
+                found.push(self.find(&rest[..longest].join(","))?);
+                rest = &rest[longest..];
+            }
+        }
+        Ok(found)
     }
 
     /// The error for columns that are not there.
@@ -113,7 +135,7 @@ pub(crate) struct Roles {
 impl Roles {
     pub(crate) fn find(file: &TableFile, options: &ReadOptions) -> Result<Self> {
         let names = Names::of(file);
-        let roles = Self {
+        let mut roles = Self {
             label: names.find_any(options.label.as_ref())?,
             id: names.find_any(options.id.as_ref())?,
             group: names.find_any(options.group.as_ref())?,
@@ -136,6 +158,8 @@ impl Roles {
                 return Err(file.column_place(label).invalid(problem));
             }
         }
+        let fields = &file.layout.fields;
+        roles.dropped.extend((0..fields.len()).filter(|&field| fields[field].kind == Kind::Nested));
         Ok(roles)
     }
 
@@ -177,7 +201,8 @@ impl Roles {
         }
         let own = file.layout.own_label.filter(|&field| self.is_free(field));
         let known = own.or_else(|| self.candidate_named(file, &LABEL_NAMES));
-        let label = known.or_else(|| self.candidates(file).pop()).ok_or_else(|| {
+        let last = || self.candidates(file).into_iter().rfind(|&f| !file.layout.fields[f].is_index);
+        let label = known.or_else(last).ok_or_else(|| {
             file.place().invalid("no column is left for the labels; name one with --label")
         })?;
         let column = &file.layout.fields[label];
@@ -227,8 +252,10 @@ impl Roles {
 
 /// A column as it is typed after a flag.
 pub(crate) fn as_argument(file: &TableFile, field: usize) -> String {
-    let title = file.column_title(field);
-    if title.contains(|c: char| c == ',' || c == '\'' || c.is_control()) || title.len() > 40 {
+    let title = file.layout.column_title(field);
+    let is_awkward =
+        title.contains(|c: char| c == '\'' || c.is_control()) || title.starts_with('-');
+    if is_awkward || title.is_empty() || title.len() > 40 {
         (field + 1).to_string()
     } else if title.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c)) {
         title

@@ -6,12 +6,12 @@ use super::annotations::Annotations;
 use super::classes::{Classes, LabelColumn};
 use super::columns::Roles;
 use super::features::Candidates;
-use super::file::TableFile;
 use super::labels::{Joined, LabelsFile};
-use super::scan::Scan;
 use super::suspects::warnings;
-use super::words::Words;
-use crate::error::Result;
+use crate::columns::scan::Scan;
+use crate::columns::words::Words;
+use crate::error::{Error, Result};
+use crate::readers::file::TableFile;
 use crate::{Format, ReadOptions, Source};
 
 /// A table with its classes, and what was learned in reading it.
@@ -44,6 +44,7 @@ pub struct Loaded {
 pub(crate) struct Origin {
     pub(crate) file: TableFile,
     pub(crate) rows_in_file: usize,
+    pub(crate) max_memory: u64,
     /// The label is absent from these if it came from another file.
     pub(crate) roles: Roles,
     /// For each feature, the file's column.
@@ -75,6 +76,7 @@ pub(crate) struct Opened {
     /// The labels, if they have a file of their own.
     pub(crate) labels: Option<LabelsFile>,
     pub(crate) notices: Vec<String>,
+    max_memory: u64,
 }
 
 impl Opened {
@@ -98,7 +100,13 @@ impl Opened {
                 (file, roles, None)
             }
         };
-        Ok(Self { notices: file.layout.notices.clone(), file, roles, labels })
+        Ok(Self {
+            notices: file.layout.notices.clone(),
+            file,
+            roles,
+            labels,
+            max_memory: options.max_memory,
+        })
     }
 
     /// Each row's label, ID, group, time and weight, from a scan that read them as text.
@@ -132,8 +140,14 @@ pub(crate) struct Parts {
 }
 
 impl Loaded {
+    /// The line on which one of the data set's rows starts or, in a format without lines, its
+    /// number from 1. It is found by reading the file again.
+    pub fn line_of(&self, row: usize) -> Option<usize> {
+        self.origin.file.line_of(*self.file_rows.get(row)?)
+    }
+
     pub(crate) fn new(opened: Opened, joined: Joined, parts: Parts) -> Result<Self> {
-        let Opened { file, roles, notices, .. } = opened;
+        let Opened { file, roles, notices, max_memory, .. } = opened;
         let Parts { table, features, numberings, classes, rows, rows_in_file } = parts;
         let values = joined.annotations.values(&rows)?;
         let mut dataset = Dataset::new(table, classes.labels)?;
@@ -155,6 +169,7 @@ impl Loaded {
             origin: Origin {
                 file,
                 rows_in_file,
+                max_memory,
                 roles,
                 features,
                 numberings,
@@ -180,6 +195,20 @@ fn open(source: &Source, options: &ReadOptions) -> Result<Opened> {
     Ok(opened)
 }
 
+/// The error for a square matrix whose last column was taken for labels.
+fn as_matrix_fault(file: &TableFile, scan: &Scan) -> Option<Error> {
+    // The matrix may follow a column of names, and lacks its last column.
+    let offset = (scan.width + 1).checked_sub(scan.rows).filter(|&offset| offset <= 1)?;
+    let entry = |row: usize, column: usize| scan.numbers[row * scan.width + offset + column];
+    let is_zero_on_diagonal = (0..scan.rows - 1).all(|row| entry(row, row).abs() < 1e-6);
+    let is_symmetric = (0..scan.rows - 1).all(|row| entry(row, 0) == entry(0, row));
+    (scan.rows > 3 && (is_zero_on_diagonal || is_symmetric)).then(|| {
+        file.place().ambiguous(
+            "it looks like a square matrix of dissimilarities, not a table with a column of classes; give it with --matrix, and its classes with --labels",
+        )
+    })
+}
+
 fn selected(mut words: Words, rows: &[usize]) -> Vec<String> {
     words.select(rows);
     words.to_strings()
@@ -203,7 +232,9 @@ pub fn read_dataset(source: &Source, options: &ReadOptions) -> Result<Loaded> {
     let notices = &mut opened.notices;
     let rows = joined.labels.labelled_rows(notices)?;
     let rows = candidates.complete_rows(rows, options.missing, notices)?;
-    let classes = joined.labels.classes(&rows, options.positive.as_deref(), notices)?;
+    let classes = joined.labels.classes(&rows, options.positive.as_deref(), notices);
+    let classes =
+        classes.map_err(|error| as_matrix_fault(&file, &candidates.scan).unwrap_or(error))?;
     let numberings = std::mem::take(&mut candidates.numberings);
     let (table, features) = candidates.into_table(&rows)?;
     notices.extend(warnings(&file, &table, &features, Some(&classes)));

@@ -4,20 +4,20 @@ use foldhash::HashMap;
 use steelyard_data::{Column, Table};
 
 use super::columns::{Roles, as_argument, as_subject};
-use super::file::TableFile;
-use super::scan::{Reading, Scan};
-use super::suspects::is_id_name;
-use super::words::Words;
+use super::gaps::Doubts;
+use super::kinds::{check_numbers_among_words, remedy, scan_by_kind};
+use crate::columns::layout::Kind;
+use crate::columns::request::Reading;
+use crate::columns::scan::Scan;
+use crate::columns::words::Words;
 use crate::error::{Result, counted, listed, quoted};
-use crate::syntax::Kind;
-use crate::text::number::{is_missing_number, is_quantity};
+use crate::readers::file::TableFile;
+use crate::text::spelling::is_id_name;
 use crate::text::spelling::{is_date, value_key};
 use crate::{Missing, ReadOptions};
 
 /// The most levels of a categorical column, each of which becomes a feature of its own.
 const MAX_LEVELS: usize = 2000;
-/// So many different numbers can still be categories, as in 1, 2, 3 and "more", or "10 mg".
-const FEW_NUMBERS: usize = 6;
 /// Fewer different words than this do not show that a column is an ID.
 const MIN_IDS: usize = 8;
 
@@ -41,14 +41,6 @@ pub(super) struct Candidates<'a> {
     pub(super) numberings: Vec<(usize, f64)>,
 }
 
-/// The way out for a column that is not what it seemed.
-fn remedy(file: &TableFile, field: usize) -> String {
-    let column = as_argument(file, field);
-    format!(
-        "; if the column holds categories, give --categorical {column}, or else --drop {column}"
-    )
-}
-
 impl<'a> Candidates<'a> {
     pub(super) fn read(
         file: &'a TableFile,
@@ -56,19 +48,27 @@ impl<'a> Candidates<'a> {
         options: &ReadOptions,
         notices: &mut Vec<String>,
     ) -> Result<Self> {
-        let (plan, mut scan) = scan_by_kind(file, roles, options)?;
+        let (plan, scan) = scan_by_kind(file, roles, options)?;
         let id = roles.id.map(|field| (field, scan.words(field).clone()));
         let width = scan.width;
-        scan.refuse_strays(file, |field| remedy(file, field))?;
+        file.refuse_strays(&scan, |field| remedy(file, field))?;
         let mut this =
             Self { file, scan, features: Vec::with_capacity(width), id, numberings: Vec::new() };
         for (slot, field) in (0..plan.len()).filter(|&field| plan[field].in_matrix()).enumerate() {
             if plan[field] == Reading::Number {
                 this.judge_numbers(field, slot, notices);
             } else {
-                this.judge_words(field, slot, roles.categorical.contains(&field), notices)?;
+                this.judge_words(field, slot, roles, notices)?;
             }
         }
+        let mut doubts = Doubts::default();
+        doubts.add_numbers(file, &this.scan);
+        for feature in &this.features {
+            if let Some((words, _)) = &feature.categories {
+                doubts.add_words(file, feature.field, words);
+            }
+        }
+        doubts.tell(notices);
         let mut seen = HashMap::default();
         for feature in &this.features {
             let name = &file.layout.fields[feature.field].name;
@@ -82,6 +82,10 @@ impl<'a> Candidates<'a> {
             }
         }
         if this.features.is_empty() {
+            if let Some(field) = file.layout.fields.iter().position(|f| f.kind == Kind::Nested) {
+                let problem = "it holds lists, and no other column is left as a feature; spread the lists over columns of their own";
+                return Err(file.column_place(field).invalid(problem));
+            }
             return Err(file.place().invalid(format!(
                 "none of its {} is left as a feature; check --delimiter and --drop",
                 counted(plan.len(), "column")
@@ -98,6 +102,7 @@ impl<'a> Candidates<'a> {
         (first && !fields[field].named && self.file.layout.has_names())
             || name.starts_with("Unnamed: 0")
             || matches!(name, "...1" | "__index_level_0__")
+            || fields[field].is_index
     }
 
     fn judge_numbers(&mut self, field: usize, slot: usize, notices: &mut Vec<String>) {
@@ -120,12 +125,12 @@ impl<'a> Candidates<'a> {
         &mut self,
         field: usize,
         slot: usize,
-        asked: bool,
+        roles: &Roles,
         notices: &mut Vec<String>,
     ) -> Result<()> {
         let (file, words) = (self.file, self.scan.take_words(field));
         let (column, subject) = (&file.layout.fields[field], as_subject(file, field));
-        let (missing, counts) = (words.missing(column), words.counts());
+        let (missing, counts) = (words.missing(), words.counts());
         let levels = || words.spellings().zip(&missing).filter(|(_, m)| !**m).map(|(text, _)| text);
         let distinct = levels().count();
         let present: usize =
@@ -134,7 +139,7 @@ impl<'a> Candidates<'a> {
             notices.push(format!("left out {subject}, which is empty"));
             return Ok(());
         }
-        if !asked {
+        if !roles.categorical.contains(&field) && column.kind != Kind::Categories {
             let row_names = self.holds_row_names(field);
             let declared = matches!(column.kind, Kind::Nominal(_));
             let dates = 2 * levels().filter(|text| is_date(text)).count() > distinct;
@@ -149,6 +154,13 @@ impl<'a> Candidates<'a> {
                         "left out {subject}, which holds dates; to train on the past and test on what follows, give --time {}",
                         as_argument(file, field)
                     ));
+                } else if column.is_index {
+                    notices.push(format!(
+                        "left out {subject}, which the file declares as the names of its rows"
+                    ));
+                    if distinct == present {
+                        self.id.get_or_insert((field, words));
+                    }
                 } else {
                     notices.push(format!(
                         "left out {subject}, which holds IDs: (nearly) every row has its own"
@@ -244,81 +256,4 @@ impl<'a> Candidates<'a> {
         }
         Ok((Table::new(columns, scan.into_matrix()?)?, fields))
     }
-}
-
-/// Reads each column as the head suggests, and once more if the whole column proves that wrong.
-fn scan_by_kind(
-    file: &TableFile,
-    roles: &Roles,
-    options: &ReadOptions,
-) -> Result<(Vec<Reading>, Scan)> {
-    let fields = &file.layout.fields;
-    let reading = |field: usize| match fields[field].kind {
-        _ if roles.described().any(|other| other == field) => Reading::Text,
-        _ if roles.dropped.contains(&field) => Reading::Skip,
-        _ if roles.categorical.contains(&field) => Reading::Category,
-        Kind::Unused => Reading::Skip,
-        Kind::SeemsText | Kind::Nominal(_) => Reading::Category,
-        Kind::SeemsNumeric | Kind::SeemsBlank | Kind::Numeric | Kind::Whole => Reading::Number,
-    };
-    let mut plan: Vec<Reading> = (0..fields.len()).map(reading).collect();
-    let scan = Scan::all(file, &plan, options.max_memory)?;
-    let in_matrix: Vec<usize> = (0..plan.len()).filter(|&field| plan[field].in_matrix()).collect();
-    let mut misjudged = false;
-    for (field, strays) in scan.strays() {
-        let slot = in_matrix.partition_point(|&other| other < field);
-        let numbers = scan.column(slot).filter(|value| !value.is_nan()).count();
-        let is_id = is_id_name(&fields[field].name);
-        if !matches!(fields[field].kind, Kind::Numeric | Kind::Whole)
-            && (strays.count > numbers || is_id)
-        {
-            (plan[field], misjudged) = (Reading::Category, true);
-        }
-    }
-    if !misjudged {
-        return Ok((plan, scan));
-    }
-    drop(scan);
-    let scan = Scan::all(file, &plan, options.max_memory)?;
-    Ok((plan, scan))
-}
-
-/// Refuses a column of words that is better explained as numbers, badly written.
-fn check_numbers_among_words(
-    file: &TableFile,
-    field: usize,
-    words: &Words,
-    counts: &[usize],
-    notices: &mut Vec<String>,
-) -> Result<()> {
-    let notation = file.layout.notation;
-    let (numbers, others): (Vec<usize>, Vec<usize>) = (0..counts.len())
-        .filter(|&code| !is_missing_number(words.spelling(code)))
-        .partition(|&code| notation.parse(words.spelling(code)).is_some());
-    let Some(&first_word) = others.first() else {
-        // Only a format with types can call a column of numbers text. Codes are whole.
-        let has_fractions = numbers.iter().any(|&code| words.spelling(code).contains('.'));
-        if numbers.len() > FEW_NUMBERS && has_fractions {
-            let problem = "it holds numbers that are stored as text; convert them";
-            return Err(file
-                .column_place(field)
-                .ambiguous(problem.to_owned() + &remedy(file, field)));
-        }
-        return Ok(());
-    };
-    let cells = |codes: &[usize]| codes.iter().map(|&code| counts[code]).sum::<usize>();
-    let quantities = others.iter().filter(|&&code| is_quantity(words.spelling(code))).count();
-    let numeric = numbers.len() + quantities;
-    if cells(&numbers) >= cells(&others) || numeric > FEW_NUMBERS.max(others.len() - quantities) {
-        let problem = notation.complaint(words.spelling(first_word)) + &remedy(file, field);
-        return Err(file.cell_place(words.first_row(first_word), field).invalid(problem));
-    }
-    if !numbers.is_empty() || quantities == others.len() {
-        notices.push(format!(
-            "{} is read as categories, since {} is not a plain number",
-            as_subject(file, field),
-            quoted(words.spelling(first_word))
-        ));
-    }
-    Ok(())
 }

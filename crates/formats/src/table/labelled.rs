@@ -4,10 +4,10 @@ use steelyard_data::Column;
 
 use super::columns::Roles;
 use super::dataset::{Loaded, Opened, Parts};
-use super::scan::Scan;
+use super::labels::is_row_names;
 use super::selection::Selection;
-use super::suspects::is_id_name;
 use crate::error::Result;
+use crate::text::spelling::is_id_name;
 use crate::{ReadOptions, Source};
 
 /// Reads labelled rows for a model that was fitted on `columns`, and whose positive and negative
@@ -40,7 +40,7 @@ pub(crate) fn read_selected(
     classes: (&str, &str),
     options: &ReadOptions,
 ) -> Result<Loaded> {
-    let Opened { file, roles, labels, notices } = &mut opened;
+    let Opened { file, roles, labels, notices, .. } = &mut opened;
     if let Some(label) = roles.label.filter(|&label| selection.fields().any(|f| f == label)) {
         let problem =
             "the model needs this column, so it cannot be the label; give --label another";
@@ -49,8 +49,9 @@ pub(crate) fn read_selected(
     roles.dropped.extend(selection.fields());
     let fields = &file.layout.fields;
     let holds_ids = |roles: &Roles, field: usize| {
-        let is_row_names = field == 0 && !fields[0].named && file.layout.has_names();
-        roles.is_free(field) && (is_row_names || is_id_name(&fields[field].name))
+        let column = &fields[field];
+        roles.is_free(field)
+            && (column.is_index || is_row_names(file, field) || is_id_name(&column.name))
     };
     roles.id = roles.id.or_else(|| (0..fields.len()).find(|&field| holds_ids(roles, field)));
     if labels.is_none() {
@@ -58,7 +59,7 @@ pub(crate) fn read_selected(
     }
 
     let plan = selection.plan(file, roles.described());
-    let mut scan = Scan::all(file, &plan, options.max_memory)?;
+    let mut scan = file.scan(&plan, options.max_memory)?;
     let ids = roles.id.map(|field| (field, scan.words(field).clone()));
     let mut joined = opened.join(&mut scan, ids)?;
     let rows = joined.labels.labelled_rows(&mut opened.notices)?;

@@ -5,13 +5,14 @@ use foldhash::HashSet;
 use super::annotations::Annotations;
 use super::classes::LabelColumn;
 use super::columns::{Names, Roles, as_subject};
-use super::file::TableFile;
-use super::scan::{Reading, Scan};
-use super::suspects::is_id_name;
-use super::words::Words;
+use crate::columns::layout::Kind;
+use crate::columns::request::Reading;
+use crate::columns::scan::Scan;
+use crate::columns::words::Words;
 use crate::error::{Result, counted, listed, quoted};
-use crate::syntax::Kind;
-use crate::syntax::header::is_numbering;
+use crate::readers::file::TableFile;
+use crate::readers::header::is_numbering;
+use crate::text::spelling::is_id_name;
 use crate::{ReadOptions, Source};
 
 /// What is known about each object besides its features, in the objects' order.
@@ -29,10 +30,22 @@ pub(crate) struct LabelsFile {
     scan: Scan,
 }
 
+/// Whether a column is the one without a name in which R and pandas write row names.
+pub(crate) fn is_row_names(file: &TableFile, field: usize) -> bool {
+    let column = &file.layout.fields[field];
+    let is_unnamed = || !column.named && column.kind != Kind::SeemsBlank && file.layout.has_names();
+    field == 0 && (column.name == "__index_level_0__" || is_unnamed())
+}
+
 impl LabelsFile {
     pub(crate) fn read(source: &Source, options: &ReadOptions) -> Result<Self> {
-        let options =
-            &ReadOptions { format: None, delimiter: None, decimal: None, ..options.clone() };
+        let options = &ReadOptions {
+            format: None,
+            delimiter: None,
+            decimal: None,
+            skip: 0,
+            ..options.clone()
+        };
         let file = TableFile::open(source, options, &[])?;
         let roles = Roles::find(&file, options)?;
         let reading = |field: usize| {
@@ -40,7 +53,7 @@ impl LabelsFile {
             if is_unused { Reading::Skip } else { Reading::Text }
         };
         let plan: Vec<Reading> = (0..file.layout.fields.len()).map(reading).collect();
-        let scan = Scan::all(&file, &plan, options.max_memory)?;
+        let scan = file.scan(&plan, options.max_memory)?;
         Ok(Self { file, roles, scan })
     }
 
@@ -78,11 +91,16 @@ impl LabelsFile {
         let their_names = Names::of(&labels.file);
         let shared = |field: usize| {
             let column = &table.layout.fields[field];
-            let is_id = match roles.id {
-                Some(id) => id == field,
-                None => column.named && is_id_name(&column.name) && roles.is_free(field),
+            if roles.id.map_or(!roles.is_free(field), |id| id != field) {
+                return None;
+            }
+            let theirs = if is_row_names(table, field) {
+                is_row_names(&labels.file, 0).then_some(0)?
+            } else if roles.id.is_some() || column.is_index || is_id_name(&column.name) {
+                their_names.named(&column.name).ok().flatten().filter(|_| column.named)?
+            } else {
+                return None;
             };
-            let theirs = is_id.then(|| their_names.named(&column.name).ok()).flatten().flatten()?;
             (labels.roles.id == Some(theirs) || labels.roles.is_free(theirs))
                 .then_some((field, theirs))
         };
@@ -91,6 +109,11 @@ impl LabelsFile {
             labels.roles.id.get_or_insert(theirs);
         }
         Ok((labels, roles))
+    }
+
+    /// Whether it has a column of these names.
+    pub(crate) fn has_ids(&self, names: &[String]) -> Result<bool> {
+        Ok(self.key_column(names)?.is_some())
     }
 
     /// The labels of `objects` objects: by their `names` if the file has IDs too, else in order.
@@ -107,12 +130,12 @@ impl LabelsFile {
             None => self.rows_in_order(objects, names, notices)?,
         };
         self.roles.id = self.roles.id.or(key).or_else(|| self.evident_ids());
-        let Self { file, mut roles, mut scan } = self;
+        let Self { file, mut roles, scan } = self;
         let label = roles.choose_label(&file, &mut own_notices)?;
         notices.extend(own_notices.iter().map(|notice| format!("{}: {notice}", file.name())));
 
-        let annotations = Annotations::of(&file, &roles, &mut scan).joined(&file_rows);
-        let mut column = |field: usize| {
+        let annotations = Annotations::of(&file, &roles, &scan).joined(&file_rows);
+        let column = |field: usize| {
             let mut words = scan.words(field).clone();
             words.join(&file_rows);
             words
@@ -151,7 +174,7 @@ impl LabelsFile {
 
     /// A column that is named as IDs are, or a first column of words that all differ, in a file
     /// that has another for the labels.
-    fn evident_ids(&mut self) -> Option<usize> {
+    fn evident_ids(&self) -> Option<usize> {
         let fields = &self.file.layout.fields;
         let free: Vec<usize> = (0..fields.len()).filter(|&f| self.roles.is_free(f)).collect();
         if free.len() + usize::from(self.roles.label.is_some()) < 2 {
@@ -159,14 +182,15 @@ impl LabelsFile {
         }
         free.into_iter().find(|&field| {
             let column = &fields[field];
-            let seems_ids =
-                is_id_name(&column.name) || (field == 0 && column.kind == Kind::SeemsText);
+            let seems_ids = column.is_index
+                || is_id_name(&column.name)
+                || (field == 0 && column.kind == Kind::SeemsText);
             seems_ids && self.scan.rows == self.scan.words(field).spellings().len()
         })
     }
 
     /// The column that holds the objects' names, or `None` if the file does not try to name them.
-    fn key_column(&mut self, names: &[String]) -> Result<Option<usize>> {
+    fn key_column(&self, names: &[String]) -> Result<Option<usize>> {
         let (width, rows) = (self.file.layout.fields.len(), self.scan.rows);
         let evident = self.roles.id.or_else(|| self.evident_ids());
         let mut best: Option<(usize, usize)> = None;
@@ -195,7 +219,7 @@ impl LabelsFile {
         }
         match (best, evident) {
             (Some((field, found)), _) => {
-                self.refuse_shifted_numbers(field, found, names)?;
+                self.refuse_renumbering(field, found, names)?;
                 Ok(Some(field))
             }
             // Objects that are only numbered have no IDs to disagree with words.
@@ -209,33 +233,32 @@ impl LabelsFile {
         }
     }
 
-    /// Rows numbered from 0 in one file and from 1 in the other would join to their neighbours.
-    fn refuse_shifted_numbers(
-        &mut self,
-        field: usize,
-        found: usize,
-        names: &[String],
-    ) -> Result<()> {
-        let ids = self.scan.words(field).to_strings();
-        let mut sorted = ids.clone();
-        sorted.sort_by_key(|id| id.parse::<usize>().ok());
-        let both_count = is_numbering(names) && is_numbering(&sorted);
-        if both_count && found < names.len() && sorted[0] != names[0] && ids.len() == names.len() {
-            return Err(self.file.column_place(field).ambiguous(format!(
-                "its IDs count from {} and the objects' from {}; number them alike, or remove the column to take the labels in order",
-                sorted[0], names[0]
-            )));
+    /// Rows that were numbered afresh in one of the files would be joined to other rows.
+    fn refuse_renumbering(&self, field: usize, found: usize, names: &[String]) -> Result<()> {
+        if found == names.len() || self.scan.rows != names.len() {
+            return Ok(());
         }
-        Ok(())
+        let mut ids = self.scan.words(field).to_strings();
+        ids.sort_by_cached_key(|id| id.parse::<usize>().ok());
+        let is_shifted = is_numbering(names) && is_numbering(&ids);
+        let is_reset =
+            is_row_names(&self.file, field) && (is_numbering(names) || is_numbering(&ids));
+        if !is_shifted && !is_reset {
+            return Ok(());
+        }
+        Err(self.file.column_place(field).ambiguous(format!(
+            "only {found} of its {} row numbers are the objects' too, as if one file had been numbered afresh; number them alike, or remove the column to take the labels in order",
+            names.len()
+        )))
     }
 
     fn rows_by_id(
-        &mut self,
+        &self,
         field: usize,
         names: &[String],
         notices: &mut Vec<String>,
     ) -> Result<Vec<Option<usize>>> {
-        let (file, ids) = (&self.file, &*self.scan.words(field));
+        let (file, ids) = (&self.file, self.scan.words(field));
         let (counts, mut row_of) = (ids.counts(), vec![0; ids.spellings().len()]);
         ids.codes.iter().enumerate().for_each(|(row, &code)| row_of[code as usize] = row);
         let codes: Vec<Option<usize>> = names.iter().map(|name| ids.code_of(name)).collect();

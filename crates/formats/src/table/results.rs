@@ -4,10 +4,11 @@ use steelyard_data::{Labels, Matrix};
 
 use super::classes::LabelColumn;
 use super::columns::{Names, Roles, as_argument};
-use super::file::TableFile;
-use super::scan::{Reading, Scan};
+use crate::columns::layout::Kind;
+use crate::columns::request::Reading;
+use crate::columns::scan::Scan;
 use crate::error::{Result, counted};
-use crate::syntax::Kind;
+use crate::readers::file::TableFile;
 use crate::{Header, Missing, ReadOptions, Source};
 
 /// A score and a label for each row.
@@ -79,8 +80,8 @@ pub fn read_scores(source: &Source, score_column: &str, options: &ReadOptions) -
     let label = roles.choose_truth(&file, &mut notices)?;
     let mut plan = vec![Reading::Skip; file.layout.fields.len()];
     (plan[score], plan[label]) = (Reading::Number, Reading::Text);
-    let mut scan = Scan::all(&file, &plan, options.max_memory)?;
-    scan.refuse_strays(&file, |_| String::new())?;
+    let mut scan = file.scan(&plan, options.max_memory)?;
+    file.refuse_strays(&scan, |_| String::new())?;
 
     let verbatim = roles.categorical.contains(&label);
     let mut labels = LabelColumn::new(&file, label, scan.take_words(label), verbatim);
@@ -103,6 +104,9 @@ pub fn read_grid(source: &Source, options: &ReadOptions) -> Result<Grid> {
     let mut used: Vec<usize> = (0..fields.len())
         .filter(|field| !dropped.contains(field) && fields[*field].kind != Kind::SeemsBlank)
         .collect();
+    used.retain(|&field| fields[field].kind != Kind::Nested);
+    // pandas stores a named index last.
+    used.sort_by_key(|&field| !fields[field].is_index);
     // R and pandas put row numbers before the names.
     if matches!(used[..], [a, b, ..] if !fields[a].named && fields[a].kind == Kind::SeemsNumeric && fields[b].kind == Kind::SeemsText)
     {
@@ -117,8 +121,8 @@ pub fn read_grid(source: &Source, options: &ReadOptions) -> Result<Grid> {
     let mut plan = vec![Reading::Skip; fields.len()];
     numeric.iter().for_each(|&field| plan[field] = Reading::Number);
     plan[names] = Reading::Text;
-    let mut scan = Scan::all(&file, &plan, options.max_memory)?;
-    scan.refuse_strays(&file, |field| format!("; or give --drop {}", as_argument(&file, field)))?;
+    let mut scan = file.scan(&plan, options.max_memory)?;
+    file.refuse_strays(&scan, |field| format!("; or give --drop {}", as_argument(&file, field)))?;
 
     let columns: Vec<_> = numeric.iter().copied().enumerate().collect();
     let all = (0..scan.rows).collect();

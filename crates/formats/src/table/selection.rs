@@ -4,13 +4,17 @@ use foldhash::{HashMap, HashSet};
 use steelyard_data::{Column, Matrix, Table};
 
 use super::columns::{Names, Roles};
-use super::file::TableFile;
-use super::scan::{Reading, Scan};
-use super::words::Words;
 use crate::Missing;
+use crate::columns::layout::Layout;
+use crate::columns::request::Reading;
+use crate::columns::scan::Scan;
+use crate::columns::words::Words;
 use crate::error::{Result, counted};
-use crate::text::number::Notation;
+use crate::readers::file::TableFile;
 use crate::text::spelling::value_key;
+
+/// Differences below this share of the largest dissimilarity are rounding, as in single precision.
+pub(crate) const ROUNDING: f64 = 1e-6;
 
 /// What every cell must be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -86,7 +90,7 @@ impl Selection {
         rows: &[usize],
         rows_before: usize,
     ) -> Result<Table<'static>> {
-        scan.refuse_strays(file, |_| String::new())?;
+        file.refuse_strays(scan, |_| String::new())?;
         let mut in_matrix: Vec<usize> = self.fields().collect();
         in_matrix.sort_unstable();
         in_matrix.dedup();
@@ -98,21 +102,31 @@ impl Selection {
                 None => column.clone(),
                 Some(known) => {
                     let words = scan.words(*field).clone();
-                    let missing = words.missing(&file.layout.fields[*field]);
-                    let (levels, positions) = recode(known, &words, &missing, file.layout.notation);
+                    let missing = words.missing();
+                    let (levels, positions) = recode(known, &words, &missing, &file.layout);
                     scan.set_column(slot, &words, &positions);
                     Column::categorical(column.name(), levels)
                 }
             });
         }
         let cell = |row: usize, column: usize| scan.numbers[rows[row] * scan.width + slots[column]];
-        let cells = Matrix::from_fn(rows.len(), slots.len(), cell);
+        let mut cells = Matrix::from_fn(rows.len(), slots.len(), cell);
+        if self.demand == Demand::Dissimilarity {
+            cells.values_mut().chunks_mut(slots.len().max(1)).for_each(clear_rounding_noise);
+        }
         if let Some((at, problem)) = self.demand.first_fault(cells.values()) {
             let (row, column) = (rows[at / slots.len()], at % slots.len());
             return Err(file.cell_place(rows_before + row, self.wanted[column].1).invalid(problem));
         }
         Ok(Table::new(columns, cells)?)
     }
+}
+
+/// Makes 0 of what is negative only by rounding, in one object's dissimilarities.
+fn clear_rounding_noise(row: &mut [f64]) {
+    // The row may hold nothing but the noise, which is then that of double precision.
+    let noise = (ROUNDING * row.iter().copied().fold(0.0, f64::max)).max(1e-12);
+    row.iter_mut().filter(|value| (-noise..0.0).contains(*value)).for_each(|value| *value = 0.0);
 }
 
 impl Demand {
@@ -166,8 +180,11 @@ fn recode(
     known: &[String],
     words: &Words,
     missing: &[bool],
-    notation: Notation,
+    layout: &Layout,
 ) -> (Vec<String>, Vec<f64>) {
+    let notation = layout.notation;
+    // A bare NA is the model's category of that name, unless the file or the user says otherwise.
+    let gaps_are_sure = layout.quotes_text || layout.gaps.are_stated();
     let exact: HashMap<&str, usize> = known.iter().map(String::as_str).zip(0..).collect();
     // Another tool may write TRUE for True, or 1.0 for 1; that counts where one level alone fits.
     let mut loose = HashMap::<String, Option<usize>>::default();
@@ -179,6 +196,7 @@ fn recode(
     }
     let mut levels = known.to_vec();
     let position = |(text, &missing): (&str, &bool)| match exact.get(text) {
+        _ if missing && gaps_are_sure => f64::NAN,
         Some(&place) => place as f64,
         None if missing => f64::NAN,
         None => loose.get(&value_key(text, notation)).copied().flatten().unwrap_or_else(|| {

@@ -1,22 +1,17 @@
 //! Reading new rows for a fitted model, a batch at a time.
 
-use std::sync::atomic::AtomicUsize;
+use std::sync::Arc;
 
-use rayon::prelude::*;
 use steelyard_data::{Column, Table};
 
 use super::columns::Names;
 use super::dataset::Opened;
-use super::file::TableFile;
-use super::scan::{Reading, Scan};
 use super::selection::Selection;
+use crate::columns::request::Request;
+use crate::columns::scan::{Feed, Scan};
 use crate::error::Result;
-use crate::memory::Budget;
-use crate::text::blocks::Blocks;
+use crate::readers::file::TableFile;
 use crate::{ReadOptions, Source};
-
-/// Blocks of text in a batch: about a mebibyte.
-const BLOCKS_PER_BATCH: usize = 16;
 
 /// Consecutive rows of a file.
 #[derive(Debug, Clone)]
@@ -34,12 +29,12 @@ pub struct Batch {
 /// A file's rows in batches, in memory that does not grow with the file. It ends at an error.
 pub struct Batches {
     file: TableFile,
-    blocks: Option<Blocks>,
-    plan: Vec<Reading>,
+    /// It is gone after the last row, or an error.
+    feed: Option<Feed>,
+    request: Arc<Request>,
     selection: Selection,
     id: Option<usize>,
     kept: Vec<usize>,
-    max_memory: u64,
     rows_read: usize,
     notices: Vec<String>,
 }
@@ -75,12 +70,10 @@ impl Batches {
             let problem = "the model needs this column, so it cannot be the ID; give --id another";
             return Err(file.column_place(id).invalid(problem));
         }
-        let names = Names::of(&file);
-        let kept: Vec<usize> =
-            options.keep.iter().map(|name| names.find(name)).collect::<Result<_>>()?;
+        let kept = Names::of(&file).find_each(&options.keep)?;
         let plan = selection.plan(&file, kept.iter().copied().chain(id));
-        let (blocks, max_memory) = (Some(file.blocks()?), options.max_memory);
-        Ok(Self { file, blocks, plan, selection, id, kept, max_memory, rows_read: 0, notices })
+        let (feed, request) = (Some(file.feed()?), file.request(&plan, options.max_memory)?);
+        Ok(Self { file, feed, request, selection, id, kept, rows_read: 0, notices })
     }
 
     /// The names of the columns that `options.keep` asked for, in its order.
@@ -99,37 +92,12 @@ impl Batches {
         &self.notices
     }
 
-    /// The next rows; none at the end of the file.
-    fn scan(&mut self) -> Result<Scan> {
-        let mut scan = Scan::new(&self.plan);
-        let rows_begun = AtomicUsize::new(0);
-        let budget = Budget { file: self.file.name(), limit: self.max_memory };
-        while scan.rows == 0
-            && let Some(blocks) = &mut self.blocks
-        {
-            let wave: Vec<_> = blocks.take(BLOCKS_PER_BATCH).collect();
-            if wave.is_empty() {
-                self.blocks = None;
-            }
-            let parts = wave
-                .into_par_iter()
-                .map(|block| Scan::block(&self.file, &self.plan, &block?, budget, &rows_begun));
-            for part in parts.collect::<Vec<_>>() {
-                scan.append(part?, None, budget)?;
-            }
-        }
-        Ok(scan)
-    }
-
     fn batch(&mut self) -> Result<Option<Batch>> {
-        let mut scan = self.scan()?;
+        let Some(feed) = &mut self.feed else { return Ok(None) };
+        let mut scan = Scan::new(&self.request);
+        while scan.rows == 0 && feed(&mut scan)? {}
         if scan.rows == 0 {
-            let problem = "it has no rows of data; check that it was saved in full";
-            return if self.rows_read == 0 {
-                Err(self.file.place().invalid(problem))
-            } else {
-                Ok(None)
-            };
+            return if self.rows_read == 0 { Err(self.file.no_rows()) } else { Ok(None) };
         }
         let rows: Vec<usize> = (0..scan.rows).collect();
         let table = self.selection.table(&self.file, &mut scan, &rows, self.rows_read)?;
@@ -144,10 +112,9 @@ impl Iterator for Batches {
     type Item = Result<Batch>;
 
     fn next(&mut self) -> Option<Result<Batch>> {
-        self.blocks.as_ref()?;
         let batch = self.batch().transpose();
         if !matches!(batch, Some(Ok(_))) {
-            self.blocks = None;
+            self.feed = None;
         }
         batch
     }

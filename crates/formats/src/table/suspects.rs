@@ -5,7 +5,8 @@ use steelyard_data::Table;
 
 use super::classes::Classes;
 use super::columns::{as_argument, as_subject};
-use super::file::TableFile;
+use crate::readers::file::TableFile;
+use crate::text::spelling::{is_id_name, name_words};
 
 /// Fewer rows than this show no pattern.
 const MIN_ROWS: usize = 20;
@@ -15,24 +16,6 @@ const MIN_CLASS: usize = 5;
 const SAMPLE: usize = 1000;
 /// More warnings than this would bury the rest of the output.
 const MAX_WARNINGS: usize = 10;
-
-/// A name's words in lower case, split at punctuation and before capitals.
-fn name_words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for c in name.chars() {
-        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
-            spaced.push(' ');
-        }
-        spaced.push(if c.is_alphanumeric() { c } else { ' ' });
-    }
-    spaced.split_whitespace().map(str::to_lowercase).collect()
-}
-
-pub(crate) fn is_id_name(name: &str) -> bool {
-    let words = name_words(name);
-    matches!(&words[..], [only] if ["index", "row", "rowid", "rownames", "name"].contains(&&**only))
-        || words.iter().any(|word| ["id", "uuid", "identifier"].contains(&&**word))
-}
 
 /// One warning for each column that looks like an ID or a date, or gives the label away.
 pub(super) fn warnings(

@@ -6,7 +6,7 @@ use memchr::{memchr, memchr_iter};
 use rayon::prelude::*;
 
 use super::dialect::Dialect;
-use super::{Text, TextReader};
+use super::stream::{Text, TextReader};
 use crate::Source;
 use crate::error::Result;
 

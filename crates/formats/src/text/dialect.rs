@@ -138,7 +138,7 @@ pub(crate) fn arff_string(text: &str) -> Result<(String, &str), OpenQuote> {
 /// A record's cells, without their quotes and the spaces around them.
 pub(crate) struct Splitter<'a> {
     rest: Option<&'a str>,
-    dialect: Dialect,
+    pub(crate) dialect: Dialect,
 }
 
 impl<'a> Splitter<'a> {
@@ -165,6 +165,13 @@ impl<'a> Splitter<'a> {
             Some(_) => return None,
         }
         Some(value)
+    }
+
+    /// Whether the next cell is in quotes.
+    #[inline]
+    pub(crate) fn is_at_quote(&self) -> bool {
+        let text = self.dialect.skip_padding(self.rest());
+        text.starts_with('"') || (self.dialect.quoting == Quoting::Arff && text.starts_with('\''))
     }
 
     /// The text of the cells not yet taken.

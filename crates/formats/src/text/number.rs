@@ -99,6 +99,14 @@ impl Notation {
         finite(&plain)
     }
 
+    /// A number as a file in this notation writes it.
+    pub(crate) fn spell(self, value: f64) -> String {
+        match self.decimal {
+            Decimal::Point => number_text(value),
+            Decimal::Comma => number_text(value).replace('.', ","),
+        }
+    }
+
     /// Why a cell is no number, and what to do about it.
     pub(crate) fn complaint(self, cell: &str) -> String {
         let shown = quoted(cell);
@@ -117,13 +125,13 @@ impl Notation {
                 format!("{shown} is infinite; put a finite number there, or leave the cell empty")
             }
             _ => format!(
-                "{shown} is not a number; mend it, or leave the cell empty if it is missing"
+                "{shown} is not a number; mend it or, if it means a missing value, name it with --na"
             ),
         }
     }
 }
 
-fn is_infinite(cell: &str) -> bool {
+pub(crate) fn is_infinite(cell: &str) -> bool {
     cell.parse().is_ok_and(f64::is_infinite)
 }
 

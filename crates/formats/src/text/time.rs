@@ -4,21 +4,27 @@ use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
 
+/// How the infinite dates of a database are spelled.
+#[cfg(feature = "parquet")]
+pub(crate) const BEFORE_ALL_DATES: &str = "before-all-dates";
+#[cfg(feature = "parquet")]
+pub(crate) const AFTER_ALL_DATES: &str = "after-all-dates";
 const SECONDS_PER_DAY: f64 = 86_400.0;
 
 /// The days since 1970 of a date whose year comes first, as in `2024-03`, `2024/03/01` or
 /// `2024-03-01T12:30:00+01:00`. A time without an offset is taken as UTC.
 pub(crate) fn days_since_1970(text: &str) -> Option<f64> {
+    Some(instant(text)?.as_duration().as_secs_f64() / SECONDS_PER_DAY)
+}
+
+/// The instant that such a date stands for.
+pub(crate) fn instant(text: &str) -> Option<Timestamp> {
     let (year, rest) = text.split_at_checked(4)?;
     if !year.bytes().all(|byte| byte.is_ascii_digit()) || !rest.starts_with(['-', '/']) {
         return None;
     }
     let iso = text.replace('/', "-").replace(" UTC", "Z").replace(" +", "+").replace(" -", "-");
-    let instant = match iso.parse::<Timestamp>() {
-        Ok(instant) => instant,
-        Err(_) => Offset::UTC.to_timestamp(without_offset(&iso)?).ok()?,
-    };
-    Some(instant.as_duration().as_secs_f64() / SECONDS_PER_DAY)
+    iso.parse().ok().or_else(|| Offset::UTC.to_timestamp(without_offset(&iso)?).ok())
 }
 
 fn without_offset(iso: &str) -> Option<DateTime> {

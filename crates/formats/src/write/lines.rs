@@ -2,20 +2,20 @@
 
 use super::csv::push_text;
 use super::rows::{Column, Part, Resampled, Type, Value};
-use crate::syntax::arff::keyword;
-use crate::text::number::{number_text, push_number};
+use crate::readers::arff::keyword;
+use crate::text::number::{is_missing, number_text, push_number};
 use crate::{Decimal, Delimiter};
 
 /// How a row is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Style {
+pub(super) enum Style<'a> {
     Delimited(Delimiter, Decimal),
     Arff(Delimiter),
     SparseArff,
-    Libsvm { first_index: usize },
+    Libsvm { first_index: usize, query: Option<&'a str> },
 }
 
-impl Style {
+impl Style<'_> {
     /// Appends a row, without its line end.
     pub(super) fn push_row(self, line: &mut String, columns: &[Column], values: &[Value]) {
         match self {
@@ -33,6 +33,8 @@ impl Style {
                         Value::Number(number) => {
                             line.push_str(&number_text(*number).replace('.', ","))
                         }
+                        // Quotes keep a real NA from reading back as a gap.
+                        Value::Text(text) if is_missing(text) => line.extend(["\"", text, "\""]),
                         Value::Text(text) => push_text(line, text, delimiter),
                     }
                     line.push(delimiter.byte().into());
@@ -50,12 +52,20 @@ impl Style {
                     (0..values.len()).filter(|&place| !is_omitted(place)).map(pair).collect();
                 line.extend(["{", &pairs.join(","), "}"]);
             }
-            Self::Libsvm { first_index } => push_libsvm(line, first_index, columns, values),
+            Self::Libsvm { first_index, query } => {
+                push_libsvm(line, first_index, query, columns, values)
+            }
         }
     }
 }
 
-fn push_libsvm(line: &mut String, first_index: usize, columns: &[Column], values: &[Value]) {
+fn push_libsvm(
+    line: &mut String,
+    first_index: usize,
+    query: Option<&str>,
+    columns: &[Column],
+    values: &[Value],
+) {
     let text = |value: &Value| match value {
         Value::Missing => "nan".to_owned(),
         Value::Number(number) => number_text(*number),
@@ -65,6 +75,7 @@ fn push_libsvm(line: &mut String, first_index: usize, columns: &[Column], values
     line.extend(
         cells().filter(|(column, _)| column.part == Part::Label).map(|(_, value)| text(value)),
     );
+    line.extend(query.into_iter().flat_map(|query| [" ", query]));
     let features: Vec<_> = cells().filter(|(column, _)| column.part != Part::Label).collect();
     for (place, (column, value)) in features.iter().enumerate() {
         let omitted = **value == Value::Number(0.0)
@@ -85,7 +96,7 @@ fn arff_value(value: &Value) -> String {
 }
 
 fn arff_text(text: &str) -> String {
-    if !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_-+.<>=/".contains(c)) {
+    if !is_missing(text) && text.chars().all(|c| c.is_alphanumeric() || "_-+.<>=/".contains(c)) {
         return text.to_owned();
     }
     let escapes = [("\\", r"\\"), ("'", r"\'"), ("\n", r"\n"), ("\r", r"\r"), ("\t", r"\t")];

@@ -6,8 +6,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::csv::CsvWriter;
+use super::npy;
 use super::output::Output;
-use crate::binary::npy;
 use crate::error::{Error, Result};
 use crate::{Delimiter, LoadedMatrix};
 

@@ -3,10 +3,11 @@
 pub(crate) mod csv;
 mod lines;
 pub(crate) mod matrix;
+mod npy;
 pub(crate) mod output;
 #[cfg(feature = "parquet")]
 mod parquet;
 pub(crate) mod resampled;
-mod rows;
+pub(crate) mod rows;
 #[cfg(feature = "xlsx")]
 mod xlsx;

@@ -104,7 +104,14 @@ fn is_input(path: &Path, inputs: &[&Path]) -> bool {
     // Comparing opens both files, and opening a pipe would block.
     let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
     let input = |path: &&Path| if *path == "-" { Handle::stdin().ok() } else { handle(path) };
-    handle(path).is_some_and(|output| inputs.iter().filter_map(input).any(|input| input == output))
+    let is_in_folder = |folder: &&Path| {
+        let both = fs::canonicalize(path).and_then(|file| Ok((file, fs::canonicalize(folder)?)));
+        folder.is_dir() && both.is_ok_and(|(file, folder)| file.starts_with(folder))
+    };
+    handle(path).is_some_and(|output| {
+        inputs.iter().filter_map(input).any(|input| input == output)
+            || inputs.iter().any(is_in_folder)
+    })
 }
 
 fn named(path: Option<&Path>, cause: io::Error) -> io::Error {

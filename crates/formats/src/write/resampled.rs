@@ -4,41 +4,21 @@ use std::io::Write;
 use std::path::Path;
 
 use super::lines::{Style, arff_header, with_fractions};
+use super::npy;
 use super::output::{Output, extension};
-use super::rows::{Column, Part, Resampled, Type, Value};
-use crate::binary::npy;
+use super::rows::{Column, NewRow, Part, Resampled, Type, Value};
+use crate::columns::layout::Kind;
 use crate::error::{Error, Result, listed, quoted};
-use crate::syntax::libsvm;
+use crate::readers::libsvm;
+use crate::readers::text_table::TextTable;
+use crate::source::changed;
 use crate::text::number::Notation;
 use crate::{CsvWriter, Decimal, Delimiter, Format, Loaded, Source};
 
-/// A row that resampling adds.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub enum NewRow<'a> {
-    /// One of the data set's rows again.
-    Copy(usize),
-    /// A row that was never observed.
-    Synthetic {
-        /// The data set's row that it was made from, whose class and group it takes.
-        parent: usize,
-        /// Its features, coded as in the data set's table.
-        cells: &'a [f64],
-    },
-}
-
-impl NewRow<'_> {
-    pub(super) fn parent(&self) -> usize {
-        match *self {
-            Self::Copy(parent) | Self::Synthetic { parent, .. } => parent,
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Target {
+#[derive(Debug, Clone, Copy)]
+enum Target<'a> {
     /// The text that was read, row for row.
-    Verbatim,
+    Verbatim(&'a TextTable),
     Delimited(Delimiter),
     Other(Format),
 }
@@ -48,7 +28,7 @@ enum Target {
 /// The format is the one that the output's extension names, or else the one that was read (CSV for
 /// a workbook). In a text format that stays the same, rows are copied byte for byte from `source`.
 ///
-/// A synthetic row has its parent's class and group. Its ID is `synthetic-1` and so on, or missing
+/// A synthetic row has its parent's class, group, time and weight. Its ID is `synthetic-1` and so on, or missing
 /// where IDs are numbers; row numbers count on; other columns that are no features are missing.
 /// A `.npy` array cannot hold labels, so they go to a `.labels.csv` beside it.
 ///
@@ -62,12 +42,18 @@ pub fn write_resampled(
     added: &[NewRow],
     out: &mut Output,
 ) -> Result<Vec<String>> {
-    let mut file = loaded.origin.file.clone();
-    file.text.source = source.clone();
-    let table = Resampled::new(file, loaded, kept, added)?;
+    if !loaded.origin.file.source.has_content_of(source)? {
+        return Err(changed(source.place()));
+    }
+    let table = Resampled::new(loaded, kept, added)?;
     let (mut columns, mut notices) = (table.columns(), Vec::new());
+    let nested = table.file.layout.fields.iter().filter(|field| field.kind == Kind::Nested);
+    let nested = listed(nested.map(|field| quoted(&field.name)));
+    if !nested.is_empty() {
+        notices.push(format!("these columns hold lists, and are not written: {nested}"));
+    }
     let target = target(&table, out.extension().as_deref());
-    if target != Target::Verbatim {
+    if !matches!(target, Target::Verbatim(_)) {
         columns.retain(|column| !(column.name.is_empty() && column.part == Part::Unused));
     }
     if let Target::Other(Format::Keel | Format::Libsvm) = target {
@@ -78,7 +64,7 @@ pub fn write_resampled(
         );
     }
     match target {
-        Target::Verbatim => copy(&table, &columns, out)?,
+        Target::Verbatim(text) => copy(&table, text, &columns, out)?,
         Target::Delimited(delimiter) => write_delimited(&table, &columns, delimiter, out)?,
         Target::Other(Format::Libsvm) => write_libsvm(&table, &columns, out, &mut notices)?,
         Target::Other(Format::Npy) => write_npy(&table, &mut columns, out, &mut notices)?,
@@ -107,38 +93,35 @@ pub fn write_resampled(
     Ok(notices)
 }
 
-fn target(table: &Resampled, wanted: Option<&str>) -> Target {
-    let layout = &table.file.layout;
+fn target<'a>(table: &Resampled<'a>, wanted: Option<&str>) -> Target<'a> {
+    let (file, read) = (table.file, table.file.layout.format);
+    // Rows can be copied as they are if they hold their own labels.
     let own_labels = table.loaded.origin.roles.label.is_some();
-    let is_text = table.file.text.binary_format().is_none();
-    let same_name = is_text && wanted == extension(Path::new(table.file.name())).as_deref();
-    let is_delimited = matches!(layout.format, Format::Delimited | Format::Xlsx);
-    // Where the comma marks decimals, a .csv has semicolons.
-    let read_with = |delimiters: &[Delimiter]| {
-        is_delimited && own_labels && delimiters.contains(&layout.dialect.delimiter)
+    let text = file.text().filter(|_| own_labels);
+    let same_name = file.text().is_some() && wanted == extension(Path::new(file.name())).as_deref();
+    let delimited = |delimiters: &[Delimiter]| {
+        let fits = |text: &&TextTable| {
+            read == Format::Delimited && delimiters.contains(&text.syntax.dialect.delimiter)
+        };
+        text.filter(fits).map_or(Target::Delimited(delimiters[0]), Target::Verbatim)
     };
     let format = match wanted {
-        _ if same_name => layout.format,
-        Some("csv") if read_with(&[Delimiter::Comma, Delimiter::Semicolon]) => {
-            return Target::Verbatim;
-        }
-        Some("csv") => return Target::Delimited(Delimiter::Comma),
-        Some("tsv" | "tab") if read_with(&[Delimiter::Tab]) => return Target::Verbatim,
-        Some("tsv" | "tab") => return Target::Delimited(Delimiter::Tab),
+        _ if same_name => read,
+        // Where the comma marks decimals, a .csv has semicolons.
+        Some("csv") => return delimited(&[Delimiter::Comma, Delimiter::Semicolon]),
+        Some("tsv" | "tab") => return delimited(&[Delimiter::Tab]),
         Some("arff") => Format::Arff,
         Some("dat" | "keel") => Format::Keel,
         Some("libsvm" | "svm" | "svmlight") => Format::Libsvm,
         Some("npy") => return Target::Other(Format::Npy),
         Some("xlsx") => return Target::Other(Format::Xlsx),
         Some("parquet" | "pq") => Format::Parquet,
-        _ => layout.format,
+        _ => read,
     };
-    match format {
-        Format::Delimited | Format::Xlsx | Format::Npy if !own_labels => {
-            Target::Delimited(Delimiter::Comma)
-        }
-        Format::Npy | Format::Parquet => Target::Other(format),
-        _ if format == layout.format && own_labels => Target::Verbatim,
+    match (format, text) {
+        (_, Some(text)) if format == read => Target::Verbatim(text),
+        (Format::Delimited | Format::Xlsx, _) => Target::Delimited(Delimiter::Comma),
+        (Format::Npy, _) if !own_labels => Target::Delimited(Delimiter::Comma),
         _ => Target::Other(format),
     }
 }
@@ -152,29 +135,32 @@ fn keep_only(columns: &mut Vec<Column>, keep: impl Fn(Part) -> bool, notices: &m
     columns.retain(|column| keep(column.part));
 }
 
-fn copy(table: &Resampled, columns: &[Column], out: &mut Output) -> Result<()> {
-    let layout = &table.file.layout;
+fn copy(table: &Resampled, text: &TextTable, columns: &[Column], out: &mut Output) -> Result<()> {
+    let (layout, syntax) = (&table.file.layout, &text.syntax);
     // Excel needs the mark to take the text for UTF-8.
-    if table.file.text.has_byte_order_mark() {
+    if text.text.has_byte_order_mark {
         out.write_all("\u{feff}".as_bytes())?;
     }
     match layout.format {
-        Format::Keel if table.synthetic().next().is_some() => {
-            out.write_all(with_fractions(&layout.preamble, columns).as_bytes())?;
+        Format::Arff | Format::Keel if table.synthetic().next().is_some() => {
+            out.write_all(with_fractions(&syntax.preamble, columns).as_bytes())?;
         }
-        _ => out.write_all(layout.preamble.as_bytes())?,
+        _ => out.write_all(syntax.preamble.as_bytes())?,
     }
     let mut line = String::new();
     table.for_each(|row| {
         let mut text = row.text;
         if row.synthetic.is_some() {
             let style = match layout.format {
-                Format::Libsvm => Style::Libsvm { first_index: libsvm::first_index(layout) },
+                Format::Libsvm => Style::Libsvm {
+                    first_index: libsvm::first_index(&layout.fields),
+                    query: libsvm::query(text),
+                },
                 Format::Arff | Format::Keel if text.trim_start().starts_with('{') => {
                     Style::SparseArff
                 }
-                Format::Arff | Format::Keel => Style::Arff(layout.dialect.delimiter),
-                _ => Style::Delimited(layout.dialect.delimiter, layout.notation.decimal),
+                Format::Arff | Format::Keel => Style::Arff(syntax.dialect.delimiter),
+                _ => Style::Delimited(syntax.dialect.delimiter, layout.notation.decimal),
             };
             line.clear();
             style.push_row(&mut line, columns, &table.values(columns, &row)?);
@@ -246,7 +232,7 @@ fn write_libsvm(
             *value = Value::Number(if *value == Value::Text(positive.into()) { 1.0 } else { -1.0 });
         }
         line.clear();
-        Style::Libsvm { first_index: 1 }.push_row(&mut line, columns, &values);
+        Style::Libsvm { first_index: 1, query: None }.push_row(&mut line, columns, &values);
         Ok(writeln!(out, "{line}")?)
     })
 }

@@ -4,12 +4,38 @@ use std::borrow::Cow;
 
 use foldhash::{HashMap, HashSet};
 
+use crate::Loaded;
+use crate::columns::cell::Meaning;
+use crate::columns::layout::Kind;
+use crate::columns::request::Reading;
+use crate::columns::scan::Scan;
 use crate::error::{Error, Result};
-use crate::syntax::Kind;
-use crate::table::file::TableFile;
-use crate::text::number::{is_missing, is_number};
-use crate::text::spelling::unguarded;
-use crate::{Loaded, NewRow};
+use crate::readers::file::TableFile;
+use crate::source::changed;
+use crate::text::number::is_number;
+
+/// A row that resampling adds.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum NewRow<'a> {
+    /// One of the data set's rows again.
+    Copy(usize),
+    /// A row that was never observed.
+    Synthetic {
+        /// The data set's row that it was made from, whose class and group it takes.
+        parent: usize,
+        /// Its features, coded as in the data set's table.
+        cells: &'a [f64],
+    },
+}
+
+impl NewRow<'_> {
+    pub(super) fn parent(&self) -> usize {
+        match *self {
+            Self::Copy(parent) | Self::Synthetic { parent, .. } => parent,
+        }
+    }
+}
 
 /// A cell to write. Text in a numeric column is digits that must not be rounded, as an ID's.
 #[derive(Debug, Clone, PartialEq)]
@@ -65,20 +91,32 @@ pub(super) struct Row<'a> {
 }
 
 pub(super) struct Resampled<'a> {
-    pub(super) file: TableFile,
+    pub(super) file: &'a TableFile,
+    /// In a format without records to copy, the cells of the columns that are no features.
+    others: Option<Scan>,
     pub(super) loaded: &'a Loaded,
     kept: &'a [usize],
     added: &'a [NewRow<'a>],
 }
 
+fn read_others(loaded: &Loaded) -> Result<Scan> {
+    let origin = &loaded.origin;
+    let reading = |kind: &Kind| if *kind == Kind::Nested { Reading::Skip } else { Reading::Text };
+    let mut plan: Vec<Reading> =
+        origin.file.layout.fields.iter().map(|field| reading(&field.kind)).collect();
+    origin
+        .features
+        .iter()
+        .chain(&origin.roles.label)
+        .for_each(|&field| plan[field] = Reading::Skip);
+    origin.file.scan(&plan, origin.max_memory)
+}
+
 impl<'a> Resampled<'a> {
-    pub(super) fn new(
-        file: TableFile,
-        loaded: &'a Loaded,
-        kept: &'a [usize],
-        added: &'a [NewRow],
-    ) -> Result<Self> {
-        let this = Self { file, loaded, kept, added };
+    pub(super) fn new(loaded: &'a Loaded, kept: &'a [usize], added: &'a [NewRow]) -> Result<Self> {
+        let file = &loaded.origin.file;
+        let others = file.text().is_none().then(|| read_others(loaded)).transpose()?;
+        let this = Self { file, others, loaded, kept, added };
         let (rows, columns) = (loaded.file_rows.len(), loaded.dataset.table().columns());
         let mut all = kept.iter().copied().chain(added.iter().map(NewRow::parent));
         if let Some(row) = all.find(|&row| row >= rows) {
@@ -133,6 +171,7 @@ impl<'a> Resampled<'a> {
         let has_names = origin.file.layout.has_names();
         for (place, field) in origin.file.layout.fields.iter().enumerate() {
             let declared = match field.kind {
+                Kind::Nested => continue,
                 Kind::Whole => Type::Whole,
                 Kind::Numeric => Type::Real,
                 _ => Type::Text,
@@ -180,14 +219,39 @@ impl<'a> Resampled<'a> {
         }
     }
 
-    /// Visits the kept rows, by reading the file again, and then the added ones.
+    /// Visits the kept rows, and then the added ones.
     pub(super) fn for_each(&self, mut visit: impl FnMut(Row) -> Result<()>) -> Result<()> {
-        let file_rows = &self.loaded.file_rows;
-        let wanted: HashSet<usize> = self.added.iter().map(|row| file_rows[row.parent()]).collect();
-        let (mut parents, mut file_row, mut ending) = (HashMap::default(), 0, "\n".to_owned());
+        let (parents, ending) = self.for_each_kept(&mut visit)?;
+        let mut numbers = 1..;
+        self.added.iter().try_for_each(|row| {
+            let synthetic = match *row {
+                NewRow::Synthetic { cells, .. } => numbers.next().zip(Some(cells)),
+                NewRow::Copy(_) => None,
+            };
+            let parent = row.parent();
+            let text = parents.get(&self.loaded.file_rows[parent]).map_or("", String::as_str);
+            visit(Row { parent, text, ending: &ending, synthetic })
+        })
+    }
+
+    /// Visits the kept rows, reading a text file again. Gives the records that added rows come
+    /// from, by their row in the file, and the file's line end.
+    fn for_each_kept(
+        &self,
+        mut visit: impl FnMut(Row) -> Result<()>,
+    ) -> Result<(HashMap<usize, String>, String)> {
+        let (mut parents, mut ending) = (HashMap::default(), "\n".to_owned());
         let mut kept = self.kept.iter().copied().peekable();
-        for block in self.file.blocks()? {
-            for record in self.file.rows(&block?)? {
+        let Some(table) = self.file.text() else {
+            kept.try_for_each(|parent| {
+                visit(Row { parent, text: "", ending: &ending, synthetic: None })
+            })?;
+            return Ok((parents, ending));
+        };
+        let (file_rows, mut file_row) = (&self.loaded.file_rows, 0);
+        let wanted: HashSet<usize> = self.added.iter().map(|row| file_rows[row.parent()]).collect();
+        for block in table.blocks()? {
+            for record in table.rows(&block?)? {
                 if !record.ending.is_empty() {
                     record.ending.clone_into(&mut ending);
                 }
@@ -201,20 +265,9 @@ impl<'a> Resampled<'a> {
             }
         }
         if file_row != self.loaded.origin.rows_in_file {
-            return Err(self
-                .file
-                .place()
-                .invalid("it changed while it was in use; run the command again"));
+            return Err(changed(self.file.place()));
         }
-        let mut numbers = 1..;
-        self.added.iter().try_for_each(|row| {
-            let synthetic = match *row {
-                NewRow::Synthetic { cells, .. } => numbers.next().zip(Some(cells)),
-                NewRow::Copy(_) => None,
-            };
-            let parent = row.parent();
-            visit(Row { parent, text: &parents[&file_rows[parent]], ending: &ending, synthetic })
-        })
+        Ok((parents, ending))
     }
 
     /// A row's cells in the given columns.
@@ -227,22 +280,32 @@ impl<'a> Resampled<'a> {
         let in_file = |column: &Column| {
             !matches!(column.part, Part::Feature(_) | Part::Label) && column.field.is_some()
         };
-        let cells =
-            if columns.iter().any(in_file) { self.file.cells(row.text)? } else { Vec::new() };
+        let layout = &self.file.layout;
+        let cells = match self.file.text() {
+            Some(table) if columns.iter().any(in_file) => table.cells(&layout.fields, row.text)?,
+            _ => Vec::new(),
+        };
         let features =
             row.synthetic.map_or(loaded.dataset.table().cells().row(parent), |(_, cells)| cells);
+        // A cell as the file spells it, unless it is missing.
         let written = |column: &Column| {
-            let separate = match column.part {
-                Part::Id => loaded.ids.as_ref(),
-                _ => {
-                    let mut all = loaded.origin.separate.iter();
-                    all.find(|(name, _)| name == column.name).map(|(_, cells)| cells)
+            let (text, meaning) = match (column.field, &self.others) {
+                (Some(field), Some(scan)) => {
+                    let words = scan.words(field);
+                    let code = words.codes[loaded.file_rows[parent]] as usize;
+                    (words.spelling(code).into(), words.meaning(code))
+                }
+                (Some(field), None) => layout.spell(field, &cells[field]),
+                (None, _) if column.part == Part::Id => {
+                    (loaded.ids.as_ref()?[parent].as_str().into(), Meaning::Value)
+                }
+                (None, _) => {
+                    let (_, cells) =
+                        loaded.origin.separate.iter().find(|(name, _)| name == column.name)?;
+                    (cells[parent].as_str().into(), Meaning::Value)
                 }
             };
-            match column.field {
-                Some(field) => unguarded(&cells[field]).to_owned(),
-                None => separate.map_or(String::new(), |cells| cells[parent].clone()),
-            }
+            (meaning != Meaning::Gap && !text.is_empty()).then(|| text.into_owned())
         };
         let is_nominal = |column: &Column| {
             column.field.is_some_and(|field| {
@@ -262,14 +325,12 @@ impl<'a> Resampled<'a> {
                 Value::Number(highest + number as f64)
             }
             (Part::Id, Type::Text, Some((number, _)))
-                if !is_number(&written(column)) && !is_nominal(column) =>
+                if !written(column).is_some_and(|id| is_number(&id)) && !is_nominal(column) =>
             {
                 Value::Text(format!("synthetic-{number}").into())
             }
             (Part::Id | Part::Unused, _, Some(_)) => Value::Missing,
-            _ => Some(written(column))
-                .filter(|cell| !is_missing(cell))
-                .map_or(Value::Missing, |cell| Value::Text(cell.into())),
+            _ => written(column).map_or(Value::Missing, |cell| Value::Text(cell.into())),
         };
         Ok(columns.iter().map(value).collect())
     }

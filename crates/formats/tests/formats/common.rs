@@ -38,6 +38,8 @@ pub(crate) fn options(flags: &str) -> ReadOptions {
             "--time" => options.time = Some(value.into()),
             "--weight" => options.weight = Some(value.into()),
             "--keep" => options.keep.push(value.into()),
+            "--skip" => options.skip = value.parse().unwrap(),
+            "--na" => options.na = Some(value.split(',').map(Into::into).collect()),
             "--sheet" => options.sheet = Some(value.into()),
             "--drop" => options.drop.push(value.into()),
             "--categorical" => options.categorical.push(value.into()),

@@ -2,13 +2,15 @@
 //!
 //! Index 1 is column `x1`, and the label is a last column named `class`.
 
-use super::{Cells, Field, Kind, Layout, MAX_COLUMNS};
+use super::cells::{Cells, Grammar, Syntax};
+use crate::columns::cell::Cell;
+use crate::columns::layout::{Field, Kind, Layout, MAX_COLUMNS};
 use crate::error::{Result, quoted};
 use crate::memory::Budget;
-use crate::text::Text;
 use crate::text::blocks::{Block, Blocks, Position, records};
 use crate::text::dialect::Dialect;
 use crate::text::number::Notation;
+use crate::text::stream::Text;
 use crate::{Format, ReadOptions};
 
 fn without_comment(line: &str) -> &str {
@@ -85,7 +87,11 @@ impl Extent {
 }
 
 /// Reads the file once for its highest index. Any `expected` columns beyond that are all zeros.
-pub(crate) fn layout(text: &Text, options: &ReadOptions, expected: &[&str]) -> Result<Layout> {
+pub(crate) fn layout(
+    text: &Text,
+    options: &ReadOptions,
+    expected: &[&str],
+) -> Result<(Layout, Syntax)> {
     let mut all = Extent::default();
     Blocks::new(text, Position::START, Dialect::LINES)?.parse_all(
         |block| Extent::of(block, text),
@@ -117,33 +123,33 @@ pub(crate) fn layout(text: &Text, options: &ReadOptions, expected: &[&str]) -> R
         })?;
     }
     // A model with names of its own can only be matched by position.
-    let field = |name, kind| Field { name, named: indices.is_some(), kind };
+    let field = |name: String, kind| Field { named: indices.is_some(), ..Field::named(name, kind) };
     let mut fields: Vec<_> =
         (first..=last).map(|i| field(format!("x{i}"), Kind::Numeric)).collect();
     fields.push(field("class".to_owned(), Kind::SeemsText));
-    Ok(Layout {
-        format: Format::Libsvm,
-        dialect: Dialect::LINES,
-        notation: Notation::POINT,
-        own_label: Some(fields.len() - 1),
-        fields,
-        preamble: String::new(),
-        start: Position::START,
-        notices: Vec::new(),
-    })
+    let layout =
+        Layout { own_label: Some(fields.len() - 1), ..Layout::new(Format::Libsvm, fields) };
+    let (dialect, start) = (Dialect::LINES, Position::START);
+    Ok((layout, Syntax { grammar: Grammar::Libsvm, dialect, preamble: String::new(), start }))
 }
 
 /// The index of the first feature: 1 in LIBSVM, but 0 by default in scikit-learn.
-pub(crate) fn first_index(layout: &Layout) -> usize {
-    usize::from(layout.fields[0].name != "x0")
+pub(crate) fn first_index(fields: &[Field]) -> usize {
+    usize::from(fields[0].name != "x0")
 }
 
-pub(super) fn cells<'a>(layout: &'a Layout, record: &'a str) -> Result<Cells<'a>, String> {
+/// A row's `qid:7`, if it has one.
+pub(crate) fn query(line: &str) -> Option<&str> {
+    without_comment(line).split_ascii_whitespace().find(|word| word.starts_with("qid:"))
+}
+
+pub(super) fn cells<'a>(fields: &'a [Field], record: &'a str) -> Result<Cells<'a>, String> {
     let (label, pairs) = parts(record);
-    let first = first_index(layout);
-    let entry =
-        |(index, value): (u64, &'a str)| ((index as usize).wrapping_sub(first), value.into());
+    let first = first_index(fields);
+    let entry = |(index, value): (u64, &'a str)| {
+        ((index as usize).wrapping_sub(first), Cell::Bare(value.into()))
+    };
     let mut entries: Vec<_> = pairs.map(|pair| pair.map(entry)).collect::<Result<_, _>>()?;
-    entries.push((layout.fields.len() - 1, label.into()));
-    Cells::sparse(entries, &layout.fields)
+    entries.push((fields.len() - 1, Cell::Bare(label.into())));
+    Cells::sparse(entries, fields)
 }

@@ -4,13 +4,14 @@ use std::borrow::Cow;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Cells, Field, Kind, Layout};
+use super::cells::{Cells, Comments, Grammar, Syntax, next_cell};
+use crate::Format;
+use crate::columns::cell::Cell;
+use crate::columns::layout::{Field, Kind, Layout};
 use crate::error::{Place, Result, quoted};
-use crate::text::Text;
 use crate::text::blocks::{Blocks, Position, records};
 use crate::text::dialect::{Dialect, arff_string};
-use crate::text::number::Notation;
-use crate::{Delimiter, Format};
+use crate::text::stream::Text;
 
 /// The longest header: room for a million attributes.
 const MAX_HEADER: usize = 64 << 20;
@@ -28,7 +29,7 @@ pub(crate) fn is_row(line: &str) -> bool {
 /// A line's first word in lower case, and the rest.
 pub(crate) fn keyword(line: &str) -> (String, &str) {
     let line = line.trim();
-    let end = line.find(|c: char| c.is_whitespace() || "[{".contains(c)).unwrap_or(line.len());
+    let end = line.find(|c: char| c.is_whitespace() || "[{%".contains(c)).unwrap_or(line.len());
     (line[..end].to_lowercase(), line[end..].trim_start())
 }
 
@@ -47,12 +48,13 @@ fn unquoted(line: &str) -> impl Iterator<Item = (usize, char, bool)> {
     })
 }
 
-/// A line without any comment at its end. A percent sign in quotes or in a word starts none.
-fn without_comment(line: &str) -> &str {
+/// A line without any comment at its end. A percent sign in quotes starts none.
+fn without_comment(line: &str, comments: Comments) -> &str {
     if memchr::memchr(b'%', line.as_bytes()).is_none() {
         return line.trim();
     }
-    let comment = unquoted(line).find(|&(_, c, starts_word)| c == '%' && starts_word);
+    let comment = unquoted(line)
+        .find(|&(_, c, starts_word)| c == '%' && (starts_word || comments == Comments::Anywhere));
     line[..comment.map_or(line.len(), |(offset, ..)| offset)].trim()
 }
 
@@ -69,6 +71,8 @@ struct Declarations {
     outputs: Option<Vec<String>>,
     /// Whether anything that only KEEL writes was seen.
     is_keel: bool,
+    /// Whether any attribute has a weight other than 1.
+    has_weights: bool,
 }
 
 impl Declarations {
@@ -77,7 +81,7 @@ impl Declarations {
             "@relation" => {}
             "@attribute" => {
                 let (name, kind) = self.attribute(rest)?;
-                self.fields.push(Field { name, named: true, kind });
+                self.fields.push(Field::named(name, kind));
             }
             "@input" | "@inputs" => (self.inputs, self.is_keel) = (Some(list(rest)?), true),
             "@output" | "@outputs" => (self.outputs, self.is_keel) = (Some(list(rest)?), true),
@@ -98,6 +102,9 @@ impl Declarations {
             let end = text.find(|c: char| c.is_whitespace() || c == '{').unwrap_or(text.len());
             (text[..end].to_owned(), &text[end..])
         };
+        let (rest, weight) =
+            split_weight(rest).filter(|(kind, _)| !kind.is_empty()).unwrap_or((rest, 1.0));
+        self.has_weights |= weight != 1.0;
         let (word, details) = keyword(rest);
         self.is_keel |= details.starts_with('[');
         let enclosed = |open, close| details.strip_prefix(open)?.strip_suffix(close);
@@ -156,6 +163,12 @@ impl Declarations {
     }
 }
 
+/// What stands before a closing weight such as `{2.0}`, and that weight.
+fn split_weight(text: &str) -> Option<(&str, f64)> {
+    let (before, weight) = text.strip_suffix('}')?.rsplit_once('{')?;
+    Some((before.trim(), weight.trim().parse().ok()?))
+}
+
 fn list(text: &str) -> Result<Vec<String>, String> {
     let dialect = if is_spaced(text) { Dialect::LINES } else { Dialect::ARFF };
     let names = dialect.split(text).map(|name| name.map(Cow::into_owned));
@@ -163,8 +176,8 @@ fn list(text: &str) -> Result<Vec<String>, String> {
 }
 
 /// Reads the header.
-pub(crate) fn layout(text: &Text, is_keel: bool) -> Result<Layout> {
-    let file = text.source.place();
+pub(crate) fn layout(text: &Text, format: Format) -> Result<(Layout, Syntax)> {
+    let (file, is_keel) = (text.source.place(), format == Format::Keel);
     let mut declared = Declarations { is_keel, ..Declarations::default() };
     let (mut preamble, mut in_data) = (String::new(), false);
     for block in Blocks::new(text, Position::START, Dialect::ARFF)? {
@@ -172,13 +185,18 @@ pub(crate) fn layout(text: &Text, is_keel: bool) -> Result<Layout> {
         for record in records(block.text(&text.source)?, block.start, Dialect::ARFF) {
             let at_line = || file.clone().line(record.start.line);
             if is_row(record.text) {
-                let line = without_comment(record.text);
+                let line = without_comment(record.text, Comments::AtWordStart);
                 if in_data {
                     return finish(declared, preamble, line, record.start, &file);
                 }
                 match keyword(line) {
                     (word, _) if word == "@data" => in_data = true,
-                    (word, rest) => declared.add(&word, rest).map_err(|e| at_line().invalid(e))?,
+                    (word, rest) => {
+                        let uncommented = without_comment(rest, Comments::Anywhere);
+                        let added =
+                            declared.add(&word, rest).or_else(|_| declared.add(&word, uncommented));
+                        added.map_err(|problem| at_line().invalid(problem))?;
+                    }
                 }
             }
             preamble.extend([record.text, record.ending]);
@@ -197,52 +215,60 @@ fn finish(
     first_row: &str,
     start: Position,
     file: &Place,
-) -> Result<Layout> {
+) -> Result<(Layout, Syntax)> {
     if declared.fields.is_empty() {
         return Err(file.clone().invalid("it declares no columns; give each an @attribute line"));
     }
     let mut notices = Vec::new();
     let own_label = declared.apply_roles(file, &mut notices)?;
+    if declared.has_weights {
+        notices.push("the attributes' weights are ignored".to_owned());
+    }
+    let may_hold_percent = |field: &Field| match &field.kind {
+        Kind::Nominal(levels) => levels.iter().any(|level| level.contains('%')),
+        Kind::Numeric | Kind::Whole => false,
+        _ => true,
+    };
+    let comments = if declared.fields.iter().any(may_hold_percent) {
+        Comments::AtWordStart
+    } else {
+        Comments::Anywhere
+    };
+    let first_row = without_comment(first_row, comments);
     let spaced = declared.fields.len() > 1 && !first_row.starts_with('{') && is_spaced(first_row);
-    Ok(Layout {
-        format: if declared.is_keel { Format::Keel } else { Format::Arff },
-        dialect: if spaced {
-            Dialect { delimiter: Delimiter::Space, ..Dialect::ARFF }
-        } else {
-            Dialect::ARFF
-        },
-        notation: Notation::POINT,
-        fields: declared.fields,
-        own_label,
-        preamble,
-        start,
-        notices,
-    })
+    let dialect = if spaced { Dialect::LINES } else { Dialect::ARFF };
+    let format = if declared.is_keel { Format::Keel } else { Format::Arff };
+    let layout = Layout { own_label, notices, ..Layout::new(format, declared.fields) };
+    Ok((layout, Syntax { grammar: Grammar::Arff(comments), dialect, preamble, start }))
 }
 
 /// A row's cells, dense or sparse.
-pub(super) fn cells<'a>(layout: &'a Layout, record: &'a str) -> Result<Cells<'a>, String> {
-    let mut row = without_comment(record);
-    if let Some((before, weight)) = row.strip_suffix('}').and_then(|row| row.rsplit_once('{'))
-        && let (Some(values), Ok(weight)) =
-            (before.trim_end().strip_suffix(','), weight.trim().parse::<f64>())
+pub(super) fn cells<'a>(
+    fields: &'a [Field],
+    dialect: Dialect,
+    comments: Comments,
+    record: &'a str,
+) -> Result<Cells<'a>, String> {
+    let mut row = without_comment(record, comments);
+    if let Some((before, weight)) = split_weight(row)
+        && let Some(values) = before.strip_suffix(',')
     {
         if weight != 1.0 {
             return Err(format!(
-                "the row has the weight {weight}, and weighted rows are not read; remove the weights"
+                "the row has the weight {weight}, and such weights are not read; move them to an attribute, and name it with --weight"
             ));
         }
         row = values.trim_end();
     }
     let Some(pairs) = row.strip_prefix('{') else {
-        return Ok(Cells::Dense(layout.dialect.split(row)));
+        return Ok(Cells::Dense(dialect.split(row)));
     };
     let mut rest =
         pairs.strip_suffix('}').ok_or("the sparse row is not closed; end it with }")?.trim();
     let mut entries = Vec::new();
     while !rest.is_empty() {
         let (index, value) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
-        let width = layout.fields.len();
+        let width = fields.len();
         let index = index
             .parse::<usize>()
             .ok()
@@ -255,9 +281,8 @@ pub(super) fn cells<'a>(layout: &'a Layout, record: &'a str) -> Result<Cells<'a>
                 )
             })?;
         let mut splitter = Dialect::ARFF.split(value);
-        let value = splitter.next().transpose().map_err(|fault| fault.to_string())?;
-        entries.push((index, value.unwrap_or_default()));
+        entries.push((index, next_cell(&mut splitter)?.unwrap_or(Cell::Null)));
         rest = splitter.rest().trim_start();
     }
-    Cells::sparse(entries, &layout.fields)
+    Cells::sparse(entries, fields)
 }

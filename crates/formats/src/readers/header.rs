@@ -2,16 +2,11 @@
 
 use foldhash::HashSet;
 
-use super::delimited::Row;
+use super::row::Row;
 use crate::ReadOptions;
 use crate::error::{Place, Result, quoted};
-use crate::table::columns::LABEL_NAMES;
 use crate::text::number::{is_missing, is_missing_number, is_number, is_quantity};
-use crate::text::spelling::name_key;
-
-pub(crate) fn is_word(cell: &str) -> bool {
-    !is_missing(cell) && !is_number(cell)
-}
+use crate::text::spelling::{LABEL_NAMES, name_key};
 
 /// What the first row holds above columns of numbers and above columns of words.
 #[derive(Default)]
@@ -80,8 +75,8 @@ pub(super) fn judge_header(
     let evidence = Evidence::gather(first, body);
     let (words, numbers) = (&evidence.words_over_numbers, &evidence.numbers_over_numbers);
     let asked = [&options.label, &options.id, &options.group, &options.time, &options.weight];
-    let asked = asked.into_iter().flatten().chain(&options.keep);
-    let known: HashSet<String> = (asked.chain(&options.drop).map(String::as_str))
+    let lists = options.drop.iter().chain(&options.keep).flat_map(|list| list.split(','));
+    let known: HashSet<String> = (asked.into_iter().flatten().map(String::as_str).chain(lists))
         .chain(expected.iter().copied())
         .chain(LABEL_NAMES.into_iter().filter(|name| name.len() > 1))
         .map(name_key)
@@ -98,7 +93,7 @@ pub(super) fn judge_header(
         return Ok(!words.is_empty() || evidence.repeated_words < evidence.new_words.len());
     }
     let unsure = |cell: &str| {
-        Err(file.clone().line(first.record.start.line).ambiguous(format!(
+        Err(file.clone().line(first.line).ambiguous(format!(
             "this row may be a header or data, as it has both numbers and {}; give --header yes or --header no",
             quoted(cell)
         )))

@@ -1,18 +1,33 @@
 //! Columns of text, with each spelling stored once.
 
-use indexmap::IndexSet;
+use indexmap::{Equivalent, IndexSet};
 
-use crate::syntax::{Field, Kind};
-use crate::text::number::is_missing;
-use crate::text::spelling::{natural_order, unguarded};
+use super::cell::Meaning;
+use crate::text::number::is_number;
+use crate::text::spelling::natural_order;
 
 /// What a stored spelling takes besides its characters.
 const OVERHEAD: usize = 56;
 
+/// A stored spelling. A bare `NA` and a quoted one are two.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+struct Spelling(Box<str>, Meaning);
+
+/// The same, borrowed for a look-up.
+#[derive(Hash)]
+struct Wanted<'a>(&'a str, Meaning);
+
+impl Equivalent<Spelling> for Wanted<'_> {
+    #[inline]
+    fn equivalent(&self, stored: &Spelling) -> bool {
+        *self.0 == *stored.0 && self.1 == stored.1
+    }
+}
+
 /// A column of text.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Words {
-    spellings: IndexSet<Box<str>, foldhash::fast::RandomState>,
+    spellings: IndexSet<Spelling, foldhash::fast::RandomState>,
     /// For each row, its spelling's position.
     pub(crate) codes: Vec<u32>,
     spelling_bytes: usize,
@@ -20,22 +35,26 @@ pub(crate) struct Words {
 
 impl Words {
     #[inline]
-    fn code(&mut self, text: &str) -> u32 {
-        let known = self.spellings.get_index_of(text);
+    fn code(&mut self, text: &str, meaning: Meaning) -> u32 {
+        let known = self.spellings.get_index_of(&Wanted(text, meaning));
         known.unwrap_or_else(|| {
             self.spelling_bytes += text.len() + OVERHEAD;
-            self.spellings.insert_full(text.into()).0
+            self.spellings.insert_full(Spelling(text.into(), meaning)).0
         }) as u32
     }
 
     #[inline]
-    pub(crate) fn push(&mut self, cell: &str) {
-        let code = self.code(unguarded(cell));
+    pub(super) fn push(&mut self, text: &str, meaning: Meaning) {
+        let code = self.code(text, meaning);
         self.codes.push(code);
     }
 
-    pub(crate) fn append(&mut self, other: &Self) {
-        let recoded: Vec<u32> = other.spellings().map(|text| self.code(text)).collect();
+    pub(super) fn append(&mut self, other: &Self) {
+        let recoded: Vec<u32> = other
+            .spellings
+            .iter()
+            .map(|Spelling(text, meaning)| self.code(text, *meaning))
+            .collect();
         self.codes.extend(other.codes.iter().map(|&code| recoded[code as usize]));
     }
 
@@ -45,15 +64,21 @@ impl Words {
 
     /// The distinct spellings, in the order of their codes.
     pub(crate) fn spellings(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
-        self.spellings.iter().map(|text| &**text)
+        self.spellings.iter().map(|Spelling(text, _)| &**text)
     }
 
     pub(crate) fn spelling(&self, code: usize) -> &str {
-        &self.spellings[code]
+        &self.spellings[code].0
     }
 
+    pub(crate) fn meaning(&self, code: usize) -> Meaning {
+        self.spellings[code].1
+    }
+
+    /// The code of a name, though it be spelled as a gap.
     pub(crate) fn code_of(&self, text: &str) -> Option<usize> {
-        self.spellings.get_index_of(text)
+        let meanings = [Meaning::Value, Meaning::MarkedAsText, Meaning::Gap];
+        meanings.into_iter().find_map(|meaning| self.spellings.get_index_of(&Wanted(text, meaning)))
     }
 
     pub(crate) fn get(&self, row: usize) -> &str {
@@ -72,12 +97,18 @@ impl Words {
     }
 
     /// For each spelling, whether it stands for a missing value in this column.
-    pub(crate) fn missing(&self, field: &Field) -> Vec<bool> {
-        let declared = |text: &str| match &field.kind {
-            Kind::Nominal(levels) => levels.iter().any(|level| level == text),
-            _ => false,
+    pub(crate) fn missing(&self) -> Vec<bool> {
+        let with =
+            |wanted| self.spellings.iter().filter(move |Spelling(_, meaning)| *meaning == wanted);
+        let holds_numbers = with(Meaning::MarkedAsText).next().is_some()
+            && with(Meaning::Value).next().is_some()
+            && with(Meaning::Value).all(|Spelling(text, _)| is_number(text));
+        let is_gap = |Spelling(_, meaning): &Spelling| match meaning {
+            Meaning::Value => false,
+            Meaning::Gap => true,
+            Meaning::MarkedAsText => holds_numbers,
         };
-        self.spellings().map(|text| is_missing(text) && !declared(text)).collect()
+        self.spellings.iter().map(is_gap).collect()
     }
 
     /// Keeps the given rows, in the given order.
@@ -87,7 +118,7 @@ impl Words {
 
     /// Keeps the given rows, in the given order, with a gap for each that is absent.
     pub(crate) fn join(&mut self, rows: &[Option<usize>]) {
-        let gap = self.code("");
+        let gap = self.code("", Meaning::Gap);
         self.codes = rows.iter().map(|row| row.map_or(gap, |row| self.codes[row])).collect();
     }
 

@@ -1,0 +1,282 @@
+//! The cells that have been read: numbers in one matrix, and text by column.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use steelyard_data::Matrix;
+
+use super::cell::Cell;
+use super::request::{Reading, Request};
+use super::words::Words;
+use crate::error::{Error, Result};
+use crate::text::number::{is_missing, number_text};
+
+/// What a loaded row takes besides its cells: its number, its class and their working copies.
+const ROW_OVERHEAD: usize = 24;
+/// About how many cells one thread fills at a time, so that they stay in cache.
+const TILE_CELLS: usize = 16 << 10;
+
+/// Adds a file's next rows to a scan, and tells whether there were any left.
+pub(crate) type Feed = Box<dyn FnMut(&mut Scan) -> Result<bool> + Send>;
+
+/// Words in a numeric column: how many there are, and the first.
+#[derive(Debug, Clone)]
+pub(crate) struct Occurrences {
+    pub(crate) count: usize,
+    pub(crate) line: usize,
+    pub(crate) first: String,
+}
+
+/// Such words by the file's column.
+type Tally = BTreeMap<usize, Occurrences>;
+
+fn note(tally: &mut Tally, field: usize, line: usize, word: &str) {
+    let first = || Occurrences { count: 0, line, first: word.to_owned() };
+    tally.entry(field).or_insert_with(first).count += 1;
+}
+
+fn merge(tally: &mut Tally, later: Tally) {
+    for (field, more) in later {
+        tally.entry(field).and_modify(|all| all.count += more.count).or_insert(more);
+    }
+}
+
+/// Rows that have been read.
+#[derive(Debug)]
+pub(crate) struct Scan {
+    pub(crate) request: Arc<Request>,
+    pub(crate) rows: usize,
+    /// The matrix's width: the number of columns read as numbers or categories.
+    pub(crate) width: usize,
+    pub(crate) numbers: Vec<f64>,
+    /// The cells of numeric columns that are neither numbers nor missing.
+    pub(crate) strays: Tally,
+    /// Those that were taken for gaps and could mean more, as `none` and `-` can.
+    pub(crate) doubtful_gaps: Tally,
+    /// The length of the text that the rows came from.
+    pub(crate) text_bytes: usize,
+    words: Vec<Words>,
+}
+
+impl Scan {
+    pub(crate) fn new(request: &Arc<Request>) -> Self {
+        Self {
+            request: request.clone(),
+            rows: 0,
+            width: request.matrix_fields.len(),
+            numbers: Vec::new(),
+            strays: Tally::new(),
+            doubtful_gaps: Tally::new(),
+            text_bytes: 0,
+            words: vec![Words::default(); request.text_fields.len()],
+        }
+    }
+
+    fn row_bytes(&self) -> f64 {
+        (size_of::<f64>() * self.width + ROW_OVERHEAD) as f64
+    }
+
+    /// Refuses more rows than the memory allows.
+    pub(crate) fn check_room(&self, rows: usize) -> Result<()> {
+        let word_bytes: usize = self.words.iter().map(Words::bytes).sum();
+        self.request.budget().check(rows as f64 * self.row_bytes() + word_bytes as f64, || {
+            format!("its first {rows} rows of {} features", self.width)
+        })
+    }
+
+    /// Makes the whole matrix at once, for a file that knows how many rows it has.
+    pub(crate) fn expect_rows(&mut self, rows: usize) -> Result<()> {
+        let (budget, width) = (self.request.budget(), self.width);
+        budget.check(rows as f64 * self.row_bytes(), || {
+            format!("its {rows} rows of {width} features")
+        })?;
+        // Asking first turns the system's refusal into an error.
+        budget.reserve(&mut Vec::<f64>::new(), rows * width)?;
+        self.numbers = Matrix::zeros(rows, width).into_values();
+        Ok(())
+    }
+
+    /// Adds the next cell of a row that is read from left to right.
+    #[inline]
+    pub(crate) fn push(&mut self, field: usize, cell: &Cell, line: usize) {
+        let value = self.record(field, cell, line);
+        if self.request.readings[field].in_matrix() {
+            self.numbers.push(value);
+        }
+    }
+
+    /// Ends the row that [`push`](Self::push) has filled.
+    #[inline]
+    pub(crate) fn end_row(&mut self) {
+        self.request.layout.gaps.blank(&mut self.numbers[self.rows * self.width..]);
+        self.rows += 1;
+    }
+
+    /// Adds `count` rows of typed numbers, the first of them from `line`. `fill` is given a row's
+    /// place among them, and room for it and some that follow.
+    pub(crate) fn add_rows(
+        &mut self,
+        count: usize,
+        line: usize,
+        fill: impl Fn(usize, &mut [f64]) + Sync,
+    ) -> Result<()> {
+        let (width, start) = (self.width, self.rows * self.width);
+        self.rows += count;
+        self.check_room(self.rows)?;
+        if width == 0 {
+            return Ok(());
+        }
+        self.numbers.resize(self.numbers.len().max(self.rows * width), 0.0);
+        let (added, gaps) =
+            (&mut self.numbers[start..][..count * width], &self.request.layout.gaps);
+        let tile_rows = TILE_CELLS.div_ceil(width);
+        let count_infinite = |(place, tile): (usize, &mut [f64])| {
+            fill(place * tile_rows, tile);
+            gaps.blank(tile);
+            tile.iter().filter(|value| value.is_infinite()).count()
+        };
+        let tiles = added.par_chunks_mut(tile_rows * width).enumerate();
+        if tiles.map(count_infinite).sum::<usize>() > 0 {
+            for (at, value) in added.iter_mut().enumerate().filter(|(_, value)| value.is_infinite())
+            {
+                let (field, text) = (self.request.matrix_fields[at % width], number_text(*value));
+                if self.request.readings[field] == Reading::Number && !gaps.states(&text) {
+                    note(&mut self.strays, field, line + at / width, &text);
+                }
+                *value = f64::NAN;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the rows just added their cells in a column that holds more than typed numbers.
+    pub(crate) fn fill_column<'a>(
+        &mut self,
+        field: usize,
+        first_line: usize,
+        cells: impl ExactSizeIterator<Item = Cell<'a>>,
+    ) {
+        let first_row = self.rows - cells.len();
+        let slot = self.request.matrix_fields.binary_search(&field);
+        for (offset, cell) in cells.enumerate() {
+            let mut value = [self.record(field, &cell, first_line + offset)];
+            if let Ok(slot) = slot {
+                self.request.layout.gaps.blank(&mut value);
+                self.numbers[(first_row + offset) * self.width + slot] = value[0];
+            }
+        }
+    }
+
+    /// Keeps a cell's text if that is wanted, and gives its number if that is.
+    #[inline]
+    fn record(&mut self, field: usize, cell: &Cell, line: usize) -> f64 {
+        let reading = self.request.readings[field];
+        if reading.has_text() {
+            let (text, meaning) = self.request.layout.spell(field, cell);
+            let place = self.request.text_fields.partition_point(|&other| other < field);
+            self.words[place].push(&text, meaning);
+        }
+        match reading {
+            Reading::Number | Reading::SpelledNumber => self.number(field, cell, line),
+            Reading::Skip | Reading::Category | Reading::Text => f64::NAN,
+        }
+    }
+
+    fn number(&mut self, field: usize, cell: &Cell, line: usize) -> f64 {
+        let layout = &self.request.layout;
+        let text = match cell {
+            Cell::Null => return f64::NAN,
+            Cell::Whole(value) => return *value as f64,
+            Cell::Number(value) if !value.is_infinite() => return *value,
+            Cell::Number(value) => Cow::Owned(number_text(*value)),
+            Cell::Text(text) | Cell::Bare(text) => Cow::Borrowed(&**text),
+        };
+        if let Some(value) = layout.notation.parse(&text) {
+            return value;
+        }
+        if !layout.gaps.is_gap_among_numbers(&text) {
+            note(&mut self.strays, field, line, &text);
+        } else if !layout.gaps.are_stated() && !is_missing(&text) {
+            note(&mut self.doubtful_gaps, field, line, &text);
+        }
+        f64::NAN
+    }
+
+    /// Adds the rows that follow. `length` is that of the whole text, where it is known.
+    pub(crate) fn append(&mut self, part: Self, length: Option<u64>) -> Result<()> {
+        let budget = part.request.budget();
+        self.rows += part.rows;
+        self.text_bytes += part.text_bytes;
+        let (rows, width) = (self.rows, self.width);
+        let row_bytes = self.row_bytes();
+        let word_bytes: usize = self.words.iter().map(Words::bytes).sum();
+        budget.check(rows as f64 * row_bytes + word_bytes as f64, || {
+            format!("its first {rows} rows of {width} features")
+        })?;
+        let growth = length.map_or(1.0, |length| length as f64 / self.text_bytes.max(1) as f64);
+        let likely_rows = rows as f64 * growth.max(1.0);
+        // Later rows may be longer than the first, so only a clear excess is refused early.
+        if likely_rows * row_bytes > 2.0 * budget.limit as f64 {
+            budget.check(likely_rows * row_bytes, || {
+                format!("its roughly {likely_rows:.0} rows of {width} features")
+            })?;
+        }
+        if self.numbers.is_empty() && growth > 1.0 {
+            // Only a guess: if the system refuses it, the matrix grows as it is filled.
+            let _ = self.numbers.try_reserve_exact((likely_rows * 1.05) as usize * width);
+        }
+        budget.reserve(&mut self.numbers, part.numbers.len())?;
+        self.numbers.extend_from_slice(&part.numbers);
+        for (words, more) in self.words.iter_mut().zip(&part.words) {
+            budget.reserve(&mut words.codes, more.codes.len())?;
+            words.append(more);
+        }
+        merge(&mut self.strays, part.strays);
+        merge(&mut self.doubtful_gaps, part.doubtful_gaps);
+        Ok(())
+    }
+
+    /// A column that was read as text.
+    pub(crate) fn words(&self, field: usize) -> &Words {
+        &self.words[self.request.text_fields.partition_point(|&other| other < field)]
+    }
+
+    pub(crate) fn take_words(&mut self, field: usize) -> Words {
+        std::mem::take(
+            &mut self.words[self.request.text_fields.partition_point(|&other| other < field)],
+        )
+    }
+
+    /// Fills a column of the matrix with the value that `values` gives each row's spelling.
+    pub(crate) fn set_column(&mut self, slot: usize, words: &Words, values: &[f64]) {
+        let cells = self.numbers.iter_mut().skip(slot).step_by(self.width);
+        cells.zip(&words.codes).for_each(|(cell, &code)| *cell = values[code as usize]);
+    }
+
+    pub(crate) fn into_matrix(mut self) -> Result<Matrix> {
+        self.numbers.shrink_to_fit();
+        Matrix::new(self.numbers, self.rows, self.width).map_err(|e| Error::Argument(e.to_string()))
+    }
+
+    /// The values in one column of the matrix.
+    pub(crate) fn column(&self, slot: usize) -> impl Iterator<Item = f64> + Clone {
+        self.numbers.iter().skip(slot).step_by(self.width).copied()
+    }
+
+    /// Keeps the given rows and columns of the matrix, both ascending, without a second matrix.
+    pub(crate) fn retain(&mut self, rows: &[usize], slots: &[usize]) {
+        if (rows.len(), slots.len()) != (self.rows, self.width) {
+            let mut length = 0;
+            for row in rows {
+                for slot in slots {
+                    self.numbers[length] = self.numbers[row * self.width + slot];
+                    length += 1;
+                }
+            }
+            self.numbers.truncate(length);
+        }
+        (self.rows, self.width) = (rows.len(), slots.len());
+    }
+}

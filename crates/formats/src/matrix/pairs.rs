@@ -1,0 +1,99 @@
+//! Lists of pairs: two names and their dissimilarity on each line, as Mash and mothur write them.
+
+use foldhash::HashSet;
+use indexmap::IndexSet;
+
+use super::square::{Edges, Square};
+use crate::Header;
+use crate::columns::request::Reading;
+use crate::error::{Result, quoted};
+use crate::memory::Budget;
+use crate::readers::file::TableFile;
+use crate::readers::row::{Row, is_word};
+use crate::text::number::is_number;
+
+/// If a file's first rows are such a list, whether it has a header.
+pub(super) fn recognise(rows: &[Row]) -> Option<Header> {
+    let header = if is_word(rows.first()?.cell(2)) { Header::Yes } else { Header::No };
+    let rows = &rows[usize::from(header == Header::Yes)..];
+    // Mash adds a p-value and a share such as 456/1000.
+    let is_pair = |row: &Row| {
+        let has_width = row.width() == 3 || (row.width() == 5 && row.cell(4).contains('/'));
+        has_width && is_number(row.cell(2)) && !row.cell(0).is_empty() && !row.cell(1).is_empty()
+    };
+    if rows.is_empty() || 10 * rows.iter().filter(|row| is_pair(row)).count() < 9 * rows.len() {
+        return None;
+    }
+    let names = |place: usize| rows.iter().map(|row| row.cell(place)).collect::<HashSet<_>>();
+    let (firsts, seconds) = (names(0), names(1));
+    let ordered = |row: &Row| {
+        let (a, b) = (row.cell(0).to_owned(), row.cell(1).to_owned());
+        (a != b).then(|| if a < b { (a, b) } else { (b, a) })
+    };
+    let is_list = match rows.len() {
+        _ if seconds.iter().any(|name| is_word(name)) => true,
+        // Names that are numbers must be told from a matrix of two or three objects.
+        3 => {
+            let pairs: Option<HashSet<_>> = rows.iter().map(ordered).collect();
+            firsts.union(&seconds).count() == 3 && pairs.is_some_and(|pairs| pairs.len() == 3)
+        }
+        count => {
+            count > 4 && (firsts.len() == 1 || seconds.len() == 1 || !firsts.is_disjoint(&seconds))
+        }
+    };
+    is_list.then_some(header)
+}
+
+/// The matrix of a list. A pair that is given one way only holds both ways.
+pub(super) fn square(
+    file: &TableFile,
+    budget: Budget,
+    notices: &mut Vec<String>,
+) -> Result<Square> {
+    let mut plan = vec![Reading::Skip; file.layout.fields.len()];
+    let Some(first_three) = plan.first_chunk_mut() else {
+        return Err(file
+            .place()
+            .invalid("a list of pairs needs two names and a number on each line"));
+    };
+    *first_three = [Reading::Text, Reading::Text, Reading::Number];
+    let scan = file.scan(&plan, budget.limit)?;
+    file.refuse_strays(&scan, |_| String::new())?;
+    let (from, to) = (scan.words(0), scan.words(1));
+    let mut names = IndexSet::<&str>::default();
+    let [from_places, to_places] = [from, to].map(|words| {
+        words.spellings().map(|name| names.insert_full(name).0).collect::<Vec<usize>>()
+    });
+
+    let (objects, mut values) = (names.len(), Vec::new());
+    let bytes = (objects as f64).powi(2) * size_of::<f64>() as f64;
+    budget.check(bytes, || format!("the matrix of the {objects} objects in its pairs"))?;
+    budget.reserve(&mut values, objects * objects)?;
+    values.resize(objects * objects, f64::NAN);
+    let pair = |a: usize, b: usize| format!("{} and {}", quoted(names[a]), quoted(names[b]));
+    for (row, &value) in scan.numbers.iter().enumerate().filter(|(_, value)| !value.is_nan()) {
+        let (a, b) = (from_places[from.codes[row] as usize], to_places[to.codes[row] as usize]);
+        let earlier = std::mem::replace(&mut values[a * objects + b], value);
+        if !earlier.is_nan() && earlier != value {
+            let problem =
+                format!("the pair {} already has another dissimilarity; keep one", pair(a, b));
+            return Err(file.cell_place(row, 2).invalid(problem));
+        }
+    }
+    for (a, b) in (0..objects).flat_map(|a| (0..objects).map(move |b| (a, b))) {
+        if values[a * objects + b].is_nan() {
+            values[a * objects + b] = if a == b { 0.0 } else { values[b * objects + a] };
+        }
+        if values[a * objects + b].is_nan() {
+            return Err(file.place().invalid(format!(
+                "it is read as a list of pairs, and has none for {}; list every pair, with no cutoff, or give a table of features without --matrix",
+                pair(a, b)
+            )));
+        }
+    }
+    notices.extend(file.layout.notices.iter().cloned());
+    notices.push(format!("the matrix is read as a list of pairs among {objects} objects"));
+    let rows = Some(names.into_iter().map(str::to_owned).collect());
+    let edges = Edges { rows, header: None, can_reorder: false };
+    Ok(Square { is_ordered: false, ..Square::new(values, objects, edges, &file.place(), notices)? })
+}

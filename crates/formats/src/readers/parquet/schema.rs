@@ -1,0 +1,110 @@
+//! The columns of a Parquet table, and where each part keeps them.
+
+use foldhash::{HashMap, HashSet};
+use parquet::basic::LogicalType;
+
+use super::part::Part;
+use super::types::ValueType;
+use crate::columns::layout::{Field, Kind};
+use crate::error::{Place, Result, quoted};
+use crate::text::number::Notation;
+
+/// What pandas calls an index without a name.
+const UNNAMED_INDEX: &str = "__index_level_0__";
+/// What a folder is called for the rows that have no value in its column.
+pub(super) const NULL_PARTITION: &str = "__HIVE_DEFAULT_PARTITION__";
+
+/// Where a part keeps a column.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Storage {
+    /// In this leaf of its schema.
+    Leaf(usize),
+    /// In this one of its folders' names.
+    Partition(usize),
+    Nested,
+}
+
+/// The columns that pandas stored its index in.
+fn index_columns(part: &Part) -> Option<HashSet<String>> {
+    let mut entries = part.metadata.file_metadata().key_value_metadata()?.iter();
+    let json = entries.find(|entry| entry.key == "pandas")?.value.as_ref()?;
+    let metadata: serde_json::Value = serde_json::from_str(json).ok()?;
+    let names = metadata["index_columns"].as_array()?.iter().filter_map(|name| name.as_str());
+    Some(names.map(str::to_owned).collect())
+}
+
+/// One part's columns: an unnamed index, those of one value a row, partitions, and the rest.
+fn columns(part: &Part) -> Vec<(Field, Storage)> {
+    let leaves = part.metadata.file_metadata().schema_descr().columns();
+    let top_name = |leaf: usize| leaves[leaf].path().parts().first().cloned().unwrap_or_default();
+    // A group with a list in it, as Spark's vector, means nothing without that list.
+    let nested =
+        (0..leaves.len()).filter(|&leaf| ValueType::of(&leaves[leaf]) == ValueType::Nested);
+    let nested: indexmap::IndexSet<String> = nested.map(top_name).collect();
+    let index = index_columns(part).unwrap_or_default();
+    let mut columns = Vec::new();
+    for (leaf, column) in
+        leaves.iter().enumerate().filter(|(leaf, _)| !nested.contains(&top_name(*leaf)))
+    {
+        let (name, value_type) = (column.path().string(), ValueType::of(column));
+        let is_all_null = column.logical_type_ref() == Some(&LogicalType::Unknown);
+        let field = Field {
+            is_index: name == UNNAMED_INDEX || index.contains(&name),
+            stored_type: value_type.stored_type(),
+            ..Field::named(name, if is_all_null { Kind::SeemsNumeric } else { value_type.kind() })
+        };
+        columns.push((field, Storage::Leaf(leaf)));
+    }
+    columns.sort_by_key(|(field, _)| field.name != UNNAMED_INDEX);
+    for (place, (name, value)) in part.partitions.iter().enumerate() {
+        if columns.iter().all(|(field, _)| field.name != *name) {
+            let is_word = value != NULL_PARTITION && Notation::POINT.parse(value).is_none();
+            let kind = if is_word { Kind::SeemsText } else { Kind::SeemsNumeric };
+            columns.push((Field::named(name, kind), Storage::Partition(place)));
+        }
+    }
+    columns
+        .extend(nested.into_iter().map(|name| (Field::named(name, Kind::Nested), Storage::Nested)));
+    columns
+}
+
+/// The kind of a column that two parts declare.
+fn common_kind(first: &Kind, second: &Kind) -> Kind {
+    match (first, second) {
+        (Kind::Nested, _) | (_, Kind::Nested) => Kind::Nested,
+        (Kind::SeemsText, _) | (_, Kind::SeemsText) => Kind::SeemsText,
+        (Kind::SeemsNumeric, other) | (other, Kind::SeemsNumeric) => other.clone(),
+        (Kind::Whole, Kind::Whole) => Kind::Whole,
+        _ => Kind::Numeric,
+    }
+}
+
+/// The table's columns and, for each part, where it keeps each. Parts are matched by name.
+pub(super) fn unify(parts: &[Part]) -> Result<(Vec<Field>, Vec<Vec<Storage>>)> {
+    let Some((first, others)) = parts.split_first() else { return Ok(Default::default()) };
+    let (mut fields, first_storage): (Vec<Field>, Vec<Storage>) =
+        columns(first).into_iter().unzip();
+    let mut storage = vec![first_storage];
+    for part in others {
+        let differs = |name: &str| {
+            Place::file(&part.name).invalid(format!(
+                "only one of it and {} has the column {}; give every part the same columns",
+                first.name,
+                quoted(name)
+            ))
+        };
+        let mut own: HashMap<String, (Kind, Storage)> =
+            columns(part).into_iter().map(|(field, at)| (field.name, (field.kind, at))).collect();
+        let mut places = Vec::new();
+        for field in &mut fields {
+            let (kind, at) = own.remove(&field.name).ok_or_else(|| differs(&field.name))?;
+            field.kind = common_kind(&field.kind, &kind);
+            places.push(at);
+        }
+        if let Some(name) = own.keys().min() {
+            return Err(differs(name));
+        }
+        storage.push(places);
+    }
+    Ok((fields, storage))
+}
