@@ -1,6 +1,7 @@
 //! The data that a command is given: a table, an example, or a matrix with labels.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use clap::Args;
 use steelyard::datasets::Example;
@@ -35,6 +36,9 @@ pub(crate) struct Input {
     /// A column whose equal values, as of one patient, stay on one side of every split
     #[arg(long, value_name = "COLUMN")]
     group: Option<String>,
+    /// Keep rows with the same features on one side of every split
+    #[arg(long)]
+    group_copies: bool,
     /// A column of numbers or dates; models train on the past and are tested on what follows
     #[arg(long, value_name = "COLUMN")]
     time: Option<String>,
@@ -42,10 +46,13 @@ pub(crate) struct Input {
     #[arg(long, value_name = "COLUMN")]
     weight: Option<String>,
     /// Columns that are categories though they look like numbers
-    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    #[arg(long, value_name = "COLUMNS")]
     categorical: Vec<String>,
     #[command(flatten)]
     reading: Reading,
+    /// The table or matrix, which is opened once.
+    #[arg(skip)]
+    opened: OnceLock<Source>,
 }
 
 fn example_help() -> String {
@@ -66,7 +73,8 @@ impl Input {
     /// Opens an output, which may be none of the input files, nor `also`.
     pub(crate) fn output(&self, path: Option<&Path>, also: Option<&Path>) -> Outcome<Output> {
         let files = [&self.file, &self.matrix, &self.labels].map(Option::as_deref);
-        Ok(Output::create(path, &Vec::from_iter(files.into_iter().chain([also]).flatten()))?)
+        let out = Output::create(path, &Vec::from_iter(files.into_iter().chain([also]).flatten()))?;
+        Ok(if self.matrix.is_some() { out.computed_from(&self.source()?) } else { out })
     }
 
     pub(crate) fn source(&self) -> Outcome<Source> {
@@ -74,7 +82,10 @@ impl Input {
             (Some(example), _) => {
                 Source::bytes(format!("{}.csv", example.name), example.csv()?.into())
             }
-            (None, path) => Source::path(path.map_or(Path::new("-"), PathBuf::as_path)),
+            (None, path) => {
+                let path = path.map_or(Path::new("-"), PathBuf::as_path);
+                self.opened.get_or_init(|| Source::path(path)).clone()
+            }
         })
     }
 
@@ -90,6 +101,7 @@ impl Input {
         options.positive = self.classes.positive.clone().or(usual);
         options.id.clone_from(&self.id);
         options.group.clone_from(&self.group);
+        options.group_copies = self.group_copies;
         options.categorical.clone_from(&self.categorical);
         options.labels = self.labels.as_ref().map(Source::path);
         options
@@ -112,10 +124,16 @@ impl Input {
         Ok(data)
     }
 
-    /// The data, and the bytes that work on it may take.
+    /// The data that models are to be fitted on, and the bytes that work on it may take.
     pub(crate) fn load(&self) -> Outcome<(Data, u64)> {
         let options = self.options();
-        Ok((self.read(&self.source()?, &options)?, options.max_memory))
+        let mut data = self.read(&self.source()?, &options)?;
+        if let Data::Table(loaded) = &mut data {
+            let gaps = loaded.gaps_notice();
+            notify(gaps.as_slice());
+            loaded.notices.extend(gaps);
+        }
+        Ok((data, options.max_memory))
     }
 }
 

@@ -10,11 +10,18 @@ use steelyard::formats::{
 #[command(next_help_heading = "Reading")]
 pub(crate) struct Reading {
     /// Columns to leave out, by name or by number from 1, with commas between
-    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    #[arg(long, value_name = "COLUMNS")]
     drop: Vec<String>,
     /// impute (from training rows), drop or error [default: impute]
     #[arg(long, value_name = "HOW")]
     missing: Option<Missing>,
+    /// The spellings of a missing value, with commas between, in place of the usual ones; an empty
+    /// cell always is one [default: NA, ?, NaN, null and the like]
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
+    na: Vec<String>,
+    /// Lines to skip at the top of a text file or a sheet
+    #[arg(long, value_name = "N")]
+    skip: Option<usize>,
     /// csv, tsv, arff, keel, libsvm, npy, xlsx or parquet [default: by content]
     #[arg(long)]
     format: Option<Format>,
@@ -43,6 +50,9 @@ impl Reading {
         let mut options = ReadOptions::default();
         options.drop.clone_from(&self.drop);
         options.missing = self.missing.unwrap_or_default();
+        let spellings = self.na.iter().flat_map(|list| list.split(',')).map(str::to_owned);
+        options.na = (!self.na.is_empty()).then(|| spellings.collect());
+        options.skip = self.skip.unwrap_or(0);
         options.format = self.format;
         options.delimiter = self.delimiter;
         options.header = self.header;

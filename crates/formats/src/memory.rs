@@ -1,5 +1,6 @@
 //! How much memory there is, and refusing before it runs out.
 
+use steelyard_data::OverBudget;
 use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::error::{Error, Place, Result, quoted};
@@ -42,12 +43,6 @@ pub fn parse_size(text: &str) -> Result<u64> {
     })
 }
 
-fn in_units(bytes: f64) -> String {
-    let units = ["bytes", "KiB", "MiB", "GiB", "TiB"];
-    let power = (bytes.max(1.0).log2() as usize / 10).min(units.len() - 1);
-    format!("{:.1} {}", bytes / 1024_f64.powi(power as i32), units[power])
-}
-
 /// The memory that reading one file may take.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Budget<'a> {
@@ -58,15 +53,10 @@ pub(crate) struct Budget<'a> {
 impl Budget<'_> {
     /// Refuses a need beyond the limit. Needs are floats, so that no claimed size can overflow.
     pub(crate) fn check(self, bytes: f64, what: impl FnOnce() -> String) -> Result<()> {
-        if bytes <= self.limit as f64 {
-            return Ok(());
-        }
-        Err(Place::file(self.file).too_large(format!(
-            "{} would take {} of memory, and the limit is {}; use fewer rows or columns, or raise --max-memory",
-            what(),
-            in_units(bytes),
-            in_units(self.limit as f64),
-        )))
+        OverBudget::check(bytes, self.limit, what).map_err(|excess| {
+            let problem = format!("{excess}; use fewer rows or columns, or raise --max-memory");
+            Place::file(self.file).too_large(problem)
+        })
     }
 
     /// Makes room for `more` items. It grows by a quarter, as doubling would waste address space.
@@ -78,7 +68,7 @@ impl Budget<'_> {
             let bytes = (items.len() as f64 + more as f64) * size_of::<T>() as f64;
             Place::file(self.file).too_large(format!(
                 "the system refused {} of memory; use fewer rows or columns",
-                in_units(bytes)
+                OverBudget::size(bytes)
             ))
         })
     }

@@ -55,6 +55,8 @@ pub struct ReadOptions {
     pub na: Option<Vec<String>>,
     /// Lines to skip at the top of a text file or a sheet, but not of a file of labels.
     pub skip: usize,
+    /// Whether rows with the same features, or objects at no distance, are put in one group.
+    pub group_copies: bool,
 }
 
 impl Default for ReadOptions {
@@ -80,6 +82,7 @@ impl Default for ReadOptions {
             keep: Vec::new(),
             na: None,
             skip: 0,
+            group_copies: false,
         }
     }
 }

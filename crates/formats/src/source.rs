@@ -4,6 +4,7 @@ use std::fmt;
 use std::fs::{File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::SystemTime;
 
@@ -48,6 +49,7 @@ pub(crate) struct OpenFile {
     file: Mutex<File>,
     /// As it was when it was opened.
     stamp: Stamp,
+    is_mapped: AtomicBool,
     place: Place,
 }
 
@@ -82,16 +84,18 @@ impl Source {
         &self.name
     }
 
-    /// Checks that the file has not been written to since it was first read. Readers do this
-    /// themselves; call it after working on a matrix that is mapped from its file.
-    ///
-    /// # Errors
-    /// If it has changed.
-    pub fn check_unchanged(&self) -> Result<()> {
+    /// Checks that the file has not been written to since it was first read.
+    pub(crate) fn check_unchanged(&self) -> Result<()> {
         let Content::Path(_, opened) = &self.content else { return Ok(()) };
         let Some(opened) = opened.get() else { return Ok(()) };
         let file = opened.file.lock().unwrap_or_else(PoisonError::into_inner);
         opened.check_unchanged(&file).map_err(|cause| self.unreadable(cause))
+    }
+
+    /// Whether the file has been mapped, so that what was read from it changes with it.
+    pub(crate) fn is_mapped(&self) -> bool {
+        let Content::Path(_, opened) = &self.content else { return false };
+        opened.get().is_some_and(|file| file.is_mapped.load(Ordering::Relaxed))
     }
 
     /// The file's stamp when it was opened; none for bytes in memory.
@@ -147,6 +151,7 @@ impl Source {
             Content::Bytes(bytes) => return Ok(Arc::new(Held(bytes.clone()))),
             Content::Path(path, opened) => self.file(path, opened)?,
         };
+        file.is_mapped.store(true, Ordering::Relaxed);
         let file = file.file.lock().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: the map is only read, and every bit pattern is a valid byte. It is sound unless
         // another process changes the file meanwhile, which no program that maps files can
@@ -175,7 +180,12 @@ impl Source {
             if kind.is_file() { file } else { self.spool(file)? }
         };
         let stamp = Stamp::of(&file.metadata().map_err(|cause| self.unreadable(cause))?);
-        let file = OpenFile { file: Mutex::new(file), stamp, place: self.place() };
+        let file = OpenFile {
+            file: Mutex::new(file),
+            stamp,
+            is_mapped: false.into(),
+            place: self.place(),
+        };
         Ok(opened.get_or_init(|| Arc::new(file)).clone())
     }
 

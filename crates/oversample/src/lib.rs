@@ -19,6 +19,7 @@ mod copies;
 mod error;
 mod smote;
 mod synthesis;
+mod whole;
 
 pub use copies::copies;
 pub use error::Error;
@@ -26,3 +27,4 @@ pub use smote::{Smote, Variant};
 pub use steelyard_data as data;
 pub use steelyard_dissimilarity as dissimilarity;
 pub use synthesis::{Parents, Synthesis};
+pub use whole::round_whole_columns;

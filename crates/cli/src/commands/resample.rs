@@ -6,6 +6,7 @@ use steelyard::experiment::{Method, Resampled, resample};
 use steelyard::formats::{
     LoadedMatrix, NewRow, Output, write_matrix, write_matrix_labels, write_resampled,
 };
+use steelyard::oversample::round_whole_columns;
 
 use crate::failure::{Failure, Outcome};
 use crate::flags::Geometry;
@@ -46,9 +47,13 @@ impl Resample {
         let (source, options) = (self.input.source()?, self.input.options());
         let data = self.input.read(&source, &options)?;
         let (problem, working) = (data.problem()?, progress("resampling"));
-        let result = resample(&problem, &self.method, &self.geometry.settings(options.max_memory))?;
+        let mut result =
+            resample(&problem, &self.method, &self.geometry.settings(options.max_memory))?;
         drop(working);
         notify(&result.notices);
+        if let Data::Table(loaded) = &data {
+            round_whole_columns(&mut result.synthetic, loaded.dataset.table());
+        }
 
         let listed = || result.kept.iter().chain(&result.copies).copied();
         match &data {

@@ -82,7 +82,7 @@ impl Scan {
     pub(crate) fn check_room(&self, rows: usize) -> Result<()> {
         let word_bytes: usize = self.words.iter().map(Words::bytes).sum();
         self.request.budget().check(rows as f64 * self.row_bytes() + word_bytes as f64, || {
-            format!("its first {rows} rows of {} features", self.width)
+            format!("reading its first {rows} rows of {} features", self.width)
         })
     }
 
@@ -90,7 +90,7 @@ impl Scan {
     pub(crate) fn expect_rows(&mut self, rows: usize) -> Result<()> {
         let (budget, width) = (self.request.budget(), self.width);
         budget.check(rows as f64 * self.row_bytes(), || {
-            format!("its {rows} rows of {width} features")
+            format!("reading its {rows} rows of {width} features")
         })?;
         // Asking first turns the system's refusal into an error.
         budget.reserve(&mut Vec::<f64>::new(), rows * width)?;
@@ -211,16 +211,13 @@ impl Scan {
         self.text_bytes += part.text_bytes;
         let (rows, width) = (self.rows, self.width);
         let row_bytes = self.row_bytes();
-        let word_bytes: usize = self.words.iter().map(Words::bytes).sum();
-        budget.check(rows as f64 * row_bytes + word_bytes as f64, || {
-            format!("its first {rows} rows of {width} features")
-        })?;
+        self.check_room(rows)?;
         let growth = length.map_or(1.0, |length| length as f64 / self.text_bytes.max(1) as f64);
         let likely_rows = rows as f64 * growth.max(1.0);
         // Later rows may be longer than the first, so only a clear excess is refused early.
         if likely_rows * row_bytes > 2.0 * budget.limit as f64 {
             budget.check(likely_rows * row_bytes, || {
-                format!("its roughly {likely_rows:.0} rows of {width} features")
+                format!("reading its roughly {likely_rows:.0} rows of {width} features")
             })?;
         }
         if self.numbers.is_empty() && growth > 1.0 {

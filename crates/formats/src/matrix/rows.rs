@@ -116,7 +116,7 @@ pub(super) fn of_text(
                 (all.lines.len() + part.lines.len(), all.values.len() + part.values.len());
             let bytes = values * size_of::<f64>() + lines * 2 * size_of::<Line>();
             budget.check(bytes as f64, || {
-                format!("as text (a .npy file needs none), its first {lines} rows")
+                format!("reading its first {lines} rows as text (a .npy file is mapped instead)")
             })?;
             budget.reserve(&mut all.values, part.values.len())?;
             budget.reserve(&mut all.lines, part.lines.len())?;

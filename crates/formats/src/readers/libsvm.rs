@@ -119,7 +119,7 @@ pub(crate) fn layout(
     if expected.is_empty() {
         let budget = Budget { file: text.source.name(), limit: options.max_memory };
         budget.check(all.rows as f64 * last as f64 * size_of::<f64>() as f64, || {
-            format!("with the zeros filled in, its {} rows of {last} features", all.rows)
+            format!("filling in the zeros of its {} rows of {last} features", all.rows)
         })?;
     }
     // A model with names of its own can only be matched by position.

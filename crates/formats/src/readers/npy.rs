@@ -238,7 +238,7 @@ impl Array {
         } else {
             let (count, mut values) = (rows * columns, Vec::new());
             budget.check(count as f64 * 8.0, || {
-                format!("converted to floats, its {objects} objects")
+                format!("converting its {objects} objects to floats")
             })?;
             budget.reserve(&mut values, count)?;
             values.extend(self.as_ref().chunks(header.size).map(|cell| self.number(cell)));

@@ -1,13 +1,15 @@
 //! Reading a whole table, with or without its classes.
 
-use steelyard_data::{Dataset, Table};
+use steelyard_data::{Dataset, MatrixView, Table};
 
 use super::annotations::Annotations;
 use super::classes::{Classes, LabelColumn};
 use super::columns::Roles;
 use super::features::Candidates;
+use super::gaps::filled_gaps;
 use super::labels::{Joined, LabelsFile};
-use super::suspects::warnings;
+use super::warnings::copies::{Copies, Ties};
+use super::warnings::{interpolated, sentinels, square, suspects};
 use crate::columns::scan::Scan;
 use crate::columns::words::Words;
 use crate::error::{Error, Result};
@@ -146,6 +148,11 @@ impl Loaded {
         self.origin.file.line_of(*self.file_rows.get(row)?)
     }
 
+    /// A notice of the columns that have missing cells, for callers that fit a model to them.
+    pub fn gaps_notice(&self) -> Option<String> {
+        filled_gaps(self.dataset.table())
+    }
+
     pub(crate) fn new(opened: Opened, joined: Joined, parts: Parts) -> Result<Self> {
         let Opened { file, roles, notices, max_memory, .. } = opened;
         let Parts { table, features, numberings, classes, rows, rows_in_file } = parts;
@@ -197,16 +204,45 @@ fn open(source: &Source, options: &ReadOptions) -> Result<Opened> {
 
 /// The error for a square matrix whose last column was taken for labels.
 fn as_matrix_fault(file: &TableFile, scan: &Scan) -> Option<Error> {
-    // The matrix may follow a column of names, and lacks its last column.
-    let offset = (scan.width + 1).checked_sub(scan.rows).filter(|&offset| offset <= 1)?;
-    let entry = |row: usize, column: usize| scan.numbers[row * scan.width + offset + column];
-    let is_zero_on_diagonal = (0..scan.rows - 1).all(|row| entry(row, row).abs() < 1e-6);
-    let is_symmetric = (0..scan.rows - 1).all(|row| entry(row, 0) == entry(0, row));
-    (scan.rows > 3 && (is_zero_on_diagonal || is_symmetric)).then(|| {
-        file.place().ambiguous(
-            "it looks like a square matrix of dissimilarities, not a table with a column of classes; give it with --matrix, and its classes with --labels",
-        )
-    })
+    let cells = MatrixView::new(&scan.numbers, scan.rows, scan.width).ok()?;
+    square::is_square_matrix(cells)
+        .then(|| file.place().ambiguous(format!("it {}", square::FINDING)))
+}
+
+/// The warnings that need no more than a table's columns. `rows` and `fields` are their places in
+/// the file.
+fn column_warnings(
+    file: &TableFile,
+    table: &Table,
+    rows: &[usize],
+    fields: &[usize],
+    classes: Option<&Classes>,
+) -> Vec<String> {
+    let mut warnings = suspects::warnings(file, table, fields, classes);
+    warnings.extend(sentinels::warnings(file, table, rows, fields));
+    if square::is_square_matrix(table.cells()) {
+        warnings.push(format!("{} {}", file.name(), square::FINDING));
+    }
+    warnings
+}
+
+/// Warns of rows that were made from others or, if that is asked, groups the copies.
+fn check_rows(mut loaded: Loaded, options: &ReadOptions) -> Result<Loaded> {
+    let (dataset, table) = (&loaded.dataset, loaded.dataset.table());
+    let is_ours = loaded.ids.iter().flatten().any(|id| id == "synthetic-1");
+    let synthetic = is_ours.then(|| interpolated::describe("rows have IDs such as 'synthetic-1'"));
+    loaded.notices.extend(interpolated::warning(table, dataset.labels()).or(synthetic));
+    let copies = Copies::in_table(table.cells());
+    if !options.group_copies {
+        let ties = Ties { groups: dataset.groups(), times: loaded.times.as_deref() };
+        let name = |row| format!("line {}", loaded.line_of(row).unwrap_or_default());
+        let warning = copies.warning(dataset.labels(), ties, name);
+        loaded.notices.extend(warning);
+    } else if let Some((groups, notice)) = copies.grouped(table.rows(), dataset.groups()) {
+        loaded.dataset = loaded.dataset.with_groups(groups)?;
+        loaded.notices.push(notice);
+    }
+    Ok(loaded)
 }
 
 fn selected(mut words: Words, rows: &[usize]) -> Vec<String> {
@@ -237,8 +273,9 @@ pub fn read_dataset(source: &Source, options: &ReadOptions) -> Result<Loaded> {
         classes.map_err(|error| as_matrix_fault(&file, &candidates.scan).unwrap_or(error))?;
     let numberings = std::mem::take(&mut candidates.numberings);
     let (table, features) = candidates.into_table(&rows)?;
-    notices.extend(warnings(&file, &table, &features, Some(&classes)));
-    Loaded::new(opened, joined, Parts { table, features, numberings, classes, rows, rows_in_file })
+    notices.extend(column_warnings(&file, &table, &rows, &features, Some(&classes)));
+    let parts = Parts { table, features, numberings, classes, rows, rows_in_file };
+    check_rows(Loaded::new(opened, joined, parts)?, options)
 }
 
 /// Reads a table's features as [`read_dataset`] does, leaving out the label column unread.
@@ -252,6 +289,6 @@ pub fn read_features(source: &Source, options: &ReadOptions) -> Result<Features>
     let rows = candidates.complete_rows(all, options.missing, &mut notices)?;
     let ids = candidates.id.take().map(|(_, words)| selected(words, &rows));
     let (table, fields) = candidates.into_table(&rows)?;
-    notices.extend(warnings(&file, &table, &fields, None));
+    notices.extend(column_warnings(&file, &table, &rows, &fields, None));
     Ok(Features { table, ids, notices })
 }

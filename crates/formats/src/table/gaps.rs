@@ -1,4 +1,6 @@
-//! Notices about spellings that may be gaps or real values.
+//! Notices about gaps, and about spellings that may be gaps or real values.
+
+use steelyard_data::Table;
 
 use super::columns::as_subject;
 use crate::columns::cell::Meaning;
@@ -6,6 +8,24 @@ use crate::columns::scan::Scan;
 use crate::columns::words::Words;
 use crate::error::{counted, listed, quoted};
 use crate::readers::file::TableFile;
+
+/// A notice of the columns that have missing cells, with their counts.
+pub(super) fn filled_gaps(table: &Table) -> Option<String> {
+    if table.missing() == 0 {
+        return None;
+    }
+    let mut counts = vec![0; table.columns().len()];
+    for row in table.cells().values().chunks_exact(counts.len()) {
+        counts.iter_mut().zip(row).for_each(|(count, cell)| *count += usize::from(cell.is_nan()));
+    }
+    let columns = table.columns().iter().zip(counts).filter(|(_, count)| *count > 0);
+    let columns = columns
+        .map(|(column, count)| format!("{} ({})", quoted(column.name()), counted(count, "row")));
+    Some(format!(
+        "missing values in {} are filled in from the training rows, for models that need that; --missing drop leaves such rows out",
+        listed(columns)
+    ))
+}
 
 /// The doubtful spellings of a table, each with its column and count.
 #[derive(Debug, Clone, Default)]

@@ -1,10 +1,12 @@
 //! Labels that come in a file of their own, and joining them to objects.
 
+use std::slice::from_ref;
+
 use foldhash::HashSet;
 
 use super::annotations::Annotations;
 use super::classes::LabelColumn;
-use super::columns::{Names, Roles, as_subject};
+use super::columns::{Names, Roles, as_argument, as_subject};
 use crate::columns::layout::Kind;
 use crate::columns::request::Reading;
 use crate::columns::scan::Scan;
@@ -12,6 +14,7 @@ use crate::columns::words::Words;
 use crate::error::{Result, counted, listed, quoted};
 use crate::readers::file::TableFile;
 use crate::readers::header::is_numbering;
+use crate::text::number::is_number;
 use crate::text::spelling::is_id_name;
 use crate::{ReadOptions, Source};
 
@@ -35,6 +38,12 @@ pub(crate) fn is_row_names(file: &TableFile, field: usize) -> bool {
     let column = &file.layout.fields[field];
     let is_unnamed = || !column.named && column.kind != Kind::SeemsBlank && file.layout.has_names();
     field == 0 && (column.name == "__index_level_0__" || is_unnamed())
+}
+
+/// Whether names are the `0`, `1`, `2` of pandas or the `V1`, `V2` of R, which are no IDs. Those
+/// from 1 may be.
+fn is_made_up(names: &[String]) -> bool {
+    is_numbering(names) && names.first().is_some_and(|first| first != "1")
 }
 
 impl LabelsFile {
@@ -68,7 +77,10 @@ impl LabelsFile {
             |name: &String| table.layout.has_names() && matches!(names.named(name), Ok(Some(_)));
         let own = |name: &Option<String>| name.clone().filter(is_own);
         let other = |name: &Option<String>| name.clone().filter(|name| !is_own(name));
+        let (own_drops, other_drops) =
+            options.drop.iter().cloned().partition(|list| names.find_all(from_ref(list)).is_ok());
         let ours = ReadOptions {
+            drop: own_drops,
             label: None,
             group: None,
             id: own(&options.id),
@@ -77,7 +89,7 @@ impl LabelsFile {
             ..options.clone()
         };
         let mut theirs = ReadOptions {
-            drop: Vec::new(),
+            drop: other_drops,
             categorical: Vec::new(),
             id: other(&options.id),
             time: other(&options.time),
@@ -96,10 +108,11 @@ impl LabelsFile {
             }
             let theirs = if is_row_names(table, field) {
                 is_row_names(&labels.file, 0).then_some(0)?
-            } else if roles.id.is_some() || column.is_index || is_id_name(&column.name) {
-                their_names.named(&column.name).ok().flatten().filter(|_| column.named)?
             } else {
-                return None;
+                let theirs =
+                    their_names.named(&column.name).ok().flatten().filter(|_| column.named)?;
+                let is_id = roles.id.is_some() || column.is_index || is_id_name(&column.name);
+                (is_id || labels.could_be_key(theirs)).then_some(theirs)?
             };
             (labels.roles.id == Some(theirs) || labels.roles.is_free(theirs))
                 .then_some((field, theirs))
@@ -109,6 +122,19 @@ impl LabelsFile {
             labels.roles.id.get_or_insert(theirs);
         }
         Ok((labels, roles))
+    }
+
+    /// Whether a column that the table has too could name its rows: it has no value twice, and
+    /// comes first or holds no measurements.
+    fn could_be_key(&self, field: usize) -> bool {
+        if self.file.layout.fields.len() < 2 || !self.roles.is_free(field) {
+            return false;
+        }
+        let spellings = || self.scan.words(field).spellings();
+        let is_fraction = |text: &str| is_number(text) && text.contains(['.', ',']);
+        let is_alone = self.file.layout.fields.len() == 2;
+        spellings().len() == self.scan.rows
+            && ((field == 0 && is_alone) || !spellings().any(is_fraction))
     }
 
     /// Whether it has a column of these names.
@@ -154,9 +180,13 @@ impl LabelsFile {
     ) -> Result<Vec<Option<usize>>> {
         let (file, rows) = (&self.file, self.scan.rows);
         if rows == objects {
-            if names.is_some_and(|names| !is_numbering(names)) {
-                notices
-                    .push(format!("{} has no IDs, so its labels are taken in order", file.name()));
+            let name = file.name();
+            if self.roles.id.or_else(|| self.evident_ids()).is_some() {
+                notices.push(format!(
+                    "the objects have no IDs to match those in {name}, so its labels are taken in order"
+                ));
+            } else if names.is_some_and(|names| !is_numbering(names)) {
+                notices.push(format!("{name} has no IDs, so its labels are taken in order"));
             }
             return Ok((0..objects).map(Some).collect());
         }
@@ -191,7 +221,8 @@ impl LabelsFile {
 
     /// The column that holds the objects' names, or `None` if the file does not try to name them.
     fn key_column(&self, names: &[String]) -> Result<Option<usize>> {
-        let (width, rows) = (self.file.layout.fields.len(), self.scan.rows);
+        let fields = &self.file.layout.fields;
+        let (width, rows) = (fields.len(), self.scan.rows);
         let evident = self.roles.id.or_else(|| self.evident_ids());
         let mut best: Option<(usize, usize)> = None;
         for field in 0..width {
@@ -222,12 +253,14 @@ impl LabelsFile {
                 self.refuse_renumbering(field, found, names)?;
                 Ok(Some(field))
             }
-            // Objects that are only numbered have no IDs to disagree with words.
-            (None, Some(field)) if is_numbering(names) && self.file.layout.fields[field].kind == Kind::SeemsText => Ok(None),
+            (None, Some(field)) if is_made_up(names) && fields[field].kind == Kind::SeemsText => {
+                Ok(None)
+            }
             (None, Some(field)) => Err(self.file.column_place(field).invalid(format!(
-                "its IDs, such as {}, match none of the objects', such as {}; make them agree, name another column with --id, or remove the column to take the labels in order",
+                "its IDs, such as {}, match none of the objects', such as {}; make them agree, name another column with --id, or take the labels in order by leaving the column out with --drop {}",
                 quoted(self.scan.words(field).get(0)),
-                quoted(&names[0])
+                quoted(&names[0]),
+                as_argument(&self.file, field)
             ))),
             (None, None) => Ok(None),
         }

@@ -12,4 +12,4 @@ pub(crate) mod labels;
 pub(crate) mod results;
 pub(crate) mod selection;
 pub(crate) mod stream;
-mod suspects;
+pub(crate) mod warnings;

@@ -32,7 +32,6 @@ pub(crate) struct Dialect {
 pub(crate) struct OpenQuote;
 
 impl Dialect {
-    pub(crate) const CSV: Self = Self::csv(Delimiter::Comma);
     pub(crate) const ARFF: Self = Self { delimiter: Delimiter::Comma, quoting: Quoting::Arff };
     /// One in which each line is a record.
     pub(crate) const LINES: Self = Self { delimiter: Delimiter::Space, quoting: Quoting::Arff };

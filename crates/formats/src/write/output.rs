@@ -9,6 +9,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use same_file::Handle;
 
+use crate::Source;
 use crate::error::{Error, Result};
 
 const BUFFER: usize = 64 << 10;
@@ -21,6 +22,7 @@ const BUFFER: usize = 64 << 10;
 pub struct Output {
     path: Option<PathBuf>,
     inputs: Vec<PathBuf>,
+    matrix: Option<Source>,
     writer: BufWriter<Encoder>,
 }
 
@@ -61,15 +63,30 @@ impl Output {
         Ok(Self {
             path: path.map(Path::to_owned),
             inputs: inputs.iter().map(|input| input.to_path_buf()).collect(),
+            matrix: None,
             writer: BufWriter::with_capacity(BUFFER, encoder),
         })
+    }
+
+    /// Names the matrix that the output is computed from. One that is mapped is read for as long
+    /// as it is used, so [`finish`](Self::finish) refuses if its file has changed by then.
+    #[must_use]
+    pub fn computed_from(self, matrix: &Source) -> Self {
+        Self { matrix: Some(matrix.clone()), ..self }
     }
 
     /// Writes what is buffered and gives the file its name. Without this call, no file appears.
     ///
     /// # Errors
-    /// If the disk is full or the pipe is closed.
+    /// If the disk is full, the pipe is closed, or a mapped matrix has changed.
     pub fn finish(self) -> Result<()> {
+        if let Some(Err(change)) =
+            self.matrix.filter(Source::is_mapped).map(|m| m.check_unchanged())
+        {
+            // Dropping the writer whole would print what it holds.
+            drop(self.writer.into_parts());
+            return Err(change);
+        }
         let finish = || {
             let mut sink = match self.writer.into_inner().map_err(io::IntoInnerError::into_error)? {
                 Encoder::Plain(sink) => sink,

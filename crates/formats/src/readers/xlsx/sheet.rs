@@ -203,7 +203,7 @@ impl Sheet {
         let (height, budget) =
             (self.rows.len(), Budget { file: source.name(), limit: options.max_memory });
         budget.check(height as f64 * right as f64 * size_of::<Value>() as f64, || {
-            format!("its {height} rows of {right} columns")
+            format!("reading its {height} rows of {right} columns")
         })?;
         let area = |range: &Dimensions| {
             let columns =

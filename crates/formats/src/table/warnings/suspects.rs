@@ -3,9 +3,10 @@
 use foldhash::{HashMap, HashSet};
 use steelyard_data::Table;
 
-use super::classes::Classes;
-use super::columns::{as_argument, as_subject};
+use super::sample::MAX_WARNINGS;
 use crate::readers::file::TableFile;
+use crate::table::classes::Classes;
+use crate::table::columns::{as_argument, as_subject};
 use crate::text::spelling::{is_id_name, name_words};
 
 /// Fewer rows than this show no pattern.
@@ -14,11 +15,9 @@ const MIN_ROWS: usize = 20;
 const MIN_CLASS: usize = 5;
 /// The rows looked at to tell whether large numbers repeat.
 const SAMPLE: usize = 1000;
-/// More warnings than this would bury the rest of the output.
-const MAX_WARNINGS: usize = 10;
 
 /// One warning for each column that looks like an ID or a date, or gives the label away.
-pub(super) fn warnings(
+pub(crate) fn warnings(
     file: &TableFile,
     table: &Table,
     fields: &[usize],
@@ -69,14 +68,13 @@ fn looks_like_ids(name: &str, field: usize, values: impl Iterator<Item = f64> + 
     if sample.len() < MIN_ROWS {
         return sample.len() > 2 && is_id_name(name);
     }
-    let counts_rows = sample.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
+    let distinct = || sample.iter().map(|value| value.to_bits()).collect::<HashSet<_>>().len();
+    // The numbers may start again, as where the rows are sorted by class.
+    let rises = sample.windows(2).filter(|pair| pair[1] > pair[0]).count();
+    let is_rising = 10 * rises >= 9 * (sample.len() - 1) && distinct() == sample.len();
     // Serial numbers come first, are long, and seldom repeat.
-    let serial = || {
-        let distinct = sample.iter().map(|value| value.to_bits()).collect::<HashSet<_>>().len();
-        10 * distinct >= 9 * sample.len()
-    };
-    let long = field == 0 && sample.iter().all(|&value| value >= 1e4);
-    is_id_name(name) || counts_rows || (long && serial())
+    let is_long = field == 0 && sample.iter().all(|&value| value >= 1e4);
+    is_id_name(name) || is_rising || (is_long && 10 * distinct() >= 9 * sample.len())
 }
 
 /// Tells whether one column decides the class.

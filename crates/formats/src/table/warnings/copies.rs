@@ -1,0 +1,248 @@
+//! Rows that are repeated, so that a model would be tested on copies of its training rows.
+
+use std::hash::{BuildHasher, Hasher};
+
+use foldhash::HashMap;
+use foldhash::fast::FixedState;
+use rayon::prelude::*;
+use steelyard_data::{Labels, Matrix, MatrixView};
+use steelyard_dissimilarity::StoredMatrix;
+
+use super::sample::{rows_by_class, spread};
+use crate::error::{counted, quoted};
+
+/// The leading columns, which tell most rows apart without a look at the rest.
+const LEADING: usize = 8;
+/// Copies matter once a class has this many,
+const MIN_COPIES: usize = 5;
+/// and they are this share of it.
+const MIN_SHARE: f64 = 0.05;
+/// Equal rows are copies if there are this many times as many pairs of them as chance would give.
+const BEYOND_CHANCE: f64 = 10.0;
+/// In a matrix, which has no columns to judge chance by, this share of the distinct objects of a
+/// class must recur.
+const MIN_RECURRING: f64 = 1.0 / 3.0;
+/// The rows from which chance is judged.
+const SAMPLE: usize = 1000;
+
+/// The rows that have the same features as another.
+pub(crate) struct Copies<'a> {
+    /// Each set of equal rows, in the order of the rows.
+    sets: Vec<Vec<usize>>,
+    /// The features, unless the rows are a matrix's objects.
+    cells: Option<MatrixView<'a>>,
+}
+
+/// What already keeps rows on one side of a split.
+#[derive(Clone, Copy)]
+pub(crate) struct Ties<'a> {
+    pub(crate) groups: Option<&'a [usize]>,
+    pub(crate) times: Option<&'a [f64]>,
+}
+
+impl Ties<'_> {
+    fn hold(self, a: usize, b: usize) -> bool {
+        self.groups.is_some_and(|groups| groups[a] == groups[b])
+            || self.times.is_some_and(|times| times[a] == times[b])
+    }
+}
+
+/// The copies within one class.
+#[derive(Default)]
+struct Tally {
+    /// The distinct rows that recur.
+    recurring: usize,
+    /// The rows that repeat an earlier one,
+    repeats: usize,
+    /// and those of them that a split can part from it.
+    loose_repeats: usize,
+    /// The first of these, and the row that it repeats.
+    example: Option<(usize, usize)>,
+    pairs: f64,
+    /// The pairs of equal rows of which one is in the other class.
+    mixed_pairs: f64,
+}
+
+impl<'a> Copies<'a> {
+    pub(crate) fn in_table(cells: MatrixView<'a>) -> Self {
+        Self { sets: equal_rows(cells), cells: Some(cells) }
+    }
+
+    /// Objects are equal if nothing lies between them, and they are as far from some others.
+    pub(crate) fn in_matrix(matrix: &StoredMatrix) -> Self {
+        let landmarks: Vec<usize> = spread(matrix.objects(), LEADING).collect();
+        let entry = |object: usize, place: usize| matrix.get(landmarks[place], object);
+        let profiles = Matrix::from_fn(matrix.objects(), landmarks.len(), entry);
+        let mut sets = Vec::new();
+        for mut alike in equal_rows(profiles.view()) {
+            while let [first, _, ..] = alike[..] {
+                let is_equal =
+                    |other: &mut usize| *other == first || matrix.get(first, *other) == 0.0;
+                sets.push(alike.extract_if(.., is_equal).collect::<Vec<_>>());
+            }
+        }
+        sets.retain(|set| set.len() > 1);
+        Self { sets, cells: None }
+    }
+
+    /// Groups that keep copies together as well as the given `groups`, and a notice of that.
+    pub(crate) fn grouped(
+        &self,
+        rows: usize,
+        groups: Option<&[usize]>,
+    ) -> Option<(Vec<usize>, String)> {
+        if self.sets.is_empty() {
+            return None;
+        }
+        let group_of = |row: usize| groups.map_or(row, |groups| groups[row]);
+        // Each group points to one that it has been merged into, or to itself.
+        let mut merged: Vec<usize> = (0..rows).collect();
+        for set in &self.sets {
+            let first = root(&mut merged, group_of(set[0]));
+            for &row in set {
+                let other = root(&mut merged, group_of(row));
+                merged[other] = first;
+            }
+        }
+        let mut numbers = HashMap::default();
+        let number = |row: usize| {
+            let next = numbers.len();
+            *numbers.entry(root(&mut merged, group_of(row))).or_insert(next)
+        };
+        let groups = (0..rows).map(number).collect();
+        let repeats = counted(self.sets.iter().map(|set| set.len() - 1).sum(), "repeated row");
+        let notice = format!("grouped {repeats} with the rows that they repeat");
+        Some((groups, notice))
+    }
+
+    /// A warning, if a class has more copies than chance explains. `name` words a row's place.
+    pub(crate) fn warning(
+        &self,
+        labels: &Labels,
+        ties: Ties,
+        name: impl Fn(usize) -> String,
+    ) -> Option<String> {
+        if self.sets.is_empty() {
+            return None;
+        }
+        let suspects: Vec<(Vec<usize>, Tally)> = rows_by_class(labels.is_positive())
+            .into_iter()
+            .filter_map(|rows| Some((self.tally(labels, *rows.first()?, ties), rows)))
+            .filter(|(tally, rows)| self.is_suspect(tally, rows, labels.rows() - rows.len()))
+            .map(|(tally, rows)| (rows, tally))
+            .collect();
+        let (copy, original) = suspects.iter().filter_map(|(_, tally)| tally.example).min()?;
+        let repeats: usize = suspects.iter().map(|(_, tally)| tally.loose_repeats).sum();
+        let (among, cause) = match &suspects[..] {
+            [(rows, _)] => {
+                let class = quoted(labels.name(labels.is_positive()[copy]));
+                let among = format!("{} rows of class {class}", rows.len());
+                (among, ", as in a file that is already over-sampled")
+            }
+            _ => (format!("{} rows", labels.rows()), ""),
+        };
+        Some(format!(
+            "{repeats} of the {among} are copies of others ({} repeats {}){cause}; a model is then tested on rows that it was trained on and looks too good, so remove the copies, or keep them on one side of every split with --group-copies",
+            name(copy),
+            name(original)
+        ))
+    }
+
+    /// Counts the copies in the class of the row `member`.
+    fn tally(&self, labels: &Labels, member: usize, ties: Ties) -> Tally {
+        let is_positive = labels.is_positive();
+        let mut tally = Tally::default();
+        for set in &self.sets {
+            let in_class = |row: &usize| is_positive[*row] == is_positive[member];
+            let own: Vec<usize> = set.iter().copied().filter(in_class).collect();
+            tally.mixed_pairs += own.len() as f64 * (set.len() - own.len()) as f64;
+            let [first, repeats @ ..] = &own[..] else { continue };
+            tally.recurring += usize::from(!repeats.is_empty());
+            tally.repeats += repeats.len();
+            tally.pairs += pairs_among(own.len());
+            for &row in repeats.iter().filter(|&&row| !ties.hold(*first, row)) {
+                tally.loose_repeats += 1;
+                tally.example.get_or_insert((row, *first));
+            }
+        }
+        tally
+    }
+
+    /// `rows` are the tally's class, and `others` counts the other class.
+    fn is_suspect(&self, tally: &Tally, rows: &[usize], others: usize) -> bool {
+        let size = rows.len() as f64;
+        // One row that recurs, such as all zeros, is a common case and no sign of copying.
+        if tally.recurring < 2
+            || tally.loose_repeats < MIN_COPIES
+            || (tally.loose_repeats as f64) < MIN_SHARE * size
+        {
+            return false;
+        }
+        // Copying never crosses classes, so equal rows of two classes show what chance does.
+        let across_classes = tally.mixed_pairs / (size * others as f64);
+        let chance = match self.cells {
+            Some(cells) => chance_of_equality(cells, rows).max(across_classes),
+            None if tally.recurring as f64 >= MIN_RECURRING * (size - tally.repeats as f64) => {
+                across_classes
+            }
+            None => return false,
+        };
+        tally.pairs > BEYOND_CHANCE * chance * pairs_among(rows.len())
+    }
+}
+
+fn pairs_among(count: usize) -> f64 {
+    count as f64 * (count as f64 - 1.0) / 2.0
+}
+
+/// The group that `group` has been merged into. The path to it is shortened on the way.
+fn root(merged: &mut [usize], mut group: usize) -> usize {
+    while merged[group] != group {
+        merged[group] = merged[merged[group]];
+        group = merged[group];
+    }
+    group
+}
+
+/// The chance that two of `rows` are equal, if the columns are independent.
+fn chance_of_equality(cells: MatrixView, rows: &[usize]) -> f64 {
+    let sample = spread(rows.len(), SAMPLE);
+    let in_column = |slot: usize| {
+        let mut values: Vec<u64> =
+            sample.clone().map(|at| bits(cells.row(rows[at])[slot])).collect();
+        values.sort_unstable();
+        let equal: f64 = values.chunk_by(|a, b| a == b).map(|run| pairs_among(run.len())).sum();
+        equal / pairs_among(values.len())
+    };
+    (0..cells.columns()).map(in_column).product()
+}
+
+/// The same for both zeros, and for every gap.
+fn bits(value: f64) -> u64 {
+    if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() }
+}
+
+fn equal_rows(cells: MatrixView) -> Vec<Vec<usize>> {
+    let alike = |rows: Vec<usize>, columns: usize| {
+        let keyed = |row: usize| {
+            let mut hasher = FixedState::default().build_hasher();
+            cells.row(row).iter().take(columns).for_each(|&value| hasher.write_u64(bits(value)));
+            (hasher.finish(), row)
+        };
+        let mut keys: Vec<(u64, usize)> = rows.into_par_iter().map(keyed).collect();
+        keys.par_sort_unstable();
+        let runs = keys.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() > 1);
+        runs.map(|run| run.iter().map(|&(_, row)| row).collect()).collect::<Vec<Vec<usize>>>()
+    };
+    let candidates = alike((0..cells.rows()).collect(), LEADING).concat();
+    let mut sets = alike(candidates, cells.columns());
+    // Equal hashes do not prove equal rows.
+    let row_bits = |row: usize| cells.row(row).iter().copied().map(bits);
+    for set in &mut sets {
+        let first = set[0];
+        set.retain(|&row| row_bits(row).eq(row_bits(first)));
+    }
+    sets.retain(|set| set.len() > 1);
+    sets.sort_unstable();
+    sets
+}
