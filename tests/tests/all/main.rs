@@ -3,6 +3,7 @@
 mod cases;
 mod compare;
 mod docs;
+mod faults;
 mod layering;
 mod leaks;
 mod limits;

@@ -100,6 +100,8 @@ fn find_top(
         let recurs =
             || rows.iter().any(|r| r.filled().count() > 1 && r.cell(last) == row.cell(last));
         let lone = row.filled().count() == 1 && used.len() > 1 && (last == 0 || !recurs());
+        // One column with row names, as pandas writes a series, has a single name.
+        let lone = lone && !(width == 2 && last == 1);
         let sentence = row.width() != width && row.filled().all(is_word);
         (lone && row.filled().all(is_word)) || (sentence && options.header == Some(Header::No))
     };

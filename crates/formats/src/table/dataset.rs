@@ -9,7 +9,7 @@ use super::features::Candidates;
 use super::gaps::filled_gaps;
 use super::labels::{Joined, LabelsFile};
 use super::warnings::copies::{Copies, Ties};
-use super::warnings::{interpolated, sentinels, square, suspects};
+use super::warnings::{interpolated, sentinels, square, suspects, totals};
 use crate::columns::scan::Scan;
 use crate::columns::words::Words;
 use crate::error::{Error, Result};
@@ -220,6 +220,7 @@ fn column_warnings(
 ) -> Vec<String> {
     let mut warnings = suspects::warnings(file, table, fields, classes);
     warnings.extend(sentinels::warnings(file, table, rows, fields));
+    warnings.extend(totals::warning(file, table, rows));
     if square::is_square_matrix(table.cells()) {
         warnings.push(format!("{} {}", file.name(), square::FINDING));
     }

@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 use std::io::Write;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -17,6 +18,9 @@ pub(crate) const TRIAL_CSV: &str =
 /// That table as [`shown`] gives it.
 pub(crate) const TRIAL: &str =
     "dose visits sex | 1.5 3 'f' well | 2.25 0 'm' ill | NaN 12 'f' well | -0.5 7 NaN well";
+/// The table on which `fixtures/make_typed.py` builds.
+#[cfg(any(feature = "parquet", feature = "xlsx"))]
+pub(crate) const DOSES: &str = "dose | 0.5 1 | 1.25 0 | 2 0 | 3.5 1 | 4 0 | 6.5 0";
 
 pub(crate) fn source(content: impl AsRef<[u8]>) -> Source {
     Source::bytes("input", content.as_ref().to_vec())
@@ -28,7 +32,9 @@ pub(crate) fn fixture(name: &str) -> Source {
 
 /// Options from flags, as in `--label 2 --header no`.
 pub(crate) fn options(flags: &str) -> ReadOptions {
-    let mut options = ReadOptions::default();
+    // The default asks the system for its memory, which is slow.
+    static DEFAULT: LazyLock<ReadOptions> = LazyLock::new(ReadOptions::default);
+    let mut options = DEFAULT.clone();
     for &[flag, value] in flags.split_whitespace().collect::<Vec<_>>().as_chunks().0 {
         match flag {
             "--label" => options.label = Some(value.into()),

@@ -8,7 +8,7 @@ use crate::common::*;
 fn sparse_rows_cannot_ask_for_any_amount_of_memory() {
     assert_refused(read("1 1:1\n0 4000000000:1\n", ""), &["line 2", "4000000000", "without gaps"]);
     let wide = "1 1:1\n0 1000000:1\n".repeat(500);
-    assert_refused(read(wide, "--max-memory 1G"), &["7.5 GiB", "--max-memory"]);
+    assert_refused(read(wide, "--max-memory 1G"), &["8.0 GB", "--max-memory"]);
 }
 
 #[test]
@@ -20,7 +20,7 @@ fn a_very_wide_table_needs_no_header() {
 #[test]
 fn a_table_beyond_max_memory_is_refused() {
     let text = "1.5,2.5,u\n3.5,4.5,v\n".repeat(50_000);
-    assert_refused(read(&text, "--max-memory 1M"), &["1.0 MiB", "--max-memory"]);
+    assert_refused(read(&text, "--max-memory 1M"), &["1.0 MB", "--max-memory"]);
     assert_eq!(read(&text, "--max-memory 8M").unwrap().file_rows.len(), 100_000);
 }
 
@@ -65,4 +65,14 @@ fn a_row_without_end_is_refused() {
 fn sizes_are_powers_of_1024() {
     assert_eq!(parse_size("1.5G").unwrap(), 3 << 29);
     assert_refused(parse_size("lots"), &["500M"]);
+}
+
+#[test]
+fn formats_that_are_not_read_are_named() {
+    for (name, format) in
+        [("arrays.npz", ".npz"), ("table.feather", "Feather"), ("table.ods", ".ods")]
+    {
+        let bytes = std::fs::read(fixture(&format!("typed/{name}")).name()).unwrap();
+        assert_refused(read(bytes, ""), &[format, "save"]);
+    }
 }

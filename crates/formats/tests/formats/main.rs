@@ -2,12 +2,17 @@
 
 mod annotations;
 mod arff;
+mod changes;
 mod common;
 mod delimited;
+mod gaps;
+mod joins;
 mod labelled;
+mod layers;
 mod libsvm;
 mod limits;
 mod matrices;
+mod matrix_forms;
 mod new_rows;
 mod npy;
 mod output;
@@ -16,5 +21,6 @@ mod parquet;
 mod published;
 mod resampled;
 mod round_trips;
+mod warnings;
 #[cfg(feature = "xlsx")]
 mod xlsx;

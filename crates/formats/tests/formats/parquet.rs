@@ -1,6 +1,6 @@
 //! Parquet files that pandas saved.
 
-use steelyard_formats::read_dataset;
+use steelyard_formats::{Error, Loaded, read_dataset};
 
 use crate::common::*;
 
@@ -37,4 +37,56 @@ fn parquet_is_resampled_as_parquet() {
     let bytes = rewritten(&fixture("trial-indexed.parquet"), "", &[], "out").unwrap();
     assert!(bytes.starts_with(b"PAR1"));
     assert_eq!(shown(&read(bytes, "").unwrap()), TRIAL);
+}
+
+fn typed(name: &str, flags: &str) -> Result<Loaded, Error> {
+    read_dataset(&fixture(&format!("typed/{name}")), &options(flags))
+}
+
+#[test]
+fn nulls_are_gaps_and_strings_are_text() {
+    let rows = "'NA' 0.5 1 | NaN NaN 0 | 'EU' NaN 0 | 'NA' 0.5 1 | NaN NaN 0 | 'EU' NaN 0";
+    assert_eq!(shown(&typed("polars.parquet", "").unwrap()), format!("region half | {rows}"));
+    assert_eq!(typed("string-na.parquet", "--na NA").unwrap().dataset.table().missing(), 2);
+}
+
+#[test]
+fn an_index_is_no_feature_before_or_after_writing() {
+    for name in ["named-index.parquet", "two-indexes.parquet"] {
+        assert_eq!(shown(&typed(name, "").unwrap()), DOSES);
+        let bytes = rewritten(&fixture(&format!("typed/{name}")), "", &[], "out").unwrap();
+        assert_eq!(shown(&read(bytes, "").unwrap()), DOSES);
+    }
+    let by_patient = typed("two-indexes.parquet", "--group patient").unwrap();
+    assert_eq!(by_patient.dataset.groups().unwrap(), [1, 1, 0, 0, 2, 2]);
+}
+
+#[test]
+fn an_interval_is_a_number_of_days() {
+    let loaded = typed("interval.parquet", "--drop dose").unwrap();
+    assert_eq!(shown(&loaded), DOSES.replace("dose", "stay"));
+}
+
+#[test]
+fn a_dropped_column_is_never_decoded() {
+    assert_refused(typed("one-brotli.parquet", ""), &["save it again"]);
+    assert_eq!(shown(&typed("one-brotli.parquet", "--drop note").unwrap()), DOSES);
+}
+
+#[test]
+fn a_folder_of_parts_is_one_table_with_its_partitions() {
+    assert_eq!(shown(&typed("parts", "--drop site").unwrap()), DOSES);
+    let loaded = typed("parts", "").unwrap();
+    assert_eq!(loaded.dataset.table().columns()[1].levels().unwrap(), ["north", "south east"]);
+}
+
+#[test]
+fn damage_anywhere_gives_a_table_or_an_error() {
+    let whole = include_bytes!("../fixtures/typed/interval.parquet");
+    let refusals = (0..whole.len()).filter(|&place| {
+        let mut damaged = whole.to_vec();
+        damaged[place] ^= 0x5f;
+        read(damaged, "--max-memory 1M").is_err_and(|error| error.is_bad_input())
+    });
+    assert!(refusals.count() > whole.len() / 4);
 }

@@ -33,3 +33,13 @@ fn a_workbook_is_resampled_as_csv() {
     let bytes = rewritten(&fixture("sheets.xlsx"), "", &[], "out").unwrap();
     assert_eq!(String::from_utf8(bytes).unwrap(), TRIAL_CSV);
 }
+
+#[test]
+fn stored_results_and_strings_keep_their_values() {
+    let typed = |name, flags| read_dataset(&fixture(&format!("typed/{name}")), &options(flags));
+    let twice = "twice | 1 1 | 2.5 0 | 4 0 | 7 1 | 8 0 | 13 0";
+    assert_eq!(shown(&typed("formula.xlsx", "--drop dose").unwrap()), twice);
+    assert_eq!(shown(&typed("formula-zero.xlsx", "--drop twice").unwrap()), DOSES);
+    let regions = typed("string-na.xlsx", "").unwrap();
+    assert_eq!(regions.dataset.table().columns()[1].levels().unwrap(), ["AS", "EU", "NA"]);
+}

@@ -15,8 +15,8 @@ use crate::error::{counted, quoted};
 const LEADING: usize = 8;
 /// Copies matter once a class has this many,
 const MIN_COPIES: usize = 5;
-/// and they are this share of it.
-const MIN_SHARE: f64 = 0.05;
+/// and they are this share of it. Honest tables often have a few in a hundred.
+const MIN_SHARE: f64 = 0.15;
 /// Equal rows are copies if there are this many times as many pairs of them as chance would give.
 const BEYOND_CHANCE: f64 = 10.0;
 /// In a matrix, which has no columns to judge chance by, this share of the distinct objects of a
@@ -137,7 +137,9 @@ impl<'a> Copies<'a> {
             [(rows, _)] => {
                 let class = quoted(labels.name(labels.is_positive()[copy]));
                 let among = format!("{} rows of class {class}", rows.len());
-                (among, ", as in a file that is already over-sampled")
+                // Over-sampling stops once the classes are equal.
+                let is_smaller = 2 * rows.len() <= labels.rows();
+                (among, if is_smaller { ", as in a file that is already over-sampled" } else { "" })
             }
             _ => (format!("{} rows", labels.rows()), ""),
         };

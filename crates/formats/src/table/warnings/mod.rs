@@ -6,3 +6,4 @@ pub(super) mod sample;
 pub(super) mod sentinels;
 pub(super) mod square;
 pub(super) mod suspects;
+pub(super) mod totals;

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use steelyard_data::Table;
 
 use super::sample::{MAX_WARNINGS, spread};
-use crate::error::counted;
+use crate::error::listed;
 use crate::readers::file::TableFile;
 use crate::table::columns::as_subject;
 use crate::text::number::number_text;
@@ -79,9 +79,7 @@ pub(crate) fn warnings(
         }
         if slots.len() > 1 {
             let others = slots[1..].iter().map(|&slot| as_subject(file, fields[slot]));
-            let shown: Vec<String> = others.take(MAX_WARNINGS).collect();
-            let count = counted(slots.len() - 1, "other");
-            places += &format!(" (so do {count}: {})", shown.join(", "));
+            places += &format!(" (it is also in {})", listed(others));
         }
         format!(
             "{column} holds {text} {places}, far from all its other values; if that stands for a missing value, add it to --na, as in --na NA,{text}, and else check the row"

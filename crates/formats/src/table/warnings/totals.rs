@@ -1,0 +1,39 @@
+//! Knowing a row of totals that holds values and no formulas, as in a sheet saved as CSV.
+
+use steelyard_data::Table;
+
+use crate::readers::file::TableFile;
+
+/// In a shorter table, the last row is a sum by chance.
+const MIN_ROWS: usize = 6;
+/// The numeric columns that are tried. One of them may hold IDs, and be no sum.
+const COLUMNS: usize = 3;
+/// The share by which a rounded total may be off.
+const TOLERANCE: f64 = 1e-4;
+
+/// A warning, if the last row is the sum of the others. `file_rows` are their places in the file.
+pub(crate) fn warning(file: &TableFile, table: &Table, file_rows: &[usize]) -> Option<String> {
+    let last = table.rows().checked_sub(1).filter(|_| table.rows() >= MIN_ROWS)?;
+    let cell = |row: usize, slot: usize| table.cells().row(row)[slot];
+    // A last row of 0 or 1 can be the sum of an indicator by chance.
+    let is_telling = |slot: &usize| {
+        let value = cell(last, *slot);
+        table.columns()[*slot].levels().is_none() && value.abs() > 0.0 && value != 1.0
+    };
+    let slots: Vec<usize> = (0..table.columns().len()).filter(is_telling).take(COLUMNS).collect();
+    let mut sums = vec![0.0; slots.len()];
+    for row in 0..last {
+        for (sum, &slot) in sums.iter_mut().zip(&slots) {
+            *sum += if cell(row, slot).is_nan() { 0.0 } else { cell(row, slot) };
+        }
+    }
+    let is_total = |&(sum, slot): &(f64, &usize)| (sum / cell(last, *slot) - 1.0).abs() < TOLERANCE;
+    let totals = sums.into_iter().zip(&slots).filter(is_total).count();
+    if 2 * totals <= slots.len() {
+        return None;
+    }
+    let line = file.line_of(file_rows[last])?;
+    Some(format!(
+        "line {line} holds the totals of the rows above it, and is used as a row; remove it"
+    ))
+}
