@@ -1,13 +1,14 @@
 """Writes the benchmarks' data: synthetic.py ROWS FEATURES SHARE FILE.
 
 Features are standard normal, and positives are shifted by 2.5 / sqrt(FEATURES) in each.
-FILE is a .csv or .npy table with the label last, or a .matrix.npy of distances.
+FILE is a .csv, .npy or .parquet table with the label last, or a .matrix.npy of distances.
 """
 
 import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from scipy.spatial.distance import cdist
 
 
@@ -26,6 +27,9 @@ def write(rows: int, features: int, share: float, path: Path) -> None:
         matrix.flush()
     elif path.suffix == ".npy":
         np.save(partial, np.column_stack([cells, labels]))
+    elif path.suffix == ".parquet":
+        frame = pd.DataFrame(cells).add_prefix("x").assign(label=labels.astype(int))
+        frame.to_parquet(partial)
     else:
         header = ",".join([f"x{column}" for column in range(features)] + ["class"])
         formats = ["%.6f"] * features + ["%d"]

@@ -34,7 +34,15 @@ pub(super) fn run(job: &str, file: &Path) -> Result<()> {
         return report(|| Ok(vec![threads().map(multiply).sum::<std::result::Result<f64, _>>()?]));
     }
     let (source, mut options) = (Source::path(file), ReadOptions::default());
-    options.label = Some(read_features(&source, &options)?.table.columns().len().to_string());
+    if file.extension().is_some_and(|extension| extension == "npy") {
+        options.label = Some(read_features(&source, &options)?.table.columns().len().to_string());
+    }
+    if job == "read" {
+        return report(|| {
+            let dataset = read_dataset(&Source::path(file), &options)?.dataset;
+            Ok(dataset.table().cells().row(dataset.table().rows() - 1).to_vec())
+        });
+    }
     let dataset = read_dataset(&source, &options)?.dataset;
     report(|| call(job, &dataset))
 }

@@ -28,6 +28,8 @@ enum Work {
     Selection { method: &'static str, size: Size, peer: &'static str },
     /// A call on data in memory, on both sides.
     Call { job: &'static str, size: Size },
+    /// A call that reads 1,000,000 x 50 from a file of this kind, on both sides.
+    Reading(&'static str),
 }
 
 const TALL: Size = Size(100_000, 32, 0.02);
@@ -119,6 +121,8 @@ fn contests() -> Vec<Contest> {
             Some(1e8 * 64.0),
             call("manhattan", Size(10_000, 64, 0.02)),
         ),
+        contest("Reading Parquet, 1,000,000 x 50", 0.5, exact, None, Work::Reading("parquet")),
+        contest("Reading npy, 1,000,000 x 50", 0.5, exact, None, Work::Reading("npy")),
     ]
 }
 
@@ -169,6 +173,11 @@ impl Work {
                 let run = fastest(&mut workshop.steelyard(&ours))?;
                 let answer = run.output.lines().flat_map(str::parse).collect();
                 [Entry { run, answer }, library(peer, size)?]
+            }
+            Self::Reading(kind) => {
+                let file = workshop.data(Size(1_000_000, 50, 0.02), kind)?;
+                let ours = Entry::reported(&mut workshop.call("read", &file)?)?;
+                [ours, Entry::reported(&mut workshop.python("reading.py", &file))?]
             }
             Self::Call { job, size } => {
                 let mut ours = workshop.call(job, &workshop.data(size, "npy")?)?;

@@ -194,10 +194,16 @@ impl LabelColumn {
         let gap_hint =
             if has_gap_word { ", or a spelling that means no label with --na" } else { "" };
         match (counts, asked) {
-            ([_], _) => refuse(format!(
-                "there is only one class, {}, and two are needed; check the rows, or name another column with --label",
-                all()
-            )),
+            ([_], _) => {
+                let mut problem = format!(
+                    "there is only one class, {}, and two are needed; check the rows, or name another column with --label",
+                    all()
+                );
+                let mut doubts = Vec::new();
+                self.doubts.clone().tell(&mut doubts);
+                doubts.iter().for_each(|doubt| problem.extend(["; ", doubt]));
+                refuse(problem)
+            }
             (_, Some(asked)) => {
                 if let Some(class) = self.class_named(asked.trim(), counts) {
                     return Ok(class);

@@ -98,8 +98,9 @@ pub(super) fn check_numbers_among_words(
     let numeric = numbers.len() + quantities;
     let (distinct, name) = (numbers.len() + others.len(), &file.layout.fields[field].name);
     let recur = distinct <= FEW_VALUES && cells(&numbers) + cells(&others) >= 2 * distinct;
+    let has_grades = others.iter().any(|&code| is_grade(words.spelling(code), counts[code]));
     let slip =
-        others.iter().copied().find(|&code| !is_grade(words.spelling(code), counts[code], name));
+        others.iter().copied().find(|&code| !has_grades || is_slip(words.spelling(code), name));
     let mostly_numbers =
         cells(&numbers) >= cells(&others) || numeric > FEW_NUMBERS.max(others.len() - quantities);
     if mostly_numbers && (slip.is_some() || !recur) {
@@ -128,10 +129,13 @@ fn has_few_values(values: impl Iterator<Item = f64>) -> bool {
     })
 }
 
-/// Whether a word can be a grade among numbers, as `3+` is, rather than a slip or a header.
-fn is_grade(word: &str, count: usize, column_name: &str) -> bool {
+/// Whether a word among numbers is a category: it recurs, or is a bound such as `3+`.
+fn is_grade(word: &str, count: usize) -> bool {
     let is_bound = word.ends_with('+') || word.starts_with(['<', '>', '≤', '≥']);
-    let is_slip =
-        is_number(word) || is_infinite(word) || word.starts_with('#') || word == column_name;
-    !is_slip && (count > 1 || (is_bound && is_quantity(word)))
+    count > 1 || (is_bound && is_quantity(word))
+}
+
+/// Whether a word is a number in another notation, a spreadsheet's error, or a repeated header.
+fn is_slip(word: &str, column_name: &str) -> bool {
+    is_number(word) || is_infinite(word) || word.starts_with('#') || word == column_name
 }

@@ -16,6 +16,7 @@ fn a_value_is_a_gap_only_as_the_file_or_the_user_says() {
     ]);
     assert_notice(&read(regions, "").unwrap().notices, &["'NA' in column 'region'", "--na"]);
     assert_notice(&read("x,class\nnone,a\n1,b\n2,a\n", "").unwrap().notices, &["'none'", "--na"]);
+    assert_refused(read("x,class\n1,NA\n2,EU\n3,EU\n", ""), &["one class", "'NA'", "--na"]);
     assert_refused(read("x,class\nNA,a\n1.5,b\n2.5,a\n", "--na -9"), &["line 2", "'NA'", "--na"]);
 }
 
@@ -40,6 +41,13 @@ fn a_few_recurring_values_that_are_not_all_numbers_are_categories() {
         assert_eq!(loaded.dataset.table().columns()[0].levels().map(<[_]>::len), Some(4));
         assert_notice(&loaded.notices, &["'x' is read as categories"]);
     }
+}
+
+#[test]
+fn a_rare_word_beside_a_recurring_one_is_a_category() {
+    let chromosomes = ["1", "2", "X", "1", "2", "X", "1", "2", "Y"].map(str::to_owned);
+    let loaded = read(column_of(chromosomes.into_iter()), "").unwrap();
+    assert_eq!(loaded.dataset.table().columns()[0].levels().unwrap(), ["1", "2", "X", "Y"]);
 }
 
 #[test]

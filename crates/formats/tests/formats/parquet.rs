@@ -62,6 +62,12 @@ fn an_index_is_no_feature_before_or_after_writing() {
 }
 
 #[test]
+fn numbers_that_pandas_calls_categories_are_categories() {
+    let loaded = typed("coded.parquet", "").unwrap();
+    assert_eq!(loaded.dataset.table().columns()[1].levels().unwrap(), ["3", "10", "20"]);
+}
+
+#[test]
 fn an_interval_is_a_number_of_days() {
     let loaded = typed("interval.parquet", "--drop dose").unwrap();
     assert_eq!(shown(&loaded), DOSES.replace("dose", "stay"));

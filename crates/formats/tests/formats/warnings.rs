@@ -48,6 +48,8 @@ fn honest_tables_get_no_warning() {
     let derived = changed(rows(200), |_, row| {
         (row[1], row[2], row[3]) = (1.8 * row[0] + 32.0, -row[0], 2.0 * row[0]);
     });
+    let derived_with_few_positives = derived[38..].to_vec();
+    assert_eq!(notices(&derived_with_few_positives, ""), [""; 0]);
     let heavy_tailed = changed(rows(200), |_, row| row[0] = (12.0 * row[0]).exp());
     let up_to_999 = changed(rows(200), |place, row| {
         row[0] = if place == 7 { 999.0 } else { (row[0] * 900.0).round() };

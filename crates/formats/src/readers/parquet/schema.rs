@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use parquet::basic::LogicalType;
+use serde_json::Value;
 
 use super::part::Part;
 use super::types::ValueType;
@@ -24,13 +25,26 @@ pub(super) enum Storage {
     Nested,
 }
 
-/// The columns that pandas stored its index in.
-fn index_columns(part: &Part) -> Option<HashSet<String>> {
-    let mut entries = part.metadata.file_metadata().key_value_metadata()?.iter();
-    let json = entries.find(|entry| entry.key == "pandas")?.value.as_ref()?;
-    let metadata: serde_json::Value = serde_json::from_str(json).ok()?;
-    let names = metadata["index_columns"].as_array()?.iter().filter_map(|name| name.as_str());
-    Some(names.map(str::to_owned).collect())
+/// What pandas says of the columns that it wrote.
+#[derive(Default)]
+struct Pandas {
+    index: HashSet<String>,
+    categorical: HashSet<String>,
+}
+
+impl Pandas {
+    fn of(part: &Part) -> Option<Self> {
+        let mut entries = part.metadata.file_metadata().key_value_metadata()?.iter();
+        let json = entries.find(|entry| entry.key == "pandas")?.value.as_ref()?;
+        let metadata: Value = serde_json::from_str(json).ok()?;
+        let items = |key: &str| metadata[key].as_array().into_iter().flatten();
+        let name = |value: &Value| value.as_str().map(str::to_owned);
+        let categorical = items("columns").filter(|column| column["pandas_type"] == "categorical");
+        Some(Self {
+            index: items("index_columns").filter_map(name).collect(),
+            categorical: categorical.filter_map(|column| name(&column["field_name"])).collect(),
+        })
+    }
 }
 
 /// One part's columns: an unnamed index, those of one value a row, partitions, and the rest.
@@ -41,18 +55,23 @@ fn columns(part: &Part) -> Vec<(Field, Storage)> {
     let nested =
         (0..leaves.len()).filter(|&leaf| ValueType::of(&leaves[leaf]) == ValueType::Nested);
     let nested: indexmap::IndexSet<String> = nested.map(top_name).collect();
-    let index = index_columns(part).unwrap_or_default();
+    let pandas = Pandas::of(part).unwrap_or_default();
     let mut columns = Vec::new();
     for (leaf, column) in
         leaves.iter().enumerate().filter(|(leaf, _)| !nested.contains(&top_name(*leaf)))
     {
         let (name, value_type) = (column.path().string(), ValueType::of(column));
-        let is_all_null = column.logical_type_ref() == Some(&LogicalType::Unknown);
-        let field = Field {
-            is_index: name == UNNAMED_INDEX || index.contains(&name),
-            stored_type: value_type.stored_type(),
-            ..Field::named(name, if is_all_null { Kind::SeemsNumeric } else { value_type.kind() })
+        let is_index = name == UNNAMED_INDEX || pandas.index.contains(&name);
+        let kind = match value_type.kind() {
+            // Such a column holds only nulls.
+            _ if column.logical_type_ref() == Some(&LogicalType::Unknown) => Kind::SeemsNumeric,
+            Kind::Whole | Kind::Numeric if !is_index && pandas.categorical.contains(&name) => {
+                Kind::Categories
+            }
+            kind => kind,
         };
+        let field =
+            Field { is_index, stored_type: value_type.stored_type(), ..Field::named(name, kind) };
         columns.push((field, Storage::Leaf(leaf)));
     }
     columns.sort_by_key(|(field, _)| field.name != UNNAMED_INDEX);
@@ -72,6 +91,7 @@ fn columns(part: &Part) -> Vec<(Field, Storage)> {
 fn common_kind(first: &Kind, second: &Kind) -> Kind {
     match (first, second) {
         (Kind::Nested, _) | (_, Kind::Nested) => Kind::Nested,
+        (Kind::Categories, _) | (_, Kind::Categories) => Kind::Categories,
         (Kind::SeemsText, _) | (_, Kind::SeemsText) => Kind::SeemsText,
         (Kind::SeemsNumeric, other) | (other, Kind::SeemsNumeric) => other.clone(),
         (Kind::Whole, Kind::Whole) => Kind::Whole,

@@ -25,7 +25,7 @@ const GRID_STEPS: u32 = 50;
 pub(crate) fn warning(table: &Table, labels: &Labels) -> Option<String> {
     let classes = rows_by_class(labels.is_positive());
     let found = classes.map(|rows| interpolated_probes(table, &rows));
-    // Columns that are computed from each other put the rows of both classes on lines.
+    // What puts the rows of both classes on lines is no over-sampling.
     let stands_out = |class: usize| found[class].len() >= 4 * found[1 - class].len().max(1);
     let class = (0..2).find(|&class| stands_out(class))?;
     let is_positive = labels.is_positive()[found[class][0]];
@@ -68,7 +68,8 @@ fn interpolated_probes(table: &Table, rows: &[usize]) -> Vec<usize> {
     let points: Vec<Point> = (0..rows.len()).map(point).collect();
     let is_interpolated = |place: &usize| {
         let near = offsets_of_nearest(&points, &points[*place]);
-        near.iter().enumerate().any(|(at, a)| near[..at].iter().any(|b| are_opposite(a, b)))
+        let has_opposite = |(at, a): (usize, &Point)| near[..at].iter().any(|b| are_opposite(a, b));
+        near.iter().enumerate().any(has_opposite) && !are_on_one_line(&near)
     };
     probes.clone().filter(is_interpolated).map(|place| rows[place]).collect()
 }
@@ -89,6 +90,14 @@ fn offsets_of_nearest(points: &[Point], centre: &Point) -> Vec<Point> {
         others.truncate(NEIGHBOURS);
     }
     others.into_iter().map(|(_, point)| offset(point)).collect()
+}
+
+/// Whether all the offsets point along one line, as where columns are computed from each other.
+fn are_on_one_line(offsets: &[Point]) -> bool {
+    offsets.windows(2).all(|pair| {
+        let product: f64 = pair[0].iter().zip(&pair[1]).map(|(a, b)| a * b).sum();
+        product.abs() > (1.0 - TOLERANCE) * length(&pair[0]) * length(&pair[1])
+    })
 }
 
 /// Whether the origin lies on the line from `a` to `b`, for another reason than a grid.
