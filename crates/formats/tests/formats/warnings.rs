@@ -167,7 +167,8 @@ fn a_square_matrix_is_told_from_a_table() {
 
 #[test]
 fn dates_that_are_left_out_suggest_time() {
-    let row = |day: usize| format!("2024-03-{day:02},{},{}\n", noise(day, 0), day % 3 == 0);
+    let row =
+        |day: usize| format!("2024-03-{day:02},{},{}\n", noise(day, 0), day.is_multiple_of(3));
     let text = "seen,x,class\n".to_owned() + &(1..=20).map(row).collect::<String>();
     assert_notice(&read(text, "").unwrap().notices, &["left out column 'seen'", "--time seen"]);
 }
