@@ -87,6 +87,15 @@ fn a_folder_of_parts_is_one_table_with_its_partitions() {
 }
 
 #[test]
+fn a_dictionary_that_claims_too_many_values_is_refused() {
+    let mut bytes = include_bytes!("../fixtures/typed/coded.parquet").to_vec();
+    // In the first page's header, the dictionary's count of 6 is stored doubled.
+    let header = bytes.windows(3).position(|part| part == [0x4c, 0x15, 12]).unwrap();
+    bytes[header + 2] = 126;
+    assert_refused(read(bytes, ""), &["more values than bytes"]);
+}
+
+#[test]
 fn damage_anywhere_gives_a_table_or_an_error() {
     let whole = include_bytes!("../fixtures/typed/interval.parquet");
     let refusals = (0..whole.len()).filter(|&place| {

@@ -8,6 +8,7 @@ use parquet::errors::ParquetError;
 use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::serialized_reader::SerializedPageReader;
 
+use super::pages::CheckedPages;
 use super::part::{Chunks, Decoded};
 use super::types::ValueType;
 use crate::columns::cell::Cell;
@@ -35,7 +36,7 @@ impl Decoder {
     ) -> Decoded<Self> {
         let column = chunk.column_descr_ptr();
         let (value_type, present) = (ValueType::of(&column), column.max_def_level());
-        let pages = SerializedPageReader::new(file.clone(), chunk, rows, None)?;
+        let pages = CheckedPages(SerializedPageReader::new(file.clone(), chunk, rows, None)?);
         Ok(Self { reader: get_column_reader(column, Box::new(pages)), value_type, present })
     }
 

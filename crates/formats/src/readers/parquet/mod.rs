@@ -1,6 +1,7 @@
 //! Parquet tables, in one file or in a folder of parts.
 
 mod column;
+mod pages;
 mod part;
 mod schema;
 mod types;
