@@ -5,6 +5,8 @@ use std::process::{Command, Output};
 use std::sync::LazyLock;
 
 use serde_json::Value;
+use steelyard::data::Dataset;
+use steelyard::simulate::{Normal, Population};
 use tempfile::TempDir;
 
 /// The top of the checkout.
@@ -127,4 +129,15 @@ pub fn one_feature(negatives: &[f64], positives: &[f64]) -> String {
         values.iter().map(|value| format!("{value},{class}\n")).collect()
     };
     format!("x,class\n{}{}", rows(negatives, "n"), rows(positives, "p"))
+}
+
+/// Standard normal columns, whose means among the positives are `shift`.
+pub fn shifted(shift: &[f64]) -> Population {
+    let normal = |means: &[f64]| Normal::diagonal(means, &vec![1.0; means.len()]).unwrap();
+    Population::new(normal(shift), normal(&vec![0.0; shift.len()])).unwrap()
+}
+
+/// Four columns that say nothing of the class.
+pub fn noise(positives: usize, negatives: usize, seed: u64) -> Dataset<'static> {
+    shifted(&[0.0; 4]).sample(positives, negatives, seed).unwrap()
 }

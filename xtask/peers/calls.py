@@ -4,6 +4,7 @@ Prints the seconds and an answer that Steelyard's is checked against, as JSON.
 """
 
 import json
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -41,6 +42,23 @@ def lda_direction(x: Array, y: Array) -> Array:
     return slopes / float(slopes[0])
 
 
+def boost(x: Array, y: Array) -> list[float]:
+    from lightgbm import LGBMClassifier
+
+    model = LGBMClassifier(
+        n_estimators=200,
+        num_leaves=16,
+        learning_rate=0.05,
+        subsample=0.7,
+        subsample_freq=1,
+        colsample_bytree=0.5,
+        reg_lambda=1,
+        n_jobs=os.cpu_count(),
+        verbose=-1,
+    )
+    return [model.fit(x, y).n_estimators_]
+
+
 JOBS: dict[str, Callable[[Array, Array], Any]] = {
     "wilson": lambda x, y: kept(EditedNearestNeighbours(kind_sel="mode", n_jobs=-1), x, y),
     "faiss": edit_with_faiss,
@@ -48,6 +66,7 @@ JOBS: dict[str, Callable[[Array, Array], Any]] = {
     "hart": lambda x, y: kept(CondensedNearestNeighbour(random_state=0), x, y),
     "smote": lambda x, y: [len(SMOTE(random_state=0).fit_resample(x, y)[0])],
     "lda": lda_direction,
+    "boost": boost,
     "auc": lambda x, y: [roc_auc_score(y, x[:, 0])],
     "manhattan": lambda x, _: pdist(x, "cityblock")[::9973].copy(),
 }

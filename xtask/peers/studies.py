@@ -1,4 +1,4 @@
-"""Runs a paper's loop on given splits: studies.py lda|selection FILE.csv POSITIVE TESTS.json.
+"""Runs a study on given splits: studies.py lda|selection|defaults FILE.csv POSITIVE TESTS.json.
 
 Prints, as JSON, the mean results of the arms in which nothing is random.
 """
@@ -31,6 +31,53 @@ def lda(x: Array, y: Array, train: Array, test: Array) -> Results:
         scores = LinearDiscriminantAnalysis(solver="lsqr").fit(*rows).decision_function(x[test])
         yield f"auc {name}", roc_auc_score(y[test], scores)
         yield f"error {name}", np.mean((scores > 0) != y[test])
+
+
+def defaults(x: Array, y: Array, train: Array, test: Array) -> Results:
+    """The fits of a default `compare`. Arms that only move the cut cost nothing more."""
+    from imblearn.over_sampling import SMOTE, RandomOverSampler
+    from imblearn.under_sampling import RandomUnderSampler
+    from lightgbm import LGBMClassifier
+    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+    from sklearn.linear_model import LogisticRegression, LogisticRegressionCV, RidgeClassifierCV
+    from sklearn.metrics import pairwise_distances, roc_auc_score
+    from sklearn.preprocessing import StandardScaler
+
+    x = StandardScaler().fit(x[train]).transform(x)
+    plain = x[train], y[train]
+    samplers = {"over": RandomOverSampler(), "under": RandomUnderSampler(), "smote": SMOTE()}
+    samples = {name: sampler.fit_resample(*plain) for name, sampler in samplers.items()}
+    scores = {}
+    for method, rows in {"none": plain, "weight": plain, **samples}.items():
+        weight, priors = ("balanced", [0.5, 0.5]) if method == "weight" else (None, None)
+        models: dict[str, Any] = {
+            "lda": LinearDiscriminantAnalysis(solver="lsqr", priors=priors),
+            "logistic": LogisticRegression(C=1e4, class_weight=weight),
+        }
+        if method in ["none", "weight"]:
+            models["l2"] = LogisticRegressionCV(scoring="neg_log_loss", class_weight=weight)
+        if method != "over":
+            models["boost"] = LGBMClassifier(
+                n_estimators=200,
+                learning_rate=0.025,
+                num_leaves=8,
+                min_child_samples=10,
+                reg_lambda=1,
+                subsample=0.7,
+                subsample_freq=1,
+                colsample_bytree=0.5,
+                class_weight=weight,
+                verbose=-1,
+            )
+        for name, model in models.items():
+            scores[f"{name} {method}"] = model.fit(*rows).decision_function(x[test])
+
+    apart = pairwise_distances(x, x[random.permutation(train)[:500]])
+    ridge = RidgeClassifierCV(np.logspace(-2, 5, 15), class_weight="balanced")
+    scores["ridge"] = ridge.fit(apart[train], y[train]).decision_function(apart[test])
+    scores["blend"] = scores["boost none"] + 2.5 * scores["ridge"]
+    for name, score in scores.items():
+        yield name, roc_auc_score(y[test], score)
 
 
 def wilson(apart: Array, y: Array, hard: bool) -> Array:
@@ -96,6 +143,7 @@ def main(job: str, path: str, positive: str, tests: str) -> None:
     x, y = table.iloc[:, :-1].to_numpy(float), (table.iloc[:, -1] == positive).to_numpy()
     study, checked = {
         "lda": (lda, ["auc none"]),
+        "defaults": (defaults, ["lda none"]),
         "selection": (selection, ["knn none", "knn wilson", "fisher none", "fisher wilson"]),
     }[job]
     results = defaultdict(list)

@@ -6,13 +6,14 @@ use steelyard::experiment::{Fitted, Method, Model, Pipeline, Prototype, Settings
 use steelyard::formats::Output;
 
 use crate::failure::Outcome;
-use crate::input::Data;
+use crate::input::{Data, Input};
 use crate::terminal::{notify, progress, tell, write_text};
 
 /// The most prototypes that are named on the terminal.
 const NAMED: usize = 12;
 
 pub(crate) fn fit(
+    input: &Input,
     data: &Data,
     model: &Model,
     method: &Method,
@@ -21,7 +22,11 @@ pub(crate) fn fit(
     let (problem, _working) = (data.problem()?, progress("fitting"));
     let fitted = Pipeline::new(model.clone(), method.clone(), settings).fit(&problem)?;
     Ok(match data {
-        Data::Table(loaded) => loaded.id_column.iter().fold(fitted, Fitted::with_id_column),
+        Data::Table(loaded) => {
+            let label = (!input.has_file_of_labels()).then_some(&loaded.label_column);
+            let fitted = label.into_iter().fold(fitted, Fitted::with_label_column);
+            loaded.id_column.iter().fold(fitted, Fitted::with_id_column)
+        }
         Data::Matrix(loaded) => fitted.within_matrix(&loaded.file_rows, loaded.objects_in_file)?,
     })
 }
@@ -41,8 +46,7 @@ pub(crate) fn save(fitted: &Fitted, data: &Data, out: Output, path: &Path) -> Ou
         shape.positive
     ));
     if let Some((prototypes, objects)) = fitted.prototypes() {
-        let name = |one: &Prototype| one.id.clone().unwrap_or_else(|| one.index.to_string());
-        let names = prototypes.iter().take(NAMED).map(name);
+        let names = prototypes.iter().take(NAMED).map(Prototype::name);
         let names: Vec<_> = names.chain((prototypes.len() > NAMED).then(|| "...".into())).collect();
         tell(&format!(
             "it needs each new object's dissimilarities to {} of the {objects} objects ({}); list them with: steelyard predict {file} --prototypes",

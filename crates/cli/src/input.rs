@@ -70,6 +70,14 @@ impl Input {
         self.example
     }
 
+    pub(crate) fn is_given(&self) -> bool {
+        self.file.is_some() || self.example.is_some() || self.matrix.is_some()
+    }
+
+    pub(crate) fn has_file_of_labels(&self) -> bool {
+        self.labels.is_some()
+    }
+
     /// Opens an output, which may be none of the input files, nor `also`.
     pub(crate) fn output(&self, path: Option<&Path>, also: Option<&Path>) -> Outcome<Output> {
         let files = [&self.file, &self.matrix, &self.labels].map(Option::as_deref);

@@ -1,5 +1,6 @@
 //! The `steelyard` command: flags and glue.
 
+mod background;
 mod commands;
 mod failure;
 mod fitting;
@@ -7,6 +8,7 @@ mod flags;
 mod input;
 mod reading;
 mod retype;
+mod saved_model;
 mod terminal;
 mod test_file;
 mod vocabulary;
@@ -18,7 +20,7 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use crate::commands::Command;
 use crate::failure::{Failure, Outcome};
 
-/// Classification with a rare class: should you rebalance, how, and at what cost?
+/// Classification with a rare class: should you rebalance, which model and cut, and how good?
 #[derive(Parser)]
 #[command(
     name = "steelyard",
@@ -27,7 +29,8 @@ use crate::failure::{Failure, Outcome};
     after_help = "\
 Examples:
   steelyard compare --example haberman
-  steelyard fit --example haberman --model lda --method threshold --out model.json
+  steelyard compare --example haberman --aim recall=0.9 --save model.json
+  steelyard explain model.json --example haberman
   steelyard predict model.json --example haberman --out predictions.csv"
 )]
 struct Cli {

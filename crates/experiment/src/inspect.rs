@@ -1,13 +1,20 @@
+use std::collections::HashSet;
+
 use rayon::prelude::*;
 use serde::Serialize;
 use steelyard_data::{Encoder, OverBudget, Scale, Table};
 use steelyard_linalg::{Moments, WeightedRows, Whitener};
-use steelyard_stats::{FeatureTests, feature_tests};
+use steelyard_metrics::auc;
+use steelyard_stats::{FeatureTests, feature_tests, median};
 
 use crate::{Error, Problem, Settings, Shape};
 
 /// Rank takes time cubic in the columns, so it is not computed for more than this.
 const WIDEST: usize = 4000;
+/// Whole numbers may be codes if they are this many, each with this many rows on average. Two
+/// values give the same model as numbers and as categories.
+const CODES: std::ops::RangeInclusive<usize> = 3..=30;
+const ROWS_PER_CODE: usize = 10;
 
 /// What a problem looks like, before anything is fitted.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -27,6 +34,8 @@ pub struct Inspection {
     /// How far a matrix is from a metric.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub matrix: Option<MatrixFacts>,
+    /// The rows of a table whose features are those of an earlier row.
+    pub repeated_rows: usize,
 }
 
 /// One column of a table.
@@ -45,6 +54,19 @@ pub struct ColumnFacts {
     /// Whether a numeric column meets LDA's assumptions.
     #[serde(flatten)]
     pub tests: Option<FeatureTests>,
+    /// A numeric column's least value.
+    pub min: Option<f64>,
+    /// Its median.
+    pub median: Option<f64>,
+    /// Its greatest value.
+    pub max: Option<f64>,
+    /// The number of distinct values.
+    pub distinct: usize,
+    /// Its AUC as a score by itself, on the rows that have it. A category's score is its share of
+    /// positives in the other half of the rows.
+    pub auc: Option<f64>,
+    /// Whether it has a few recurring whole numbers, which may be codes of categories.
+    pub may_be_codes: bool,
 }
 
 /// How a matrix departs from a metric.
@@ -74,6 +96,7 @@ pub fn inspect(problem: &Problem<'_>, settings: &Settings) -> Result<Inspection,
         encoded_columns: None,
         rank: None,
         matrix: None,
+        repeated_rows: 0,
     };
     if let Some(matrix) = problem.dissimilarities() {
         let survey = matrix.survey()?;
@@ -89,6 +112,7 @@ pub fn inspect(problem: &Problem<'_>, settings: &Settings) -> Result<Inspection,
         let (classes, places) = (problem.by_class(&rows), 0..table.columns().len());
         inspection.columns =
             places.into_par_iter().map(|place| column(table, place, &classes)).collect();
+        inspection.repeated_rows = repeated_rows(table);
         inspection.missing = table.missing();
         let encoder = Encoder::fit(table, &rows, Scale::None)?;
         let width = encoder.width();
@@ -110,11 +134,59 @@ fn column(table: &Table<'_>, place: usize, classes: &[Vec<usize>; 2]) -> ColumnF
         .each_ref()
         .map(|rows| rows.iter().map(|&row| table.cells().row(row)[place]).collect::<Vec<_>>());
     let levels = column.levels().map(<[_]>::len);
+    let mut sorted = [&positives[..], &negatives[..]].concat();
+    sorted.retain(|cell| !cell.is_nan());
+    sorted.sort_unstable_by(f64::total_cmp);
+    let distinct = sorted.chunk_by(|a, b| a == b).count();
+    let numbers = if levels.is_none() { &sorted[..] } else { &[] };
+    let are_few = CODES.contains(&distinct) && numbers.len() >= ROWS_PER_CODE * distinct;
     ColumnFacts {
+        min: numbers.first().copied(),
+        median: median(numbers),
+        max: numbers.last().copied(),
+        distinct,
+        auc: own_auc([&positives, &negatives], levels),
+        may_be_codes: are_few && numbers.iter().all(|number| number.fract() == 0.0),
         name: column.name().to_owned(),
         kind: if levels.is_some() { "categorical" } else { "numeric" },
         levels,
         missing: positives.iter().chain(&negatives).filter(|cell| cell.is_nan()).count(),
         tests: levels.is_none().then(|| feature_tests(&positives, &negatives)),
     }
+}
+
+/// `classes` has the positives' cells, and then the negatives'.
+fn own_auc(classes: [&[f64]; 2], levels: Option<usize>) -> Option<f64> {
+    let rows = || {
+        let labelled = classes.into_iter().zip([true, false]);
+        let rows = labelled.flat_map(|(cells, class)| cells.iter().map(move |&cell| (cell, class)));
+        rows.filter(|(cell, _)| !cell.is_nan()).enumerate()
+    };
+    // For each half and level, its positives and its rows. Every second row is in one half.
+    let mut counts = [vec![[0.0; 2]; levels.unwrap_or(0)], vec![[0.0; 2]; levels.unwrap_or(0)]];
+    for (place, (cell, is_positive)) in rows().filter(|_| levels.is_some()) {
+        let [positives, all] = &mut counts[place % 2][cell as usize];
+        (*positives, *all) = (*positives + f64::from(is_positive), *all + 1.0);
+    }
+    let share = classes[0].len() as f64 / (classes[0].len() + classes[1].len()) as f64;
+    let score = |(place, (cell, _)): (usize, (f64, bool))| match levels {
+        None => cell,
+        Some(_) => {
+            let [positives, all] = counts[1 - place % 2][cell as usize];
+            (positives + share) / (all + 1.0)
+        }
+    };
+    let is_positive: Vec<bool> = rows().map(|(_, (_, class))| class).collect();
+    auc(&Vec::from_iter(rows().map(score)), &is_positive).ok()
+}
+
+fn repeated_rows(table: &Table<'_>) -> usize {
+    use std::hash::{DefaultHasher, Hasher};
+    let hash = |row: usize| {
+        let mut hasher = DefaultHasher::new();
+        // Adding zero makes −0 into 0.
+        table.cells().row(row).iter().for_each(|cell| hasher.write_u64((cell + 0.0).to_bits()));
+        hasher.finish()
+    };
+    table.rows() - (0..table.rows()).map(hash).collect::<HashSet<u64>>().len()
 }

@@ -25,6 +25,7 @@
 
 mod bootstrap;
 mod compare;
+mod evaluation;
 mod finding;
 mod inspect;
 mod measure;
@@ -37,6 +38,9 @@ mod verdict;
 pub use compare::{
     Arm, Comparison, Contrast, Estimate, HeldOut, LearnedCut, Status, Study, Validation,
 };
+pub use evaluation::{
+    CutFigures, Evaluation, Importance, NetBenefit, ScoredRows, importance, importance_over_splits,
+};
 pub use finding::Finding;
 pub use inspect::{ColumnFacts, Inspection, MatrixFacts, inspect};
 pub use metric::Metric;
@@ -45,7 +49,8 @@ pub use numbers::significant;
 pub use recommend::{Expected, Guess, Rebalancing, Recommendation};
 pub use selection_map::{MapPoint, Selection, SelectionMap, selection_map};
 pub use steelyard_pipeline::{
-    Aim, Error, Fitted, Learner, Lesson, Method, Model, Pipeline, Predictions, Problem, Prototype,
-    Prune, Refusal, Resampled, Settings, Shape, Space, Split, Splitting, TrainingSet, resample,
+    Aim, Coefficient, Error, Explanation, Fitted, Learner, Lesson, Method, Model, Pipeline,
+    Predictions, Problem, Prototype, Prune, Refusal, Resampled, Settings, Shape, Space, Split,
+    Splitting, TrainingSet, resample,
 };
 pub use verdict::{Statements, Verdict};

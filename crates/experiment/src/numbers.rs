@@ -1,5 +1,7 @@
-//! Numbers in sentences.
+//! Numbers in intervals and in sentences.
 
+/// The standard errors on each side of a normal 95% interval.
+pub(crate) const NORMAL_MARGIN: f64 = 1.959_963_984_540_054;
 /// The most decimals that a figure is given to.
 const MOST_DECIMALS: usize = 9;
 

@@ -57,6 +57,9 @@ pub struct ReadOptions {
     pub skip: usize,
     /// Whether rows with the same features, or objects at no distance, are put in one group.
     pub group_copies: bool,
+    /// Whether a table or matrix may have any number of classes though `positive` names none. The
+    /// rarest is then positive.
+    pub any_classes: bool,
 }
 
 impl Default for ReadOptions {
@@ -83,6 +86,7 @@ impl Default for ReadOptions {
             na: None,
             skip: 0,
             group_copies: false,
+            any_classes: false,
         }
     }
 }

@@ -69,6 +69,58 @@ impl LogisticLine {
         Ok(if best.slope > slope { best } else { nearly_flat })
     }
 
+    /// The calibration intercept of some log-odds: what must be added to them all, so that they
+    /// predict as many positives as there are.
+    ///
+    /// # Errors
+    /// If a class is empty, a row was given no chance of its own class, a weight is negative, or
+    /// the lengths differ.
+    pub fn calibration_intercept(
+        log_odds: &[f64],
+        positive: &[bool],
+        weights: Option<&[f64]>,
+    ) -> Result<f64, Undefined> {
+        let points = uncertain_points(log_odds, positive, weights)?;
+        let excess = |shift: f64| {
+            weighted_mean(&points, |point| probability(point.score + shift) - point.target)
+        };
+        let reach = points.iter().map(|point| point.score.abs()).fold(0.0, f64::max) + 50.0;
+        let (mut low, mut high) = (-reach, reach);
+        while high - low > 1e-11 * reach {
+            let middle = (low + high) / 2.0;
+            if excess(middle) > 0.0 { high = middle } else { low = middle }
+        }
+        Ok((low + high) / 2.0)
+    }
+
+    /// The calibration slope of some log-odds: that of a logistic regression of the classes on them.
+    ///
+    /// # Errors
+    /// As for [`calibration_intercept`](Self::calibration_intercept), and if the classes do not overlap.
+    pub fn calibration_slope(
+        log_odds: &[f64],
+        positive: &[bool],
+        weights: Option<&[f64]>,
+    ) -> Result<f64, Undefined> {
+        let points = uncertain_points(log_odds, positive, weights)?;
+        let range = |target: f64| {
+            let scores =
+                points.iter().filter(|point| point.target == target).map(|point| point.score);
+            scores.fold((f64::MAX, f64::MIN), |(least, most), score| {
+                (least.min(score), most.max(score))
+            })
+        };
+        let (positives, negatives) = (range(1.0), range(0.0));
+        if positives.0 >= negatives.1 || negatives.0 >= positives.1 {
+            return Err(Undefined::NoBestLine);
+        }
+        let flat = Self {
+            intercept: crate::log_odds(weighted_mean(&points, |point| point.target)),
+            slope: 0.0,
+        };
+        Ok(flat.refined(&points).slope)
+    }
+
     /// The line of greatest likelihood, by Newton's method from this one.
     fn refined(mut self, points: &[Point]) -> Self {
         let mut loss = self.loss(points);
@@ -121,6 +173,32 @@ impl LogisticLine {
         let step = Self { intercept: level / total - slope * centre, slope };
         (step, level * level / total + slope * trend)
     }
+}
+
+/// The rows that have weight and finite log-odds. One that is certain and right fits any line.
+fn uncertain_points(
+    log_odds: &[f64],
+    positive: &[bool],
+    weights: Option<&[f64]>,
+) -> Result<Vec<Point>, Undefined> {
+    Classes::checked(log_odds, positive)?.with_both()?;
+    check_weights(weights, log_odds.len())?;
+    let point = |row: usize| Point {
+        score: log_odds[row],
+        target: f64::from(positive[row]),
+        weight: weights.map_or(1.0, |weights| weights[row]),
+    };
+    let mut points: Vec<Point> =
+        (0..log_odds.len()).map(point).filter(|point| point.weight > 0.0).collect();
+    if points
+        .iter()
+        .any(|point| point.score.is_infinite() && f64::from(point.score > 0.0) != point.target)
+    {
+        return Err(Undefined::InfiniteLoss);
+    }
+    points.retain(|point| point.score.is_finite());
+    let has = |target: f64| points.iter().any(|point| point.target == target);
+    if has(0.0) && has(1.0) { Ok(points) } else { Err(Undefined::NoBestLine) }
 }
 
 fn weighted_mean(points: &[Point], value: impl Fn(&Point) -> f64) -> f64 {

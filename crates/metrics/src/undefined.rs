@@ -47,4 +47,7 @@ pub enum Undefined {
         /// The value given.
         value: f64,
     },
+    /// The likelihood has no maximum.
+    #[error("the scores are all equal, or separate the classes, so no line fits best")]
+    NoBestLine,
 }

@@ -42,7 +42,10 @@ mod wording;
 
 pub use aim::Aim;
 pub use error::Error;
-pub use fitted::{Fitted, Predictions, Prototype};
+pub use fitted::{
+    Coefficient, ColumnSummary, Drift, DriftCheck, DriftKind, Explanation, Fitted, Predictions,
+    Prototype, TrainingSummary,
+};
 /// The earlier name of [`TrainingSet`].
 pub use learner::TrainingSet as Lesson;
 pub use learner::{Learner, TrainingSet};

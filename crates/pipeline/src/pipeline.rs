@@ -40,14 +40,24 @@ impl Pipeline {
     /// # Errors
     /// As for [`fit`](Self::fit).
     pub fn try_fit(&self, problem: &Problem<'_>) -> Result<(Fitted, Vec<Notice>), Refusal> {
-        let (context, rows) = (self.on(problem)?, problem.usable_rows());
-        let (fold, arm) = (Fold::single(&context, &rows), (&self.model, &self.method));
+        self.fit_rows(problem, &problem.usable_rows())
+    }
+
+    /// Fits on `rows`, which must be the training part of a split.
+    #[doc(hidden)]
+    pub fn fit_rows(
+        &self,
+        problem: &Problem<'_>,
+        rows: &[usize],
+    ) -> Result<(Fitted, Vec<Notice>), Refusal> {
+        let context = self.on(problem)?;
+        let (fold, arm) = (Fold::single(&context, rows), (&self.model, &self.method));
         let trained = fold.train(arm)?;
         let out_of_fold = fold.out_of_fold(&[arm]).remove(0)?;
         let (mut trained, decision) =
             fold.decide(&self.model, &self.method, trained, &out_of_fold)?;
         trained.notices.extend(self.caveats());
-        Ok((Fitted::new(problem, arm, &trained, decision)?, trained.notices))
+        Ok((Fitted::new(problem, rows, arm, &trained, decision)?, trained.notices))
     }
 
     /// What the user should know before relying on this pipeline's probabilities and classes.

@@ -190,6 +190,13 @@ impl<'a> Problem<'a> {
 /// What `steelyard-experiment` reads. It may change in any release.
 #[doc(hidden)]
 impl<'a> Problem<'a> {
+    /// A table that may lack a class, and so must only be inspected.
+    pub fn to_inspect(dataset: &'a Dataset<'a>) -> Self {
+        let (input, labels, groups) =
+            (Input::Table(dataset.table()), dataset.labels(), dataset.groups());
+        Self { input, labels, groups, ids: None, times: None, weights: None, test_rows: 0 }
+    }
+
     pub fn features(&self) -> Option<&'a Table<'a>> {
         match self.input {
             Input::Table(table) => Some(table),

@@ -1,6 +1,6 @@
 use steelyard_experiment::{ColumnFacts, Inspection};
 
-use crate::text::{describe, paragraph};
+use crate::text::{decimal, describe, four_digits, paragraph};
 use crate::{Table, p_value};
 
 /// What `inspect` found, with each class of the label column and its count.
@@ -8,6 +8,12 @@ pub fn inspection_text(inspection: &Inspection, classes: &[(String, usize)]) -> 
     let counts = classes.iter().map(|(name, count)| [name.clone(), count.to_string()]);
     let mut text = paragraph(&describe(&inspection.data));
     text += &format!("\n{}\n", Table::new(["class", "rows"]).rows(counts));
+    if classes.len() > 2 {
+        let positive = &inspection.data.positive;
+        text += &paragraph(&format!(
+            "AUC and the tests set '{positive}' against all the other classes."
+        ));
+    }
     if let Some(matrix) = &inspection.matrix {
         return text
             + &paragraph(&format!(
@@ -20,8 +26,24 @@ pub fn inspection_text(inspection: &Inspection, classes: &[(String, usize)]) -> 
     }
 
     let header =
-        ["column", "type", "missing", "p normal (pos.)", "p normal (neg.)", "p equal variances"];
+        ["column", "type", "missing", "min", "median", "max", "AUC", "p normal", "p equal var."];
     text += &format!("{}\n", Table::new(header).rows(inspection.columns.iter().map(row)));
+    text += &paragraph(
+        "AUC is the column's own: far from 0.5, either way, it tells the classes apart. Near 0 or 1, it may give the label away.",
+    );
+    let codes = inspection.columns.iter().filter(|column| column.may_be_codes);
+    let codes: Vec<String> =
+        codes.map(|column| format!("'{}' ({})", column.name, column.distinct)).collect();
+    if !codes.is_empty() {
+        text += &paragraph(&format!(
+            "These have a few whole numbers: {}. If any are codes, and not counts or grades, name them with --categorical.",
+            codes.join(", ")
+        ));
+    }
+    text += &paragraph(&format!(
+        "Rows that repeat the features of an earlier one: {}.",
+        inspection.repeated_rows
+    ));
     let tests: Vec<_> = inspection.columns.iter().flat_map(|column| column.tests).collect();
     if !tests.is_empty() {
         text += &paragraph(&format!(
@@ -43,10 +65,26 @@ pub fn inspection_text(inspection: &Inspection, classes: &[(String, usize)]) -> 
 fn row(column: &ColumnFacts) -> Vec<String> {
     let kind =
         column.levels.map_or(column.kind.into(), |levels| format!("{} ({levels})", column.kind));
-    let p_values = column.tests.iter().flat_map(|test| {
-        [test.normality_p_positives, test.normality_p_negatives, test.equal_variance_p]
+    // The lesser of the two classes' p-values.
+    let normal = column.tests.and_then(|test| {
+        [test.normality_p_positives, test.normality_p_negatives]
+            .into_iter()
+            .flatten()
+            .reduce(f64::min)
     });
+    let p_values = [normal, column.tests.and_then(|test| test.equal_variance_p)];
     let mut row = vec![column.name.clone(), kind, column.missing.to_string()];
-    row.extend(p_values.map(|p| p.map_or("-".into(), p_value)));
+    row.extend(
+        [column.min, column.median, column.max].map(|value| value.map(short).unwrap_or_default()),
+    );
+    row.push(decimal(column.auc));
+    row.extend(
+        p_values.map(|p| p.filter(|_| column.levels.is_none()).map(p_value).unwrap_or_default()),
+    );
     row
+}
+
+/// A value as it was probably typed, or else to four digits.
+fn short(value: f64) -> String {
+    Some(value.to_string()).filter(|text| text.len() <= 9).unwrap_or_else(|| four_digits(value))
 }

@@ -14,6 +14,9 @@
 //! ```
 
 mod comparison;
+mod decision;
+mod evaluation;
+mod explanation;
 mod figure;
 mod inspection;
 mod page;
@@ -21,7 +24,12 @@ mod ranking;
 mod table;
 mod text;
 
-pub use comparison::{comparison_page, comparison_text, comparison_text_in_full};
+pub use comparison::{
+    comparison_page, comparison_report, comparison_text, comparison_text_in_full,
+};
+pub use decision::{Background, evaluation_report};
+pub use evaluation::evaluation_text;
+pub use explanation::explanation_text;
 pub use figure::Figure;
 pub use inspection::inspection_text;
 pub use page::Page;

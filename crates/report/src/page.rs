@@ -4,6 +4,9 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::{Figure, Table, printable};
 
+/// About how many characters of a table a phone shows.
+const PHONE_WIDTH: usize = 46;
+
 /// An HTML page that needs no network and runs no script. It displays as its source.
 #[derive(Debug, Clone)]
 #[must_use]
@@ -44,6 +47,17 @@ impl Page {
         self.with(html! { p.finding { (printable(text)) } })
     }
 
+    /// Adds a paragraph that warns.
+    pub(crate) fn warning(self, text: &str) -> Self {
+        self.with(html! { p.finding.warning { (printable(text)) } })
+    }
+
+    /// Adds a part that is closed until the reader opens it.
+    pub(crate) fn folded(self, heading: &str, write: impl FnOnce(Self) -> Self) -> Self {
+        let inside = write(Self::new("")).body;
+        self.with(html! { details { summary { (printable(heading)) } (PreEscaped(inside)) } })
+    }
+
     /// Adds a command.
     pub fn code(self, text: &str) -> Self {
         self.with(html! { pre { code { (printable(text)) } } })
@@ -51,7 +65,13 @@ impl Page {
 
     /// Adds a table, which scrolls sideways on a narrow screen.
     pub fn table(self, table: &Table) -> Self {
-        self.with(html! { div.scroll { table {
+        let lines = [&table.header].into_iter().chain(&table.rows);
+        let width =
+            |line: &Vec<String>| line.iter().map(|cell| cell.chars().count() + 2).sum::<usize>();
+        let is_wide = lines.map(width).any(|width| width > PHONE_WIDTH);
+        let hint =
+            html! { @if is_wide { p.hint { "Scroll the table sideways for more \u{2192}" } } };
+        self.with(html! { (hint) div.scroll tabindex="0" { table {
             thead { tr { @for cell in &table.header { th scope="col" { (cell) } } } }
             tbody { @for row in &table.rows { tr {
                 @for cell in row.iter().take(1) { th scope="row" { (cell) } }

@@ -1,4 +1,4 @@
-use steelyard_experiment::{Shape, significant};
+use steelyard_experiment::{LearnedCut, Shape, significant};
 
 const SCREEN: usize = 100;
 
@@ -73,4 +73,14 @@ pub(crate) fn describe(data: &Shape) -> String {
         _ => format!("{rows} rows, {features} features"),
     };
     format!("{size}; {positives} positives (class '{positive}', {share}).")
+}
+
+/// From where a model flags a row, as the end of a sentence.
+pub(crate) fn cut_in_words(cut: LearnedCut) -> String {
+    match (cut.score, cut.probability) {
+        (f64::MAX, _) => "flags no row".into(),
+        (f64::MIN, _) => "flags every row".into(),
+        (_, Some(risk)) => format!("flags a row from a risk of {}", percent(risk)),
+        (score, None) => format!("flags a row from a score of {}", four_digits(score)),
+    }
 }

@@ -1,23 +1,40 @@
 //! `compare` and its verdict.
 
+use std::sync::LazyLock;
+
 use approx::assert_abs_diff_eq;
 use serde_json::{Value, json};
+use steelyard::pipeline::{Method, Model, SpecHelp};
 use steelyard_tests::{Desk, arm, assert_says};
 
-pub(crate) const MODELS: &str = "lda,lda:shrink=auto,diagonal-lda,qda:ridge=0.01,best-linear,logistic,fisher,fisher:ridge=auto,knn:k=3";
-pub(crate) const METHODS: &str = "none,threshold,tuned,weight,over,under,under:hard,wilson,hart,wilson:hard+hart:hard,tomek,ncr,nearmiss,kcentres:n=20,modeseek,smote,borderline-smote,adasyn,smote+wilson+tuned";
+/// Every model of the registry, as its examples have it.
+pub(crate) static MODELS: LazyLock<String> = LazyLock::new(|| examples(Model::catalogue()));
+/// Every method of the registry, likewise.
+pub(crate) static METHODS: LazyLock<String> = LazyLock::new(|| examples(Method::catalogue()));
+
+fn examples(catalogue: impl Iterator<Item = SpecHelp>) -> String {
+    let of_entry = |entry: SpecHelp| {
+        assert!(entry.examples.iter().any(|example| example.contains(entry.name)), "{entry:?}");
+        entry.examples.join(",")
+    };
+    Vec::from_iter(catalogue.map(of_entry)).join(",")
+}
 
 #[test]
 fn an_arm_depends_on_neither_threads_nor_the_other_arms() {
     let desk = Desk::default();
-    let run =
-        |rest: &str| desk.json(&format!("steelyard compare --example ecoli --repeats 1 {rest}"));
-    let all = run(&format!("--models {MODELS} --methods {METHODS} --threads 1"));
-    assert_eq!(all, run(&format!("--models {MODELS} --methods {METHODS} --threads 3")));
+    let run = |rest: &str| {
+        desk.json(&format!("steelyard compare --example ecoli --repeats 1 --folds 2 {rest}"))
+    };
+    let every_arm = format!("--models {} --methods {}", *MODELS, *METHODS);
+    let all = run(&format!("{every_arm} --threads 1"));
+    assert_eq!(all, run(&format!("{every_arm} --threads 3")));
     for found in all["results"].as_array().unwrap() {
         assert_ne!(found["status"], "failed", "{found}");
     }
-    for (model, method) in [("lda", "under"), ("knn:k=3", "hart"), ("fisher", "smote")] {
+    for (model, method) in
+        [("lda", "under"), ("knn:k=3", "hart"), ("fisher", "smote"), ("blend", "under")]
+    {
         let alone = run(&format!("--models {model} --methods {method}"));
         assert_eq!(arm(&alone, model, method)["metrics"], arm(&all, model, method)["metrics"]);
     }
@@ -47,7 +64,7 @@ fn the_json_keeps_its_keys() {
 
 #[test]
 fn the_interval_is_nadeau_and_bengios() {
-    use steelyard::experiment::{Method, Metric, Model, Problem, Study};
+    use steelyard::experiment::{Metric, Problem, Study};
     let dataset = crate::leaks::example("haberman");
     let study = Study::new(Model::list("lda").unwrap(), Method::list("none,under").unwrap());
     let found = study.run(&Problem::dataset(&dataset).unwrap()).unwrap();
@@ -66,23 +83,25 @@ fn the_interval_is_nadeau_and_bengios() {
 fn moving_the_cut_is_recommended_and_its_command_runs() {
     let desk = Desk::default();
     desk.run("steelyard simulate normal-equ --positives 100 --negatives 1900 --out 'my data.csv'");
-    let found = desk.json("steelyard compare 'my data.csv'");
+    let found = desk.json("steelyard compare 'my data.csv' --models lda");
     assert_eq!(found["verdicts"][0]["recommended"], "threshold");
     assert_eq!(found["verdicts"][0]["ranks_better"], json!([]));
     let of = |method: &str| &arm(&found, "lda", method)["metrics"];
     assert_eq!(of("none")["auc"], of("threshold")["auc"]);
     assert_eq!(of("none")["brier"], of("threshold")["brier"]);
 
-    let text = desk.run("steelyard compare 'my data.csv'");
+    let text = desk.run("steelyard compare 'my data.csv' --repeats 1");
     assert!(text.lines().all(|line| line.chars().count() <= 100), "{text}");
-    assert!(text.lines().count() <= 50, "{text}");
+    assert!(text.lines().count() <= 40, "{text}");
+    assert!(text.starts_with("Rebalance? No."), "{text}");
     desk.run(text.lines().find(|line| line.trim().starts_with("steelyard fit")).unwrap());
     assert!(desk.path("model.json").exists());
 }
 
 #[test]
 fn a_question_without_its_baseline_is_left_open() {
-    let found = Desk::default().json("steelyard compare --example ecoli --methods over,under");
+    let found =
+        Desk::default().json("steelyard compare --example ecoli --models lda --methods over,under");
     assert!(arm(&found, "lda", "over").get("versus_none").is_none());
     assert_eq!(found["verdicts"][0]["ranks_better"], Value::Null);
     assert_eq!(found["verdicts"][0]["decides_better"], Value::Null);

@@ -71,7 +71,7 @@ pub(crate) fn settings_in(space: Space, prune: Prune) -> Settings {
 
 #[test]
 fn a_test_rows_score_ignores_the_other_test_rows_and_their_labels() {
-    assert_no_leak(pipelines(MODELS, METHODS, &Settings::default()), None);
+    assert_no_leak(pipelines(&MODELS, &METHODS, &Settings::default()), None);
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn no_space_and_no_pruning_lets_test_rows_in() {
     for space in [Space::Dissimilarity, Space::Direct] {
         for prune in [Prune::Rows, Prune::Columns, Prune::Both] {
             let settings = settings_in(space, prune);
-            assert_no_leak(pipelines("fisher:ridge=auto,knn", METHODS, &settings), None);
+            assert_no_leak(pipelines("fisher:ridge=auto,knn", &METHODS, &settings), None);
         }
     }
 }
@@ -88,7 +88,7 @@ fn no_space_and_no_pruning_lets_test_rows_in() {
 fn tuning_among_groups_lets_no_test_rows_in() {
     let groups = Vec::from_iter((0..306).map(|row| row % 40));
     let methods = "tuned,smote+tuned";
-    assert_no_leak(pipelines(MODELS, methods, &Settings::default()), Some(&groups));
+    assert_no_leak(pipelines(&MODELS, methods, &Settings::default()), Some(&groups));
 }
 
 /// Each patient has four like rows and a class that says nothing of the others'. Validating on a

@@ -1,8 +1,11 @@
 //! End-to-end tests, and properties that span crates.
 
+mod aims;
 mod cases;
 mod compare;
 mod docs;
+mod evaluation;
+mod explanation;
 mod faults;
 mod layering;
 mod leaks;
@@ -10,7 +13,9 @@ mod limits;
 mod matrices;
 mod output;
 mod public_files;
+mod recommendation;
 mod released;
 mod report;
 mod saved_models;
+mod validation;
 mod verdict;

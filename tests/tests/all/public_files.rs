@@ -3,6 +3,8 @@
 use serde_json::json;
 use steelyard_tests::{Desk, arm};
 
+use crate::evaluation::assert_near;
+
 /// File and flags, then the rows, features and positives.
 const TABLES: [(&str, [u32; 3]); 14] = [
     ("abalone9-18.dat", [731, 8, 42]),
@@ -59,4 +61,41 @@ fn public_files_give_their_counts_and_a_verdict() {
         assert_eq!(json!([found["data"]["rows"], found["data"]["positives"]]), json!(counts));
         assert_eq!(arm(&found, "fisher:ridge=auto", "tuned")["status"], "ok", "{input}");
     }
+}
+
+/// The figures are those of SciPy and scikit-learn, and of R's `glm`.
+#[test]
+#[ignore = "reads public files from STEELYARD_TEST_DATA"]
+fn validation_cohorts_give_their_known_values() {
+    let (desk, folder) = (Desk::default(), "\"$STEELYARD_TEST_DATA\"/validation");
+    let ovarian = desk.json(&format!(
+        "steelyard metrics {folder}/ovarian-risks.txt --score pmalwo --label Outcome1 --positive 1"
+    ));
+    let known = [
+        ("/auc", 0.9114),
+        ("/observed_over_expected", 1.2281),
+        ("/calibration_intercept", 0.8096),
+        ("/calibration_slope", 0.9338),
+        ("/brier", 0.1326),
+        ("/net_benefit/3/value", 0.4427),
+    ];
+    assert_near(&ovarian, &known, 1e-4);
+
+    desk.run(&format!(
+        "steelyard fit {folder}/rotterdam.csv --drop pid --model logistic --out model.json"
+    ));
+    let known = [
+        ("/terms/5/coefficient", 0.105_088),
+        ("/terms/5/se", 0.012_170),
+        ("/terms/3/coefficient", 1.088_35),
+        ("/terms/3/se", 0.215_198),
+    ];
+    assert_near(&desk.json("steelyard explain model.json"), &known, 1e-4);
+    let known =
+        [("/auc", 0.7354), ("/calibration_intercept", -0.0931), ("/calibration_slope", 0.6767)];
+    assert_near(
+        &desk.json(&format!("steelyard evaluate model.json {folder}/gbsg.csv")),
+        &known,
+        1e-4,
+    );
 }

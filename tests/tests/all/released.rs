@@ -9,7 +9,12 @@ use steelyard_tests::{Desk, root};
 const FREE_TO_CHANGE: [&str; 4] = ["text", "notices", "reason", "recommended"];
 
 /// Figures that a release got wrong: the fixture, and a part of the path to them.
-const CORRECTED: [(&str, &str); 0] = [];
+const CORRECTED: [(&str, &str); 2] = [
+    // Precision was the sample's, though a prevalence was given.
+    ("compare-prevalence", ".precision."),
+    // Pruning only columns was said to bend the probabilities.
+    ("compare-columns", ".exact_correction"),
+];
 
 /// The paths at which `now` lacks something that `then` has, or has another value.
 fn losses(then: &Value, now: &Value, path: &str) -> Vec<String> {

@@ -9,15 +9,25 @@ use crate::output::with_awkward_names;
 fn with_report() -> Desk {
     let desk = with_awkward_names();
     desk.run(
-        "steelyard compare rows.csv --methods none,threshold,weight,wilson --report report.html",
+        "steelyard compare rows.csv --models lda --methods none,threshold,weight,wilson --report report.html",
     );
     desk
 }
 
 #[test]
-fn the_report_is_one_offline_page_with_the_verdict_first() {
+fn the_report_is_one_offline_page_with_the_answer_first() {
     let page = with_report().read("report.html");
-    assert!(page.find("Verdict").unwrap() < page.find("<svg").unwrap());
+    let parts = [
+        "<h1>Rebalance? ",
+        "positives are caught",
+        "<svg",
+        "<h2>Calibration",
+        "<h2>Decision curve",
+        "<h2>What the model uses",
+        "<h2>The data",
+        "<h2>The comparison",
+    ];
+    assert!(parts.map(|part| page.find(part).expect(part)).is_sorted());
     assert_says(
         &page,
         &["ROC", "precision and recall", "Calibration", "steelyard compare rows.csv", "&lt;script"],

@@ -1,6 +1,10 @@
 //! `fit`, `predict` and the model file.
 
+use std::io::Write;
+
 use approx::assert_relative_eq;
+use serde::Serialize;
+use serde_json::Value;
 use steelyard::experiment::{Fitted, Problem, Prune, Settings, Space};
 use steelyard_tests::{Desk, assert_says, column, numbers, root};
 
@@ -13,7 +17,7 @@ fn every_pipeline_reloads_bit_for_bit() {
     let problem = Problem::dataset(&dataset).unwrap();
     let mut pruned = Settings::default();
     (pruned.space, pruned.prune) = (Some(Space::Dissimilarity), Prune::Both);
-    let mut all = pipelines(MODELS, METHODS, &Settings::default());
+    let mut all = pipelines(&MODELS, &METHODS, &Settings::default());
     all.extend(pipelines("fisher:ridge=auto,knn", "none,weight,wilson,hart,smote", &pruned));
     for pipeline in all {
         let fitted = pipeline.fit(&problem).unwrap_or_else(|error| panic!("{pipeline:?}: {error}"));
@@ -84,4 +88,42 @@ fn predict_matches_columns_by_name_and_copes_with_new_categories() {
     assert_says(&notices, &["'colour'", "never saw"]);
     desk.write("short.csv", "x\n1\n")
         .refuses("steelyard predict model.json short.csv", &["'colour'"]);
+}
+
+/// A file as a later release might write it: `edit` changes the pipeline, and the checksum is of
+/// the keys and values as they then stand.
+fn rewritten(edit: impl FnOnce(&mut serde_json::Map<String, Value>)) -> String {
+    struct Bits;
+    impl serde_json::ser::Formatter for Bits {
+        fn write_f64<W: Write + ?Sized>(
+            &mut self,
+            writer: &mut W,
+            value: f64,
+        ) -> std::io::Result<()> {
+            writer.write_all(&(value + 0.0).to_le_bytes())
+        }
+    }
+    let saved = std::fs::read(root().join("tests/fixtures/models/lda.json")).unwrap();
+    let mut file: Value = serde_json::from_slice(&saved).unwrap();
+    edit(file["pipeline"].as_object_mut().unwrap());
+    let mut sum = flate2::CrcWriter::new(std::io::sink());
+    file["pipeline"]
+        .serialize(&mut serde_json::Serializer::with_formatter(&mut sum, Bits))
+        .unwrap();
+    file["checksum"] = sum.crc().sum().into();
+    file.to_string()
+}
+
+#[test]
+fn the_checksum_is_of_the_file_as_written_and_a_later_rule_says_upgrade() {
+    let original = Fitted::from_json(rewritten(|_| {}).as_bytes()).unwrap();
+    let reordered = rewritten(|pipeline| {
+        pipeline.insert("a_later_field".into(), 1.into());
+        pipeline.sort_keys();
+    });
+    assert_eq!(Fitted::from_json(reordered.as_bytes()).unwrap(), original);
+
+    let later = rewritten(|pipeline| pipeline["rule"] = serde_json::json!({ "network": {} }));
+    let refusal = Fitted::from_json(later.as_bytes()).unwrap_err().to_string();
+    assert_says(&refusal, &["network", "upgrade"]);
 }

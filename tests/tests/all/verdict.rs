@@ -2,9 +2,9 @@
 
 use approx::assert_abs_diff_eq;
 use serde_json::{Value, json};
-use steelyard::experiment::{Method, Model, Problem, Study};
+use steelyard::experiment::{Finding, Method, Model, Problem, Splitting, Study};
 use steelyard::simulate::{Normal, Population};
-use steelyard_tests::{Desk, arm};
+use steelyard_tests::{Desk, arm, assert_says, noise};
 
 /// Pooling by class size hides the positives' spread, so `weight` turns LDA for the better.
 fn unequal_spreads() -> Value {
@@ -59,4 +59,74 @@ fn uncorrected_losses_are_those_of_the_rebalanced_odds() {
     assert_eq!(weight["exact_correction"], true);
     assert_eq!(arm(&found, "lda", "smote")["exact_correction"], false);
     assert!(arm(&found, "lda", "none").get("uncorrected").is_none());
+}
+
+#[test]
+fn repeats_of_the_same_few_groups_are_not_counted_again() {
+    let mut study = Study::new(Model::list("lda").unwrap(), Method::list("none,weight").unwrap());
+    let sites = Vec::from_iter((0..150).map(|row| row % 3));
+    let mut run = |seed: u64, repeats: usize| {
+        let dataset = noise(30, 120, seed);
+        study.splitting = Splitting::Folds { folds: 3, repeats };
+        study.run(&Problem::dataset(&dataset).unwrap().with_groups(&sites).unwrap()).unwrap()
+    };
+    let [once, often] = [1, 10].map(|repeats| {
+        let arm = run(0, repeats).results.remove(1);
+        arm.versus_none[&steelyard::experiment::Metric::Auc].high.unwrap()
+    });
+    assert_abs_diff_eq!(once, often, epsilon = 1e-9);
+
+    let claims = (0..100).filter(|&seed| run(seed, 3).verdicts[0].ranks_better != Some(vec![]));
+    assert!(claims.count() <= 5);
+}
+
+#[test]
+fn a_dominant_group_is_noticed() {
+    let (dataset, sites) =
+        (noise(50, 150, 0), Vec::from_iter((0..200).map(|row| (row % 10).max(7))));
+    let mut study = Study::new(Model::list("lda").unwrap(), Method::list("none").unwrap());
+    study.splitting = Splitting::Folds { folds: 3, repeats: 1 };
+    let found =
+        study.run(&Problem::dataset(&dataset).unwrap().with_groups(&sites).unwrap()).unwrap();
+    assert!(
+        matches!(found.findings[..], [Finding::DominantGroup(0.79..0.81)]),
+        "{:?}",
+        found.findings
+    );
+}
+
+#[test]
+fn a_harm_is_called_a_harm_and_none_is_not_offered_when_it_catches_nothing() {
+    let desk = Desk::default();
+    let found = desk
+        .json("steelyard compare --example ecoli --models lda --methods none,threshold,nearmiss");
+    assert_eq!(found["verdicts"][0]["ranks_worse"], json!(["nearmiss"]));
+    assert_says(found["verdicts"][0]["text"].as_str().unwrap(), &["AUC is lower with nearmiss"]);
+
+    desk.run("steelyard simulate normal-equ --positives 10 --negatives 9990 --out rare.csv");
+    let found = desk.json("steelyard compare rare.csv --models logistic --methods none,threshold");
+    assert_eq!(arm(&found, "logistic", "none")["metrics"]["tpr"]["mean"], 0.0);
+    let text = found["verdicts"][0]["text"].as_str().unwrap();
+    assert!(!text.contains("choose none") && text.contains("error rate from 0.0010 to"), "{text}");
+}
+
+#[test]
+fn a_forest_is_set_against_the_tuned_cut_and_has_no_exact_correction() {
+    let found = Desk::default()
+        .json("steelyard compare --example ecoli --models forest:trees=20 --repeats 1");
+    let of = |method: &str| arm(&found, "forest:trees=20", method);
+    let mean = |method: &str| of(method)["metrics"]["balanced_accuracy"]["mean"].as_f64().unwrap();
+    let difference = of("under")["versus_cut"]["balanced_accuracy"]["difference"].as_f64().unwrap();
+    assert_abs_diff_eq!(difference, mean("under") - mean("tuned"), epsilon = 1e-12);
+    assert_eq!(of("under")["exact_correction"], false);
+}
+
+#[test]
+fn an_auc_far_below_a_half_is_noticed() {
+    let desk = Desk::default();
+    // Each row has a copy with the other label.
+    let row = |row: usize| format!("{},{}\n", (row / 2 * 37) % 101, row % 2);
+    desk.write("rows.csv", format!("x,class\n{}", String::from_iter((0..200).map(row))));
+    let (_, notices) = desk.expect(0, "steelyard compare rows.csv --models knn --methods none");
+    assert_says(&notices, &["far below", "opposite labels"]);
 }

@@ -26,6 +26,8 @@ enum Work {
     Study { example: &'static str, splitting: Splitting, flags: &'static str, peer: &'static str },
     /// `resample` from a CSV, whole process, against a call on data in memory.
     Selection { method: &'static str, size: Size, peer: &'static str },
+    /// `fit` from an npy file, whole process, against a call on data in memory.
+    Fit { model: &'static str, size: Size, peer: &'static str },
     /// A call on data in memory, on both sides.
     Call { job: &'static str, size: Size },
     /// A call that reads 1,000,000 x 50 from a file of this kind, on both sides.
@@ -60,7 +62,20 @@ fn contests() -> Vec<Contest> {
     // In each fold: the Gram matrix of 1187 training and 297 test rows, and one full Cholesky.
     let gram = 50.0 * 1187.0 * 1187.0 * (1187.0 + 2.0 * 297.0 + 1187.0 / 3.0);
     let exact = Some(0.0);
+    let defaults = Work::Study {
+        example: "yeast",
+        splitting: Splitting::Folds { folds: 5, repeats: 10 },
+        flags: "",
+        peer: "defaults",
+    };
+    let boost = Work::Fit {
+        model: "boost:trees=200:leaves=16:rate=0.05",
+        size: Size(250_000, 30, 0.02),
+        peer: "boost",
+    };
     vec![
+        contest("Default compare on Yeast", 3.0, Some(1e-6), None, defaults),
+        contest("boost, 250,000 x 30", 1.0, None, None, boost),
         contest("Letter, 200 hold-outs", 100.0, Some(1e-9), None, letter),
         // Yeast has tied distances, which the two sides break differently.
         contest("Study 2 on Yeast", 20.0, Some(1e-3), Some(gram), yeast),
@@ -179,6 +194,14 @@ impl Work {
                 let ours = Entry::reported(&mut workshop.call("read", &file)?)?;
                 [ours, Entry::reported(&mut workshop.python("reading.py", &file))?]
             }
+            Self::Fit { model, size, peer } => {
+                let (file, label) = (workshop.data(size, "npy")?, size.1 + 1);
+                let ours = format!("fit {file} --label {label} --model {model} --out model.json");
+                [
+                    Entry { run: fastest(&mut workshop.steelyard(&ours))?, answer: Vec::new() },
+                    library(peer, size)?,
+                ]
+            }
             Self::Call { job, size } => {
                 let mut ours = workshop.call(job, &workshop.data(size, "npy")?)?;
                 [Entry::reported(&mut ours)?, library(job, size)?]
@@ -204,9 +227,11 @@ fn write_study(workshop: &Workshop, name: &str, splitting: Splitting) -> Result<
 
 /// The means of the arms in which nothing is random.
 fn steady_means(comparison: &Value, study: &str) -> Vec<f64> {
-    let metric = if study == "lda" { "auc" } else { "balanced_accuracy" };
+    let metric = if study == "selection" { "balanced_accuracy" } else { "auc" };
     let arms = comparison["results"].as_array().into_iter().flatten();
     let steady = arms.filter(|arm| arm["method"] == "none" || arm["method"] == "wilson");
+    // The other default models are not the peers' to the last digit.
+    let steady = steady.filter(|arm| study != "defaults" || arm["model"] == "lda");
     steady.flat_map(|arm| arm["metrics"][metric]["mean"].as_f64()).collect()
 }
 

@@ -37,6 +37,8 @@ pub(super) enum Outcome {
     Holds,
     DoesNotHold,
     NotRun,
+    /// An answer to a question of our own.
+    Measured,
 }
 
 impl Finding {
@@ -67,9 +69,15 @@ impl Finding {
         Self { outcome: if holds { Outcome::Holds } else { Outcome::DoesNotHold }, text }
     }
 
+    pub(super) fn measured(text: String) -> Self {
+        Self { outcome: Outcome::Measured, text }
+    }
+
     pub(super) fn write(&self, page: Page) -> Page {
         match self.outcome {
-            Outcome::Passed | Outcome::Met | Outcome::Holds => page.paragraph(&self.to_string()),
+            Outcome::Passed | Outcome::Met | Outcome::Holds | Outcome::Measured => {
+                page.paragraph(&self.to_string())
+            }
             _ => page.finding(&self.to_string()),
         }
     }
@@ -86,6 +94,7 @@ impl fmt::Display for Finding {
             Outcome::Holds => "holds",
             Outcome::DoesNotHold => "does not hold",
             Outcome::NotRun => "not run",
+            Outcome::Measured => "measured",
         };
         write!(formatter, "[{word}] {}", self.text)
     }

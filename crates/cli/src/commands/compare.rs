@@ -2,16 +2,18 @@ use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args};
 use steelyard::experiment::{
-    Comparison, Method, Model, Splitting, Status, Study, Verdict, selection_map,
+    Comparison, Fitted, Method, Model, Pipeline, Problem, Splitting, Status, Study, Verdict,
+    importance_over_splits, selection_map,
 };
 use steelyard::formats::Output;
-use steelyard::report::{comparison_page, comparison_text, comparison_text_in_full};
+use steelyard::report::{Background, comparison_report, comparison_text, comparison_text_in_full};
 
+use crate::background::{background, suits_importance};
 use crate::failure::{Failure, Outcome};
 use crate::fitting::{fit, save};
 use crate::flags::{Geometry, Goal, Results};
 use crate::input::{Data, Input};
-use crate::retype::{fit_command, this_command};
+use crate::retype::fit_command;
 use crate::terminal::{advance, notify, progress, write_json, write_text};
 use crate::test_file::WithTestRows;
 use crate::vocabulary::vocabulary;
@@ -145,9 +147,13 @@ impl Compare {
         };
         let commands: Vec<String> = comparison.verdicts.iter().map(command).collect();
         let fitted = match &comparison.recommendation {
-            Some(chosen) if report.is_some() || model_file.is_some() => {
-                Some(fit(&data, &chosen.model.parse()?, &chosen.method.parse()?, study.settings)?)
-            }
+            Some(chosen) if report.is_some() || model_file.is_some() => Some(fit(
+                &self.input,
+                &data,
+                &chosen.model.parse()?,
+                &chosen.method.parse()?,
+                study.settings,
+            )?),
             _ => None,
         };
         if let (Some(file), Some(path), Some(fitted)) = (model_file, &self.save, &fitted) {
@@ -155,11 +161,9 @@ impl Compare {
         }
         if let Some(report) = report {
             let _working = progress("drawing");
-            let map = selection_map(&problem, &methods_run(&comparison)?, &study.settings)?;
-            write_text(
-                report,
-                &comparison_page(&comparison, Some(&map), &this_command(), &commands),
-            )?;
+            let mut background = describe(&data, &problem, &study, &comparison, fitted.as_ref())?;
+            background.fit_commands.clone_from(&commands);
+            write_text(report, &comparison_report(&comparison, &background))?;
         }
         self.write_results(out, &mut comparison, &commands)?;
         self.require_an_answer(&comparison)
@@ -195,6 +199,30 @@ impl Compare {
             _ => Ok(()),
         }
     }
+}
+
+/// What the report tells of the data, and of the recommendation once it is `fitted`.
+fn describe(
+    data: &Data,
+    problem: &Problem<'_>,
+    study: &Study,
+    comparison: &Comparison,
+    fitted: Option<&Fitted>,
+) -> Outcome<Background> {
+    let (table, outcome) = match data {
+        Data::Table(loaded) => (Some(loaded.dataset.table()), &loaded.label_column),
+        Data::Matrix(loaded) => (None, &loaded.label_column),
+    };
+    let mut background = background(fitted, table, Some(outcome))?;
+    background.notices.clone_from(&comparison.notices);
+    background.map = Some(selection_map(problem, &methods_run(comparison)?, &study.settings)?);
+    if let Some(fitted) = fitted.filter(|_| table.is_some_and(suits_importance)) {
+        let pipeline =
+            Pipeline::new(fitted.model().parse()?, fitted.method().parse()?, study.settings);
+        background.importance =
+            importance_over_splits(&pipeline, problem, study.splitting, study.settings.seed)?;
+    }
+    Ok(background)
 }
 
 fn methods_run(comparison: &Comparison) -> Outcome<Vec<Method>> {

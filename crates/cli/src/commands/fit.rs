@@ -46,7 +46,7 @@ impl Fit {
         let out = self.input.output(Some(&self.out), None)?;
         let (data, memory) = self.input.load()?;
         let settings = self.goal.added_to(self.geometry.settings(memory));
-        let fitted = fit(&data, &self.model, &method, settings)?;
+        let fitted = fit(&self.input, &data, &self.model, &method, settings)?;
         save(&fitted, &data, out, &self.out)
     }
 }

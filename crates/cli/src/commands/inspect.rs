@@ -1,14 +1,14 @@
 use clap::Args;
 use serde_json::json;
-use steelyard::experiment::{Settings, inspect};
+use steelyard::experiment::{Problem, Settings, inspect};
 use steelyard::report::inspection_text;
 
 use crate::failure::Outcome;
 use crate::flags::Results;
-use crate::input::Input;
+use crate::input::{Data, Input};
 use crate::terminal::{progress, write_json, write_text};
 
-/// Show the classes, column types, missing values and rank, and test LDA's assumptions
+/// Show the classes, each column's range, gaps and own AUC, repeated rows, and LDA's assumptions
 #[derive(Args)]
 #[command(after_help = "Examples:\n  steelyard inspect --example glass")]
 pub(crate) struct Inspect {
@@ -21,11 +21,17 @@ pub(crate) struct Inspect {
 impl Inspect {
     pub(crate) fn run(&self) -> Outcome {
         let out = self.input.output(self.results.out.as_deref(), None)?;
-        let (data, memory) = self.input.load()?;
+        let mut options = self.input.options();
+        options.any_classes = true;
+        let data = self.input.read(&self.input.source()?, &options)?;
+        let problem = match &data {
+            Data::Table(loaded) => Problem::to_inspect(&loaded.dataset),
+            Data::Matrix(_) => data.problem()?,
+        };
         let mut settings = Settings::default();
-        settings.max_memory = Some(memory);
+        settings.max_memory = Some(options.max_memory);
         let working = progress("inspecting");
-        let inspection = inspect(&data.problem()?, &settings)?;
+        let inspection = inspect(&problem, &settings)?;
         drop(working);
         if self.results.json {
             let mut body = serde_json::to_value(&inspection)?;

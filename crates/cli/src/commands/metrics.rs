@@ -1,18 +1,18 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::{Map, Value, json};
-use steelyard::experiment::Metric;
+use serde_json::{Value, json};
+use steelyard::data::Labels;
+use steelyard::experiment::{Evaluation, ScoredRows};
 use steelyard::formats::{Output, Source, read_scores};
-use steelyard::metrics::{Confusion, ProbabilityLoss, Ranking, Undefined, delong, log_odds};
-use steelyard::report::{Table, printable};
+use steelyard::report::{evaluation_text, printable};
 
 use crate::failure::Outcome;
 use crate::flags::Results;
 use crate::reading::{Classes, Reading};
 use crate::terminal::{notify, write_json, write_text};
 
-/// Judge scores from any other tool: AUC with DeLong's 95% interval, and more
+/// Judge scores from any other tool: ranking, decisions, calibration and net benefit
 #[derive(Args)]
 #[command(after_help = "\
 Scores from 0 to 1 are also judged as probabilities.
@@ -40,8 +40,6 @@ pub(crate) struct Metrics {
     results: Results,
 }
 
-type Values = Vec<(&'static str, Result<f64, Undefined>)>;
-
 impl Metrics {
     pub(crate) fn run(&self) -> Outcome {
         let out = Output::create(self.results.out.as_deref(), &[&self.file])?;
@@ -50,54 +48,35 @@ impl Metrics {
         options.positive.clone_from(&self.classes.positive);
         let read = read_scores(&Source::path(&self.file), &self.score, &options)?;
         notify(&read.notices);
-        let labels = &read.labels;
-        let counts = self.cut.map(|cut| Confusion::at_cut(&read.scores, labels.is_positive(), cut));
-        let counts = counts.transpose()?;
-        let values = self.values(&read.scores, labels.is_positive(), counts)?;
-
-        let (rows, positives, class) = (labels.rows(), labels.positives(), labels.name(true));
-        let reasons =
-            values.iter().flat_map(|(name, value)| Some((*name, value.err()?.to_string())));
-        if !self.results.json {
-            let cell = |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:.4}"));
-            let cells = values.iter().map(|(name, value)| [name.to_string(), cell(value.ok())]);
-            let (class, table) = (printable(class), Table::new(["metric", "value"]).rows(cells));
-            let mut text =
-                format!("{rows} rows; {positives} positives (class '{class}').\n\n{table}");
-            text.extend(reasons.map(|(name, why)| format!("{name} is undefined: {why}.\n")));
-            return write_text(out, &text);
+        let mut rows = ScoredRows::new(&read.scores, read.labels.is_positive());
+        let are_probabilities = read.scores.iter().all(|score| (0.0..=1.0).contains(score));
+        rows.probabilities = are_probabilities.then_some(&read.scores);
+        (rows.cut, rows.cost) = (self.cut, self.cost);
+        let evaluation = rows.evaluate()?;
+        if self.results.json {
+            write_json(out, &as_json(&evaluation, &read.labels)?)
+        } else {
+            write_text(out, &as_text(&evaluation, &read.labels))
         }
-        let mut body: Map<_, _> =
-            values.iter().map(|(name, value)| (name.to_string(), json!(value.ok()))).collect();
-        body.insert("reasons".into(), reasons.collect::<Value>());
-        body.extend(counts.map(|counts| ("confusion".to_owned(), json!(counts))));
-        let negatives = labels.negatives();
-        let data = json!({ "rows": rows, "positive": class, "positives": positives, "negatives": negatives });
-        body.insert("data".into(), data);
-        write_json(out, &body)
     }
+}
 
-    fn values(&self, scores: &[f64], truth: &[bool], counts: Option<Confusion>) -> Outcome<Values> {
-        let (ranking, interval) = (Ranking::new(scores, truth)?, delong(scores, truth));
-        let mut values = vec![
-            ("auc", ranking.auc()),
-            ("auc_low", interval.map(|interval| interval.low)),
-            ("auc_high", interval.map(|interval| interval.high)),
-            ("average_precision", ranking.average_precision()),
-        ];
-        if let Some(counts) = counts {
-            values.extend(
-                Metric::of_decisions(&counts).map(|(metric, value)| (metric.name(), value)),
-            );
-            if let Some(cost) = self.cost {
-                values.push(("cost", Ok(counts.cost(cost)?)));
-            }
-        }
-        if scores.iter().all(|score| (0.0..=1.0).contains(score)) {
-            let log_odds: Vec<f64> = scores.iter().copied().map(log_odds).collect();
-            let loss = ProbabilityLoss::from_log_odds(&log_odds, truth)?;
-            values.extend([("brier", loss.brier(None)), ("log_loss", loss.log_loss(None))]);
-        }
-        Ok(values)
-    }
+pub(super) fn as_text(evaluation: &Evaluation, labels: &Labels) -> String {
+    let (rows, positives, class) =
+        (labels.rows(), labels.positives(), printable(labels.name(true)));
+    format!(
+        "{rows} rows; {positives} positives (class '{class}').\n\n{}",
+        evaluation_text(evaluation)
+    )
+}
+
+pub(super) fn as_json(evaluation: &Evaluation, labels: &Labels) -> Outcome<Value> {
+    let mut body = serde_json::to_value(evaluation)?;
+    body["data"] = json!({
+        "rows": labels.rows(),
+        "positive": labels.name(true),
+        "positives": labels.positives(),
+        "negatives": labels.negatives(),
+    });
+    Ok(body)
 }

@@ -1,5 +1,7 @@
 mod compare;
 mod distances;
+mod evaluate;
+mod explain;
 mod fit;
 mod inspect;
 mod metrics;
@@ -21,6 +23,8 @@ pub(crate) enum Command {
     Resample(resample::Resample),
     Fit(fit::Fit),
     Predict(predict::Predict),
+    Evaluate(evaluate::Evaluate),
+    Explain(explain::Explain),
     Inspect(inspect::Inspect),
     Metrics(metrics::Metrics),
     Rank(rank::Rank),
@@ -41,6 +45,8 @@ impl Command {
             Self::Resample(command) => command.run(),
             Self::Fit(command) => command.run(),
             Self::Predict(command) => command.run(),
+            Self::Evaluate(command) => command.run(),
+            Self::Explain(command) => command.run(),
             Self::Inspect(command) => command.run(),
             Self::Metrics(command) => command.run(),
             Self::Rank(command) => command.run(),

@@ -1,14 +1,15 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use steelyard::experiment::Fitted;
-use steelyard::formats::{
-    Batches, CsvWriter, Output, Prototype, stream_dissimilarities, stream_table,
-};
+use steelyard::formats::{Batches, CsvWriter, Output, stream_dissimilarities, stream_table};
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::input::Input;
+use crate::saved_model::SavedModel;
 use crate::terminal::notify;
+
+/// The columns that are written for every row.
+const WRITTEN: [&str; 3] = ["score", "probability", "class"];
 
 /// Apply a saved model to new rows, and write each one's score, probability and class
 #[derive(Args)]
@@ -23,11 +24,14 @@ Columns are matched by name, and others are ignored.
 Examples:
   steelyard predict model.json --example haberman --out predictions.csv")]
 pub(crate) struct Predict {
-    /// A file saved by fit
+    /// A file saved by fit, or by compare --save
     model: PathBuf,
     /// Write to this file and not to standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Columns to carry into the output; one named like a written column gets the prefix true_
+    #[arg(long, value_name = "COLUMNS")]
+    keep: Vec<String>,
     /// Only list the training objects that a model fitted on a matrix needs
     #[arg(long)]
     prototypes: bool,
@@ -37,18 +41,15 @@ pub(crate) struct Predict {
 
 impl Predict {
     pub(crate) fn run(&self) -> Outcome {
-        let about_model = |problem: &dyn std::fmt::Display| {
-            Failure::Input(format!("{}: {problem}", self.model.display()))
-        };
-        let json = std::fs::read(&self.model).map_err(|cause| about_model(&cause))?;
-        let fitted = Fitted::from_json(&json).map_err(|cause| about_model(&cause))?;
+        let model = SavedModel::open(&self.model)?;
         let mut out = self.input.output(self.out.as_deref(), Some(&self.model))?;
-        let (source, options) = (self.input.source()?, self.input.options());
+        let (source, mut options) = (self.input.source()?, self.input.options());
+        options.keep.clone_from(&self.keep);
         let as_matrix = self.prototypes || self.input.matrix.is_some();
-        match (fitted.columns(), fitted.prototypes()) {
+        match (model.fitted.columns(), model.prototypes()) {
             (Some(columns), _) if !as_matrix => {
-                let batches = stream_table(&source, &columns, fitted.id_column(), &options)?;
-                write_predictions(&fitted, batches, &mut out)?;
+                let batches = stream_table(&source, &columns, model.fitted.id_column(), &options)?;
+                write_predictions(&model, batches, &mut out)?;
             }
             (_, Some((prototypes, _))) if self.prototypes => {
                 let mut csv = CsvWriter::new(&mut out);
@@ -58,56 +59,37 @@ impl Predict {
                 }
             }
             (_, Some((prototypes, objects))) if as_matrix => {
-                let prototypes: Vec<_> = prototypes
-                    .iter()
-                    .map(|one| Prototype { index: one.index, id: one.id.clone() })
-                    .collect();
                 let batches = stream_dissimilarities(&source, &prototypes, objects, &options)?;
-                write_predictions(&fitted, batches, &mut out)?;
+                write_predictions(&model, batches, &mut out)?;
             }
-            (Some(_), _) => {
-                return Err(about_model(&"it was fitted on a table; give a table as FILE"));
-            }
-            (None, _) => {
-                let problem = "it was fitted on a matrix; give the new objects' dissimilarities to its prototypes with --matrix";
-                return Err(about_model(&problem));
-            }
+            _ => return Err(model.wrong_kind_of_input()),
         }
         Ok(out.finish()?)
     }
 }
 
-fn write_predictions(fitted: &Fitted, mut batches: Batches, out: &mut Output) -> Outcome {
+fn write_predictions(model: &SavedModel<'_>, mut batches: Batches, out: &mut Output) -> Outcome {
     notify(batches.notices());
     let told = batches.notices().len();
-    let known = fitted.columns();
-    let mut unseen = vec![false; known.as_ref().map_or(0, Vec::len)];
-    let mut csv = CsvWriter::new(out);
-    csv.row(batches.id_column().into_iter().chain(["score", "probability", "class"]))?;
+    let (mut csv, mut check) = (CsvWriter::new(out), model.fitted.drift_check());
+    let unclashing =
+        |name: &str| if WRITTEN.contains(&name) { format!("true_{name}") } else { name.to_owned() };
+    let kept: Vec<String> = batches.kept_columns().into_iter().map(unclashing).collect();
+    csv.row(batches.id_column().into_iter().chain(kept.iter().map(String::as_str)).chain(WRITTEN))?;
     for batch in &mut batches {
         let batch = batch?;
-        let predictions = match &known {
-            Some(_) => fitted.predict(&batch.table)?,
-            None => fitted.predict_dissimilarities(batch.table.cells())?,
-        };
-        let columns = known.iter().flatten().zip(batch.table.columns());
-        for (unseen, (known, found)) in unseen.iter_mut().zip(columns) {
-            *unseen |= found.levels().map(<[_]>::len) > known.levels().map(<[_]>::len);
-        }
+        check.observe(&batch.table);
+        let predictions = model.predict(&batch.table)?;
         for (row, &score) in predictions.scores.iter().enumerate() {
-            if let Some(ids) = &batch.ids {
-                csv.text(&ids[row]);
+            for cells in batch.ids.iter().chain(&batch.kept) {
+                csv.text(&cells[row]);
             }
             let probability = predictions.probabilities.as_ref().map_or(f64::NAN, |all| all[row]);
-            let class = fitted.class_name(predictions.is_positive[row]);
+            let class = model.fitted.class_name(predictions.is_positive[row]);
             csv.number(score).number(probability).text(class).end_row()?;
         }
     }
     notify(&batches.notices()[told..]);
-    let strange = known.iter().flatten().zip(unseen).filter(|(_, unseen)| *unseen);
-    notify(&Vec::from_iter(strange.map(|(column, _)| {
-        let name = column.name();
-        format!("column '{name}' has categories that the model never saw; they count as none of the known ones")
-    })));
+    notify(&Vec::from_iter(check.findings().iter().map(ToString::to_string)));
     Ok(())
 }

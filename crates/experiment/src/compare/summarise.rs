@@ -46,8 +46,8 @@ impl Runner<'_> {
         for (_, places) in &by_model {
             add_contrasts(&mut results, &self.plans, places, measures.aim, &uncertainty);
         }
-        let recommender = Recommender::new(candidates, &results, &uncertainty);
         let guess = Guess::best(measures.aim, bootstrap.share_of_positives());
+        let recommender = Recommender::new(candidates, &results, guess, &uncertainty);
         let verdict = |(first, places): &(usize, Vec<usize>)| {
             let plan = &self.plans[*first];
             let evidence = Evidence {
@@ -65,7 +65,7 @@ impl Runner<'_> {
             evidence.verdict()
         };
         let verdicts = by_model.iter().map(verdict).collect();
-        let recommendation = recommender.recommend(&bootstrap, &drawn, guess, &missed_aim);
+        let recommendation = recommender.recommend(&bootstrap, &drawn, &missed_aim);
         findings.extend(recommendation.as_ref().and_then(worse_than_chance));
         Comparison {
             data: problem.shape(),

@@ -12,11 +12,10 @@ use steelyard_stats::{CorrectedT, quantile};
 use super::Recommender;
 use crate::Metric;
 use crate::bootstrap::{Bootstrap, DRAWS, DrawnMetrics};
+use crate::numbers::NORMAL_MARGIN;
 
 /// The share of draws beyond each end of an interval.
 const TAIL: f64 = 0.025;
-/// The normal quantile that leaves that tail.
-const NORMAL_MARGIN: f64 = 1.959_963_984_540_054;
 
 /// A figure for new rows, corrected for the choice, with its 95% interval.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]

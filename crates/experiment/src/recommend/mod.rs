@@ -60,11 +60,10 @@ impl Recommender<'_> {
         &self,
         bootstrap: &Bootstrap,
         in_bag: &DrawnMetrics,
-        guess: Guess,
         missed_aim: &[bool],
     ) -> Option<Recommendation> {
         let winner = self.choose(&|place, metric| self.mean(place, metric))?;
-        let (plan, aim) = (&self.candidates.plans[winner], self.candidates.aim);
+        let (plan, aim, guess) = (&self.candidates.plans[winner], self.candidates.aim, self.guess);
         let rebalancing = match plan.model.capabilities().balance {
             _ if plan.method.rebalances() => Rebalancing::ByMethod,
             Balance::None => Rebalancing::None,

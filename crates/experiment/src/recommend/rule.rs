@@ -8,10 +8,10 @@ use steelyard_pipeline::internal::{Complexity, Cut};
 use crate::compare::{ArmPlan, Uncertainty};
 use crate::measure::Measures;
 use crate::metric::Basis;
-use crate::{Aim, Arm, Metric};
+use crate::{Aim, Arm, Guess, Metric};
 
 /// An arm within this many standard errors of the best is tied with it, and the simpler one wins.
-const NEAR_TIE: f64 = 0.5;
+const NEAR_TIE: f64 = 1.0;
 /// The lead, in standard errors, by which a single model displaces the blend.
 const LEAD_OVER_BLEND: f64 = 1.0;
 /// The lead on the aim itself, in standard errors, that outweighs every other consideration.
@@ -86,6 +86,7 @@ fn steady_measure(aim: Aim) -> Metric {
 pub(crate) struct Recommender<'r> {
     pub(super) candidates: Candidates<'r>,
     pub(super) arms: &'r [Arm],
+    pub(super) guess: Guess,
     uncertainty: &'r Uncertainty<'r>,
     standard_errors: RefCell<HashMap<([usize; 2], Metric), f64>>,
 }
@@ -94,9 +95,10 @@ impl<'r> Recommender<'r> {
     pub(crate) fn new(
         candidates: Candidates<'r>,
         arms: &'r [Arm],
+        guess: Guess,
         uncertainty: &'r Uncertainty<'r>,
     ) -> Self {
-        Self { candidates, arms, uncertainty, standard_errors: RefCell::default() }
+        Self { candidates, arms, guess, uncertainty, standard_errors: RefCell::default() }
     }
 
     pub(super) fn mean(&self, place: usize, metric: Metric) -> f64 {
@@ -133,9 +135,15 @@ impl<'r> Recommender<'r> {
     }
 
     fn choose_method(&self, places: &[usize], means: Means<'_>) -> Option<usize> {
-        let chosen =
-            self.simplest_near_best(&self.following_the_aim(places), self.candidates.aim, means)?;
-        Some(self.unless_clearly_beaten(chosen, places, means))
+        let (preferred, aim) = (self.following_the_aim(places), self.candidates.aim);
+        let chosen = self.simplest_near_best(&preferred, aim, means)?;
+        // Among methods that do no better than guessing, there is nothing to choose.
+        let is_of_use = self.guess.is_beaten_by(means(chosen, aim), aim);
+        Some(self.unless_clearly_beaten(
+            if is_of_use { chosen } else { preferred[0] },
+            places,
+            means,
+        ))
     }
 
     /// The arms whose cut is set for the aim, or all of them if there is no such arm.

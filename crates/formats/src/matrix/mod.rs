@@ -103,7 +103,7 @@ pub fn read_matrix(
     notices.extend(departures(&survey));
 
     let label_column = labels.name.clone();
-    let classes = labels.classes(&rows, options.positive.as_deref(), &mut notices)?;
+    let classes = labels.classes(&rows, options, &mut notices)?;
     let mut values = annotations.values(&rows)?;
     let copies = Copies::in_matrix(&stored);
     if !options.group_copies {

@@ -154,11 +154,15 @@ impl LabelColumn {
     pub(crate) fn classes(
         &mut self,
         rows: &[usize],
-        positive: Option<&str>,
+        options: &crate::ReadOptions,
         notices: &mut Vec<String>,
     ) -> Result<Classes> {
         let (counts, of_row) = self.tally(rows, notices);
-        let positive = self.positive_class(&counts, positive, notices)?;
+        let takes_rarest = options.any_classes && options.positive.is_none() && counts.len() != 2;
+        let positive = match (0..counts.len()).min_by_key(|&class| counts[class].1) {
+            Some(rarest) if takes_rarest => rarest,
+            _ => self.positive_class(&counts, options.positive.as_deref(), notices)?,
+        };
         let positive_name = &counts[positive].0;
         let negative_name = match &counts[..] {
             [_, _] => counts[1 - positive].0.clone(),

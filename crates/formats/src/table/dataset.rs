@@ -269,7 +269,7 @@ pub fn read_dataset(source: &Source, options: &ReadOptions) -> Result<Loaded> {
     let notices = &mut opened.notices;
     let rows = joined.labels.labelled_rows(notices)?;
     let rows = candidates.complete_rows(rows, options.missing, notices)?;
-    let classes = joined.labels.classes(&rows, options.positive.as_deref(), notices);
+    let classes = joined.labels.classes(&rows, options, notices);
     let classes =
         classes.map_err(|error| as_matrix_fault(&file, &candidates.scan).unwrap_or(error))?;
     let numberings = std::mem::take(&mut candidates.numberings);

@@ -87,7 +87,7 @@ pub fn read_scores(source: &Source, score_column: &str, options: &ReadOptions) -
     let mut labels = LabelColumn::new(&file, label, scan.take_words(label), verbatim);
     let rows = labels.labelled_rows(&mut notices)?;
     let rows = complete_rows(&file, &scan, &[(0, score)], rows, options.missing, &mut notices)?;
-    let labels = labels.classes(&rows, options.positive.as_deref(), &mut notices)?.labels;
+    let labels = labels.classes(&rows, options, &mut notices)?.labels;
     scan.retain(&rows, &[0]);
     Ok(Scores { scores: scan.numbers, labels, notices })
 }

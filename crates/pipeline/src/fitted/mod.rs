@@ -1,15 +1,24 @@
 //! A fitted pipeline, which holds everything needed to predict and nothing else.
 
+mod drift;
+mod explain;
 mod file;
+mod inference;
 mod input;
+mod linear;
 mod predict;
+mod training;
 
 use serde::{Deserialize, Serialize};
 use steelyard_data::Column;
 
+pub use self::drift::{Drift, DriftCheck, DriftKind};
+pub use self::explain::{Coefficient, Explanation};
+use self::inference::Inference;
 pub use self::input::Prototype;
 pub(crate) use self::input::{Input, SavedRows};
 pub use self::predict::Predictions;
+pub use self::training::{ColumnSummary, TrainingSummary};
 use crate::decision::Decision;
 use crate::fold::{Arm, Trained};
 use crate::problem::{NEGATIVE, POSITIVE};
@@ -33,18 +42,26 @@ struct Parts {
     decision: Decision,
     input: Input,
     rule: Rule<Input>,
+    // The first release wrote none of the rest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    label_column: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    training: Option<TrainingSummary>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    inference: Option<Inference>,
 }
 
 impl Fitted {
     pub(crate) fn new(
         problem: &Problem<'_>,
+        rows: &[usize],
         (model, method): Arm<'_>,
         trained: &Trained<'_>,
         decision: Decision,
     ) -> Result<Self, Refusal> {
         let unsaved = || Error::Unsuited(format!("{model} is not Steelyard's to save"));
         let Scorer { input, rule } = input::save(&trained.scorer)?.ok_or_else(unsaved)?;
-        Ok(Self(Parts {
+        let mut fitted = Self(Parts {
             model: model.to_string(),
             method: method.to_string(),
             positive: problem.class_name(POSITIVE).to_owned(),
@@ -54,7 +71,12 @@ impl Fitted {
             decision,
             input,
             rule,
-        }))
+            label_column: None,
+            training: Some(TrainingSummary::of(problem, rows)),
+            inference: None,
+        });
+        fitted.0.inference = fitted.inference(problem, rows, (model, method))?;
+        Ok(fitted)
     }
 
     /// The model, as it was typed.
@@ -113,6 +135,23 @@ impl Fitted {
     pub fn with_id_column(mut self, name: impl Into<String>) -> Self {
         self.0.id_column = Some(name.into());
         self
+    }
+
+    /// The column that held the training rows' classes, if one was recorded.
+    pub fn label_column(&self) -> Option<&str> {
+        self.0.label_column.as_deref()
+    }
+
+    /// Records the column of classes, so that labelled rows can be read without naming it.
+    #[must_use]
+    pub fn with_label_column(mut self, name: impl Into<String>) -> Self {
+        self.0.label_column = Some(name.into());
+        self
+    }
+
+    /// The training rows' counts and ranges; `None` in a file from before they were saved.
+    pub fn training(&self) -> Option<&TrainingSummary> {
+        self.0.training.as_ref()
     }
 
     /// Renumbers the prototypes for a training matrix of `objects` objects, of which it was

@@ -38,6 +38,7 @@ impl Estimator for BestLinearModel {
             balance: Balance::None,
             prior: self.parameters.prior,
             uses_moments: true,
+            maximises_likelihood: false,
             complexity: Complexity::Linear,
         }
     }

@@ -31,6 +31,7 @@ impl Estimator for Blend {
             balance: Balance::Partial,
             prior: None,
             uses_moments: false,
+            maximises_likelihood: false,
             complexity: Complexity::Blend,
         }
     }

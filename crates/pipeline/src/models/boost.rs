@@ -39,6 +39,7 @@ impl Estimator for BoostModel {
             balance: Balance::None,
             prior: None,
             uses_moments: false,
+            maximises_likelihood: false,
             complexity: Complexity::Nonlinear,
         }
     }

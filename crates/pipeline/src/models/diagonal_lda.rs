@@ -38,6 +38,7 @@ impl Estimator for DiagonalLdaModel {
             balance: Balance::None,
             prior: self.parameters.prior,
             uses_moments: false,
+            maximises_likelihood: false,
             complexity: Complexity::Linear,
         }
     }

@@ -58,6 +58,7 @@ impl Estimator for DistanceRidge {
             balance: Balance::BuiltIn,
             prior: None,
             uses_moments: false,
+            maximises_likelihood: false,
             complexity: Complexity::Nonlinear,
         }
     }

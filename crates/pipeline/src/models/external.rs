@@ -48,6 +48,7 @@ impl Estimator for External {
             balance: Balance::None,
             prior: None,
             uses_moments: false,
+            maximises_likelihood: false,
             complexity: Complexity::Nonlinear,
         }
     }

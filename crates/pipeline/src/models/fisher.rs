@@ -41,6 +41,7 @@ impl Estimator for FisherModel {
             balance: Balance::None,
             prior: None,
             uses_moments: false,
+            maximises_likelihood: false,
             complexity: Complexity::Linear,
         }
     }

@@ -39,6 +39,7 @@ impl Estimator for ForestModel {
             balance: if self.0.balanced { Balance::BuiltIn } else { Balance::None },
             prior: None,
             uses_moments: false,
+            maximises_likelihood: false,
             complexity: Complexity::Nonlinear,
         }
     }

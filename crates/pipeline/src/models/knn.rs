@@ -37,6 +37,7 @@ impl Estimator for KnnModel {
             balance: Balance::None,
             prior: None,
             uses_moments: false,
+            maximises_likelihood: false,
             complexity: Complexity::Nonlinear,
         }
     }

@@ -42,6 +42,7 @@ impl Estimator for LdaModel {
             balance: Balance::None,
             prior: self.parameters.prior,
             uses_moments: true,
+            maximises_likelihood: false,
             complexity: Complexity::Linear,
         }
     }

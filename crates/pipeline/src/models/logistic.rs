@@ -47,7 +47,7 @@ struct LogisticModel {
     gaps: Gaps,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 enum Penalty {
     /// On standardised slopes, so that scaling changes nothing.
     Standardised(Logistic),
@@ -72,6 +72,7 @@ impl Estimator for LogisticModel {
             balance: Balance::None,
             prior: None,
             uses_moments: false,
+            maximises_likelihood: self.penalty == Penalty::Standardised(Logistic::default()),
             complexity: Complexity::Linear,
         }
     }

@@ -72,6 +72,8 @@ pub struct Capabilities {
     pub prior: Option<f64>,
     /// Whether it needs each class's mean and covariance.
     pub uses_moments: bool,
+    /// Whether it is logistic regression with no penalty to speak of, which has standard errors.
+    pub maximises_likelihood: bool,
     /// How hard it is to read and to check.
     pub complexity: Complexity,
 }

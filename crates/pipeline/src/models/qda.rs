@@ -41,6 +41,7 @@ impl Estimator for QdaModel {
             balance: Balance::None,
             prior: self.parameters.prior,
             uses_moments: true,
+            maximises_likelihood: false,
             complexity: Complexity::Nonlinear,
         }
     }

@@ -4,7 +4,7 @@ use steelyard_experiment::{
     Aim, Comparison, Expected, LearnedCut, Metric, Rebalancing, Recommendation, significant,
 };
 
-use crate::text::{capitalised, four_digits, percent, whole};
+use crate::text::{capitalised, cut_in_words, percent, whole};
 
 /// Counts are given for enough rows to hold this many positives.
 const FEWEST_POSITIVES: f64 = 20.0;
@@ -13,16 +13,6 @@ pub(super) struct Answer<'a> {
     pub(super) comparison: &'a Comparison,
     pub(super) chosen: &'a Recommendation,
     pub(super) cut: Option<LearnedCut>,
-}
-
-/// From where a model flags a row, as the end of a sentence.
-pub(crate) fn cut_in_words(cut: LearnedCut) -> String {
-    match (cut.score, cut.probability) {
-        (f64::MAX, _) => "flags no row".into(),
-        (f64::MIN, _) => "flags every row".into(),
-        (_, Some(risk)) => format!("flags a row from a risk of {}", percent(risk)),
-        (score, None) => format!("flags a row from a score of {}", four_digits(score)),
-    }
 }
 
 impl<'a> Answer<'a> {
@@ -55,9 +45,7 @@ impl<'a> Answer<'a> {
             verdict.and_then(|verdict| verdict.decides_better.as_ref()).into_iter().flatten();
         match self.chosen.rebalancing {
             Rebalancing::None => "Train on the rows as they are.".into(),
-            Rebalancing::InModel => {
-                "It weights the classes itself, so leave the rows as they are.".into()
-            }
+            Rebalancing::InModel => "Leave the rows as they are.".into(),
             _ if shown_better.any(|better| better == method) => {
                 format!("{method} is shown to beat merely moving the cut.")
             }

@@ -5,7 +5,8 @@ use super::Part;
 use crate::Figure;
 
 const BINS: usize = 8;
-const CLEAR: &str = "more than noise";
+const GAIN: &str = "gain";
+const HARM: &str = "harm";
 const UNCLEAR: &str = "not detected";
 
 impl<'a> Part<'a> {
@@ -36,19 +37,34 @@ impl<'a> Part<'a> {
     }
 }
 
+/// AUC against `none`, and the aim against merely moving the cut.
 pub(super) fn differences(part: &Part<'_>) -> Vec<Figure> {
     let figure = |metric: Metric| {
+        let baseline = if metric == Metric::Auc { "none" } else { &part.verdict.baseline };
         let better = if metric.higher_is_better() { "right" } else { "left" };
-        let axis = format!("difference from none ({better} is better)");
+        let axis = format!("difference from {baseline} ({better} is better)");
         let empty = Figure::of_rows(&part.title(metric.in_words()), &axis);
-        part.rebalanced().fold(empty.ordered([UNCLEAR, CLEAR]).upright_guide(0.0), |figure, arm| {
-            let found = arm.versus_none.get(&metric).cloned().unwrap_or_default();
-            let ends = [found.low, found.difference, found.high].map(|end| end.unwrap_or(f64::NAN));
-            figure.interval(&arm.method, if found.is_clear() { CLEAR } else { UNCLEAR }, ends)
-        })
+        let retrained = part.arms.iter().filter(|arm| !arm.versus_cut.is_empty());
+        retrained.fold(
+            empty.ordered([UNCLEAR, HARM, "", GAIN]).upright_guide(0.0),
+            |figure, arm| {
+                let contrasts =
+                    if metric == Metric::Auc { &arm.versus_none } else { &arm.versus_cut };
+                let found = contrasts.get(&metric).cloned().unwrap_or_default();
+                let ends =
+                    [found.low, found.difference, found.high].map(|end| end.unwrap_or(f64::NAN));
+                let series = match (found.shows_gain(metric), found.shows_harm(metric)) {
+                    (true, _) => GAIN,
+                    (_, true) => HARM,
+                    _ => UNCLEAR,
+                };
+                figure.interval(&arm.method, series, ends)
+            },
+        )
     };
-    let metrics = [Metric::Auc, part.verdict.aim, Metric::Error];
-    metrics.into_iter().filter(|_| part.rebalanced().next().is_some()).map(figure).collect()
+    let mut metrics = vec![Metric::Auc, part.verdict.aim];
+    metrics.dedup();
+    metrics.into_iter().map(figure).collect()
 }
 
 pub(super) fn curves(part: &Part<'_>) -> Vec<Figure> {
@@ -61,9 +77,9 @@ pub(super) fn curves(part: &Part<'_>) -> Vec<Figure> {
         (roc.guide((0.0, 0.0), (1.0, 1.0)), precision.guide((0.0, share), (1.0, share)));
     for (arm, HeldOut { scores, is_positive, .. }) in scored {
         let points = roc_curve(scores, is_positive).unwrap_or_default();
-        roc = roc.line(&arm.method, points.iter().map(|point| (point.fpr, point.tpr)));
+        roc = roc.curve(&arm.method, points.iter().map(|point| (point.fpr, point.tpr)));
         let points = precision_recall_curve(scores, is_positive).unwrap_or_default();
-        precision = precision.line(&arm.method, points.iter().map(|at| (at.recall, at.precision)));
+        precision = precision.curve(&arm.method, points.iter().map(|at| (at.recall, at.precision)));
     }
     vec![roc, precision]
 }

@@ -1,4 +1,5 @@
 mod answer;
+mod evidence;
 mod figures;
 mod page;
 mod tables;
@@ -6,7 +7,7 @@ mod text;
 
 use steelyard_experiment::{Arm, Comparison, Splitting, Status, Validation, Verdict};
 
-pub use self::page::comparison_page;
+pub use self::page::{comparison_page, comparison_report};
 pub use self::text::{comparison_text, comparison_text_in_full};
 use crate::text::describe;
 

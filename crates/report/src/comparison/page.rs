@@ -1,119 +1,124 @@
-use steelyard_experiment::{Arm, Comparison, Metric, SelectionMap};
+//! The page of a comparison: the answer first, and the comparison itself last.
 
-use super::{Part, figures, parts, setting};
-use crate::text::decimal;
-use crate::{Figure, Page, Table, p_value};
+use steelyard_experiment::{
+    Comparison, HeldOut, Metric, Rebalancing, ScoredRows, SelectionMap, Validation,
+};
 
-/// The whole report as one offline HTML page, with the verdict first.
+use super::answer::Answer;
+use super::{evidence, setting, winning_command};
+use crate::decision::{Drawn, of_counts, with_data, with_figures, with_origin, with_what_it_uses};
+use crate::text::describe;
+use crate::{Background, Page};
+
+/// The whole report as one offline HTML page, with the answer first.
 ///
 /// Curves need a study that kept its scores. `command` is what made the comparison, and
-/// `fit_commands`, which may be empty, has the command that ends each model's verdict.
+/// `fit_commands`, which may be empty, has for each model the command that fits its best method.
 pub fn comparison_page(
     comparison: &Comparison,
     map: Option<&SelectionMap>,
     command: &str,
     fit_commands: &[String],
 ) -> String {
-    let parts = parts(comparison);
-    let mut page = Page::new("Should you rebalance?").paragraph(&setting(comparison));
-    page = page.section("Verdict");
-    for (place, part) in parts.iter().enumerate() {
-        let mut lines = part.verdict.text.lines();
-        let recommendation = lines.next_back().unwrap_or_default();
-        page = page.subsection(&part.verdict.model).finding(recommendation);
-        page = lines.chain(part.absences.iter().map(String::as_str)).fold(page, Page::paragraph);
-        if let Some(command) = fit_commands.get(place).filter(|command| !command.is_empty()) {
-            page = page.code(command);
+    let background = Background {
+        command: command.to_owned(),
+        fit_commands: fit_commands.to_vec(),
+        map: map.cloned(),
+        notices: comparison.notices.clone(),
+        ..Background::default()
+    };
+    comparison_report(comparison, &background)
+}
+
+/// As [`comparison_page`], with whatever else is known of the data and of the fitted model.
+pub fn comparison_report(comparison: &Comparison, background: &Background) -> String {
+    let mut page = match Answer::of(comparison) {
+        Some(answer) => {
+            let answer = Answer { cut: background.cut.or(answer.cut), ..answer };
+            with_held_out_rows(opening(&answer, background), &answer)
         }
-    }
-
-    let parts: Vec<_> = parts.iter().filter(|part| !part.arms.is_empty()).collect();
-    let draw = |figures: &dyn Fn(&Part<'_>) -> Vec<Figure>| -> Vec<Figure> {
-        parts.iter().flat_map(|part| figures(part)).collect()
+        None => Page::new("No answer: nothing could be run"),
     };
-    page = section(
-        page,
-        "Differences from no rebalancing",
-        "Each line is a 95% interval for the mean difference from none, widened for the overlap between splits. Where one crosses zero, no difference was detected, though there may be one as large as the interval allows. A difference is marked as more than noise only after allowing for the number of methods tried (Holm), so a line that just clears zero may be unmarked.",
-        draw(&figures::differences),
-    );
-    let compared = parts.iter().filter(|part| part.rebalanced().next().is_some());
-    page = compared.fold(page, |page, part| page.table(&differences(part)));
-    page = section(
-        page,
-        "ROC and precision-recall curves",
-        "Test rows of the first splits, pooled. A curve shows every possible cut, so a method that only moves the cut has the curve of none, and is not drawn again.",
-        draw(&figures::curves),
-    );
-    page = section(
-        page,
-        "Calibration",
-        "Probabilities can be believed where they follow the diagonal. Those of over, under and weight are corrected back to the data's share of positives, and are shown uncorrected beside that. Editing and synthetic rows have no exact correction, and fisher and knn have no probabilities.",
-        draw(&|part| figures::calibration(part, comparison.prevalence)),
-    );
-    page = section(
-        page,
-        "Error against balanced accuracy",
-        "Up and to the left is better. Finding more of a rare class usually costs errors on the common one.",
-        draw(&figures::trade),
-    );
-    page = section(
-        page,
-        "The cut and the direction",
-        "Each method's change from none, in two steps: what merely moving the cut gives, and what training on other rows or weights, which turns the rule's direction, adds to that.",
-        draw(&figures::cut_and_direction),
-    );
-    if let Some(map) = map.filter(|map| !map.selections.is_empty()) {
-        let text = "Each selector applied to all the rows, on the first two principal components. At most 800 rows of each class are drawn.";
-        page = section(page, "Rows that were removed", text, figures::removals(map));
-    }
-    page = page.section("All metrics").paragraph("Means over the splits where each is defined.");
-    page = parts.iter().fold(page, |page, part| page.table(&metrics(part)));
-
-    let version = env!("CARGO_PKG_VERSION");
-    page = page.section("How this was made").code(command);
-    page = page.paragraph(&format!("Steelyard {version}, seed {}.", comparison.seed));
-    comparison
-        .notices
-        .iter()
-        .fold(page, |page, note| page.paragraph(&format!("Note: {note}.")))
-        .to_string()
+    page = with_what_it_uses(page, background);
+    page = with_data(page, &describe(&comparison.data), comparison.data.rows, background);
+    page = page.section("The comparison").paragraph(&setting(comparison));
+    with_origin(evidence::with_models(page, comparison, background), background).to_string()
 }
 
-fn section(page: Page, heading: &str, text: &str, figures: Vec<Figure>) -> Page {
-    if figures.is_empty() { page } else { page.section(heading).paragraph(text).figures(figures) }
-}
-
-fn differences(part: &Part<'_>) -> Table {
-    let metrics = [Metric::Auc, part.verdict.aim, Metric::Error];
-    let mut header = vec![part.verdict.model.as_str()];
-    for metric in metrics {
-        header.extend([metric.in_words(), "95% interval", "p (Holm)"]);
-    }
-    let cells = |arm: &Arm, metric: &Metric| {
-        let contrast = arm.versus_none.get(metric).cloned().unwrap_or_default();
-        let signed = |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:+.4}"));
-        let interval = format!("{} to {}", signed(contrast.low), signed(contrast.high));
-        [signed(contrast.difference), interval, contrast.p_holm.map_or("-".into(), p_value)]
+fn opening(answer: &Answer<'_>, background: &Background) -> Page {
+    let title = match answer.chosen.rebalancing {
+        Rebalancing::None => "Rebalance? No".to_owned(),
+        Rebalancing::InModel => "Rebalance? Yes, but only inside the model".to_owned(),
+        _ => format!("Rebalance? Yes, with {}", answer.chosen.method),
     };
-    let rows = part.rebalanced().map(|arm| {
-        let cells = metrics.iter().flat_map(|metric| cells(arm, metric));
-        [arm.method.clone()].into_iter().chain(cells).collect::<Vec<_>>()
-    });
-    Table::new(header).rows(rows)
+    let outcome = background.outcome_in_words(&answer.comparison.data.positive);
+    let mut page = Page::new(&title).finding(&answer.choice());
+    page = answer.counts().iter().fold(page, |page, counts| page.finding(counts));
+    page = answer.warnings().iter().fold(page, |page, warning| page.warning(warning));
+    page = page.paragraph(&format!("{outcome} {}", answer.reason()));
+    if let Some((flagged, tpr)) = chosen_point(answer) {
+        let (rows, positives) = answer.population();
+        let (flagged, caught, positives) =
+            ((flagged * rows).round(), (tpr * positives).round(), positives.round());
+        let false_alarms = (flagged - caught).max(0.0);
+        page = page.table(&of_counts([
+            caught,
+            positives - caught,
+            false_alarms,
+            rows - positives - false_alarms,
+        ]));
+    }
+    page = page.paragraph(&answer.figures());
+    winning_command(answer.comparison, &background.fit_commands).into_iter().fold(page, Page::code)
 }
 
-fn metrics(part: &Part<'_>) -> Table {
-    let metrics = || part.arms[0].metrics.keys().copied();
-    let is_corrected = part.arms.iter().any(|arm| !arm.uncorrected.is_empty());
-    let mut header = vec![part.verdict.model.as_str()];
-    metrics().for_each(|metric| header.push(metric.in_words()));
-    header.extend(is_corrected.then_some("Brier score, uncorrected"));
-    Table::new(header).rows(part.arms.iter().map(|arm| {
-        let mut row = vec![arm.method.clone()];
-        row.extend(metrics().map(|metric| decimal(arm.mean(metric))));
-        let uncorrected = arm.uncorrected.get(&Metric::Brier).and_then(|brier| brier.mean);
-        row.extend(is_corrected.then(|| decimal(uncorrected)));
-        row
-    }))
+/// The expected share flagged, and share caught.
+fn chosen_point(answer: &Answer<'_>) -> Option<(f64, f64)> {
+    let estimate = |metric: Metric| Some(answer.chosen.expected.get(&metric)?.estimate);
+    estimate(Metric::Flagged).zip(estimate(Metric::Tpr))
+}
+
+fn with_held_out_rows(page: Page, answer: &Answer<'_>) -> Page {
+    let comparison = answer.comparison;
+    let Some(held) = comparison.recommended_arm().and_then(|arm| arm.held_out.as_ref()) else {
+        return page;
+    };
+    let weights = weights_in_population(held, comparison.prevalence);
+    let mut rows = ScoredRows::new(&held.scores, &held.is_positive);
+    rows.weights = weights.as_deref();
+    rows.probabilities = Some(&held.probabilities[..]).filter(|all| !all.is_empty());
+    let source = match comparison.validation {
+        Validation::TestSet => "The rows are the test rows.",
+        _ => "Each row was scored by a model that was fitted without it.",
+    };
+    // The mark is where these very rows put it, so that it lies on their curve.
+    let weight = |row: usize| rows.weights.map_or(1.0, |all| all[row]);
+    let share_flagged = |counts: &dyn Fn(usize) -> bool| {
+        let counted = || (0..held.scores.len()).filter(|&row| counts(row));
+        counted().filter(|&row| held.is_flagged[row]).map(weight).sum::<f64>()
+            / counted().map(weight).sum::<f64>()
+    };
+    let chosen = Some((share_flagged(&|_| true), share_flagged(&|row| held.is_positive[row])));
+    with_figures(
+        page,
+        &Drawn { rows, chosen, risk: answer.cut.and_then(|cut| cut.probability), source },
+    )
+}
+
+/// The rows' weights, moved so that the positives have the population's share if one was given.
+fn weights_in_population(held: &HeldOut, prevalence: Option<f64>) -> Option<Vec<f64>> {
+    let Some(share) = prevalence else {
+        return Some(held.weights.clone()).filter(|all| !all.is_empty());
+    };
+    let (rows, own) =
+        (0..held.scores.len(), |row: usize| held.weights.get(row).copied().unwrap_or(1.0));
+    let total = |class: bool| {
+        rows.clone().filter(|&row| held.is_positive[row] == class).map(own).sum::<f64>()
+    };
+    let (per_positive, per_negative) = (share / total(true), (1.0 - share) / total(false));
+    Some(
+        rows.clone()
+            .map(|row| own(row) * if held.is_positive[row] { per_positive } else { per_negative })
+            .collect(),
+    )
 }

@@ -1,5 +1,6 @@
 //! The calls into plotters. It has whole pixels only, so figures are drawn large and shown small.
 
+use std::cell::RefCell;
 use std::error::Error;
 use std::ops::Range;
 
@@ -7,7 +8,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::style::{colour, marker};
+use super::style::{colour, dashes, marker};
 use super::{Figure, Mark, Point};
 
 const WIDTH: u32 = 1020;
@@ -21,7 +22,12 @@ const MARKER_GAP: f64 = 260.0;
 type Pixel = (i32, i32);
 
 pub(super) fn svg(figure: &Figure) -> Result<String, Box<dyn Error>> {
-    let corners = figure.marks.iter().flat_map(Mark::corners).collect::<Vec<_>>();
+    let scaled =
+        |(x, y): Point| if figure.is_logarithmic { (x.log10(), y.log10()) } else { (x, y) };
+    let label =
+        |value: &f64| if figure.is_logarithmic { power_of_ten(*value) } else { tick(value) };
+    let corners = figure.marks.iter().flat_map(Mark::corners).map(scaled).collect::<Vec<_>>();
+    let curves = RefCell::new(String::new());
     let (height, left, y_range) = match figure.y_label {
         Some(_) => (HEIGHT, 170, span(corners.iter().map(|point| point.1))),
         None => (140 + ROW * figure.rows as u32, 20, -(figure.rows.max(1) as f64)..0.0),
@@ -38,18 +44,27 @@ pub(super) fn svg(figure: &Figure) -> Result<String, Box<dyn Error>> {
         let mut mesh = chart.configure_mesh();
         mesh.x_labels(6).y_labels(7).max_light_lines(0).label_style(FONT).x_desc(&figure.x_label);
         mesh.bold_line_style(RGBColor(228, 228, 228).stroke_width(2));
-        mesh.axis_style(GREY.stroke_width(2)).x_label_formatter(&tick).y_label_formatter(&tick);
+        mesh.axis_style(GREY.stroke_width(2)).x_label_formatter(&label).y_label_formatter(&label);
         match &figure.y_label {
             Some(label) => mesh.y_desc(label),
             None => mesh.disable_y_mesh().disable_y_axis(),
         };
         mesh.draw()?;
-        let at = &|point| chart.backend_coord(&point);
-        let canvas = Canvas { root: &root, at, y_range };
+        let at = &|point| chart.backend_coord(&scaled(point));
+        let canvas = Canvas { root: &root, at, y_range, curves: &curves };
         figure.marks.iter().try_for_each(|mark| canvas.draw(mark))?;
         root.present()?;
     }
+    // Curves go under the first marker, or last if there is none.
+    let place = svg.find("<polygon").or(svg.rfind("</svg>")).unwrap_or(svg.len());
+    svg.insert_str(place, &curves.into_inner());
     Ok(svg)
+}
+
+/// To two significant digits.
+fn power_of_ten(exponent: f64) -> String {
+    let unit = 10_f64.powf(exponent.floor() - 1.0);
+    tick(&((10_f64.powf(exponent) / unit).round() * unit))
 }
 
 fn tick(value: &f64) -> String {
@@ -73,9 +88,11 @@ fn span(values: impl Iterator<Item = f64>) -> Range<f64> {
 impl Mark {
     pub(super) fn corners(&self) -> Vec<Point> {
         match self {
-            Self::Line(_, all) | Self::Points(_, all) | Self::Guide(all) | Self::Stroke(all) => {
-                all.clone()
-            }
+            Self::Line(_, all)
+            | Self::Curve(_, all)
+            | Self::Points(_, all)
+            | Self::Guide(all)
+            | Self::Stroke(all) => all.clone(),
             Self::Bar(_, corners) | Self::Cell(corners, _) => corners.to_vec(),
             Self::Upright(x) => vec![(*x, f64::NAN)],
             Self::Name(..) => Vec::new(),
@@ -87,6 +104,8 @@ struct Canvas<'a, 'b> {
     root: &'a DrawingArea<SVGBackend<'b>, Shift>,
     at: &'a dyn Fn(Point) -> Pixel,
     y_range: Range<f64>,
+    /// Dashed lines as SVG. plotters would write each dash as a line of its own.
+    curves: &'a RefCell<String>,
 }
 
 impl Canvas<'_, '_> {
@@ -111,6 +130,14 @@ impl Canvas<'_, '_> {
             Mark::Line(style, _) => {
                 markers(*style, &spaced(&pixels, *style), 12.0, 1.0)?;
                 path(thinned(&pixels), colour(*style), 5)?;
+            }
+            Mark::Curve(style, _) => {
+                let points =
+                    String::from_iter(thinned(&pixels).iter().map(|(x, y)| format!("{x},{y} ")));
+                let (RGBColor(red, green, blue), dashes) = (colour(*style), dashes(*style));
+                *self.curves.borrow_mut() += &format!(
+                    r#"<polyline fill="none" stroke="rgb({red},{green},{blue})" stroke-width="6" stroke-dasharray="{dashes}" points="{points}"/>"#
+                );
             }
             Mark::Points(style, all) if all.len() > 20 => markers(*style, &pixels, 7.0, 0.6)?,
             Mark::Points(style, _) => markers(*style, &pixels, 15.0, 1.0)?,

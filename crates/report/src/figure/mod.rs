@@ -21,11 +21,15 @@ pub struct Figure {
     /// The names of the series, whose order gives their styles.
     series: Vec<String>,
     marks: Vec<Mark>,
+    /// Whether both axes are logarithmic.
+    is_logarithmic: bool,
 }
 
 #[derive(Debug, Clone)]
 enum Mark {
     Line(usize, Vec<Point>),
+    /// A line without markers, told apart by its dashes.
+    Curve(usize, Vec<Point>),
     Points(usize, Vec<Point>),
     Guide(Vec<Point>),
     Upright(f64),
@@ -50,7 +54,15 @@ impl Figure {
     /// A chart of named rows along one numeric axis.
     pub fn of_rows(title: &str, x_label: &str) -> Self {
         let (title, x_label) = (printable(title), printable(x_label));
-        Self { title, x_label, y_label: None, rows: 0, series: Vec::new(), marks: Vec::new() }
+        Self {
+            title,
+            x_label,
+            y_label: None,
+            rows: 0,
+            series: Vec::new(),
+            marks: Vec::new(),
+            is_logarithmic: false,
+        }
     }
 
     /// Fixes the series' styles, so that they are the same in several figures.
@@ -76,6 +88,22 @@ impl Figure {
     pub fn line(mut self, series: &str, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
         let style = self.style(series);
         self.with(Mark::Line(style, finite(points)))
+    }
+
+    /// Draws a line without markers, for a curve on which no point is special.
+    pub(crate) fn curve(mut self, series: &str, points: impl IntoIterator<Item = Point>) -> Self {
+        let style = self.style(series);
+        self.with(Mark::Curve(style, finite(points)))
+    }
+
+    /// Draws an error bar.
+    pub(crate) fn bar(self, from: Point, to: Point) -> Self {
+        self.with(Mark::Stroke(finite([from, to])))
+    }
+
+    /// Makes both axes logarithmic. Every value must be above 0.
+    pub(crate) fn logarithmic(self) -> Self {
+        Self { is_logarithmic: true, ..self }
     }
 
     /// Marks points.
@@ -151,8 +179,13 @@ impl Figure {
 
     pub(crate) fn markup(&self) -> Markup {
         let is_used = |style: usize| {
-            let uses = |mark: &Mark| matches!(mark, Mark::Line(of, all) | Mark::Points(of, all) if *of == style && !all.is_empty());
+            let uses = |mark: &Mark| matches!(mark, Mark::Line(of, all) | Mark::Curve(of, all) | Mark::Points(of, all) if *of == style && !all.is_empty());
             self.marks.iter().any(uses)
+        };
+        let swatch = |style: usize| {
+            let is_curve =
+                self.marks.iter().any(|mark| matches!(mark, Mark::Curve(of, _) if *of == style));
+            if is_curve { style::stroke_swatch(style) } else { style::swatch(style) }
         };
         let legend =
             self.series.iter().enumerate().filter(|(at, name)| is_used(*at) && !name.is_empty());
@@ -160,7 +193,7 @@ impl Figure {
             figcaption { (self.title) }
             // Drawing into a string cannot fail, and the library escapes the text.
             div role="img" aria-label=(self.title) { (PreEscaped(draw::svg(self).unwrap_or_default())) }
-            ul.legend { @for (at, name) in legend { li { (style::swatch(at)) (name) } } }
+            ul.legend { @for (at, name) in legend { li { (swatch(at)) (name) } } }
         } }
     }
 }

@@ -17,9 +17,9 @@ const COLOURS: [RGBColor; 7] = [
 /// Each shape's corners, its rotation in turns, and the radius of every second corner.
 const SHAPES: [(u32, f64, f64); 8] = [
     (10, 0.0, 1.0),
-    (6, 0.0, 0.5),
-    (4, 0.125, 1.0),
     (6, 0.5, 0.5),
+    (4, 0.125, 1.0),
+    (6, 0.0, 0.5),
     (4, 0.0, 1.0),
     (10, 0.0, 0.45),
     (8, 0.125, 0.35),
@@ -48,5 +48,18 @@ pub(super) fn swatch(style: usize) -> Markup {
     let corners = marker(style, (20, 20), 14.0).into_iter().map(|(x, y)| format!("{x},{y} "));
     html! { svg viewBox="0 0 40 40" aria-hidden="true" {
         polygon points=(corners.collect::<String>()) fill={ "rgb(" (red) "," (green) "," (blue) ")" } {}
+    } }
+}
+
+/// The lengths of a curve's dashes and gaps, as SVG takes them.
+pub(super) fn dashes(style: usize) -> &'static str {
+    const DASHES: [&str; 6] = ["none", "30 12", "6 12", "30 10 6 10", "14 14", "50 14"];
+    DASHES[style % DASHES.len()]
+}
+
+pub(super) fn stroke_swatch(style: usize) -> Markup {
+    let RGBColor(red, green, blue) = colour(style);
+    html! { svg.stroke viewBox="0 0 80 40" aria-hidden="true" {
+        path d="M0 20H80" stroke-width="7" stroke-dasharray=(dashes(style)) stroke={ "rgb(" (red) "," (green) "," (blue) ")" } {}
     } }
 }

@@ -7,7 +7,7 @@ use steelyard::stats::{corrected_t, holm};
 
 use super::Record;
 use crate::Result;
-use crate::replicate::chapter::{differences, line, mean, study, values_of};
+use crate::replicate::chapter::{Finding, differences, line, mean, study, values_of};
 use crate::replicate::sets::Stock;
 use crate::replicate::xue::{SIMULATED, simulated};
 
@@ -35,9 +35,12 @@ const METHODS: [&str; 21] = [
     "kcentres",
     "modeseek",
 ];
-/// Each paper's setting: its models, their space, and the most rows that they are run on.
-const SETTINGS: [(&str, Space, usize); 2] =
-    [("lda", Space::Features, usize::MAX), ("fisher:ridge=auto,knn", Space::Dissimilarity, 1500)];
+/// Each paper's setting, and trees: its models, their space, and the most rows that they are run on.
+const SETTINGS: [(&str, Space, usize); 3] = [
+    ("lda", Space::Features, usize::MAX),
+    ("boost", Space::Features, 2500),
+    ("fisher:ridge=auto,knn", Space::Dissimilarity, 1500),
+];
 const FOLDS: usize = 5;
 /// Overlap limits what more repeats could add: ten would narrow the intervals by about a quarter.
 const REPEATS: usize = 2;
@@ -82,17 +85,17 @@ impl Measured {
         let mut arms = METHODS.map(|method| means(method).ok_or_else(|| reason(method)));
         for (place, baseline) in BASELINES.into_iter().enumerate() {
             let Some(base) = of(baseline, Metric::BalancedAccuracy) else { continue };
-            let (mut rivals, mut tests) = (Vec::new(), Vec::new());
+            let (mut compared, mut tests) = (Vec::new(), Vec::new());
             for (method, arm) in
                 METHODS.into_iter().zip(&mut arms).filter(|(method, _)| *method != baseline)
             {
                 if let (Some(own), Ok(arm)) = (of(method, Metric::BalancedAccuracy), arm) {
                     tests.push(corrected_t(&differences(&own, &base), 1.0 / (FOLDS - 1) as f64)?);
-                    rivals.push(arm);
+                    compared.push(arm);
                 }
             }
             let adjusted = holm(&tests.iter().map(|test| test.p).collect::<Vec<_>>());
-            for ((arm, test), p) in rivals.into_iter().zip(tests).zip(adjusted) {
+            for ((arm, test), p) in compared.into_iter().zip(tests).zip(adjusted) {
                 arm.versus[place] = Some((test.difference, p < 0.05));
             }
         }
@@ -194,6 +197,24 @@ impl Survey {
         )
     }
 
+    /// Whether rebalancing helps this model, in ranking and in deciding.
+    pub(super) fn finding(&self) -> Finding {
+        let gain_in_auc = |method: &str| {
+            let gains =
+                self.sets.iter().flat_map(|set| Some(set.arm(method)?.auc - set.arm("none")?.auc));
+            Some(mean(gains))
+                .filter(|gain| gain.is_finite())
+                .map(|gain| format!("{gain:+.3} with {method}"))
+        };
+        let gains: Vec<String> =
+            ["weight", "over", "smote", "under"].into_iter().flat_map(gain_in_auc).collect();
+        Finding::measured(format!(
+            "{} Its mean AUC changes by {}.",
+            self.summary(),
+            gains.join(", ")
+        ))
+    }
+
     fn by_method(&self) -> Table {
         let mut header = line("method", ["sets", "AUC", "error rate", "balanced accuracy"]);
         header.extend(self.baselines().map(|(_, name)| format!("against {name} (wins, losses)")));
@@ -268,8 +289,8 @@ fn tally(contests: &[(f64, bool)]) -> [usize; 2] {
 
 pub(super) fn write(page: Page, surveys: &[Survey]) -> Page {
     let page = page.paragraph(&format!(
-        "Does adding or removing rows do more than moving the cut or weighting the classes? Every method ran on {REPEATS} × {FOLDS} folds of both papers' data sets, scaled to z-scores: LDA on the features, and Fisher and 1-NN in the dissimilarity space of the sets with up to {} rows. A contest is one method against one baseline on one set, in balanced accuracy. It is won or lost by the corrected t-test at 0.05, with Holm's correction over the methods.",
-        SETTINGS[1].2
+        "Does adding or removing rows do more than moving the cut or weighting the classes? Every method ran on {REPEATS} × {FOLDS} folds of both papers' data sets, scaled to z-scores: LDA on the features, boosted trees on those of the sets with up to {} rows, and Fisher and 1-NN in the dissimilarity space of the sets with up to {} rows. A contest is one method against one baseline on one set, in balanced accuracy. It is won or lost by the corrected t-test at 0.05, with Holm's correction over the methods.",
+        SETTINGS[1].2, SETTINGS[2].2
     ));
     surveys.iter().fold(page, |page, survey| {
         let page = page

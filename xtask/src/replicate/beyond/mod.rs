@@ -2,12 +2,16 @@
 
 mod fisher;
 mod methods;
+mod noise;
+mod shares;
 mod trust;
 
 use steelyard::report::Page;
 
 use self::fisher::Ablation;
 use self::methods::Survey;
+use self::noise::FalseClaims;
+use self::shares::Shares;
 use self::trust::Trust;
 use super::chapter::{Chapter, csv};
 use super::sets::{MILLAN, Shelf, XUE};
@@ -22,15 +26,23 @@ pub(super) fn run(shelf: &Shelf, seed: u64) -> Result<Chapter> {
     let stock = shelf.load(&all)?;
     let ablation = Ablation::new(&shelf.load(&MILLAN)?, seed)?;
     let trust = Trust::new(seed)?;
+    let false_claims = FalseClaims::new(seed)?;
+    let shares = Shares::new(&stock, seed)?;
     let surveys = Survey::all(&stock, seed)?;
 
     let mut findings = Vec::from_iter(stock.not_run());
     findings.extend(ablation.findings());
     findings.extend(trust.findings());
+    findings.push(false_claims.finding());
+    findings.extend(surveys.iter().map(Survey::finding));
+    findings.extend(shares.findings());
     let records =
         ablation.records().chain(trust.records()).chain(surveys.iter().flat_map(Survey::records));
+    let records = records.chain(false_claims.records()).chain(shares.records());
     let csv = csv(["part", "dataset", "model", "method", "metric"], records)?;
-    let body =
-        Box::new(move |page: Page| trust.write(ablation.write(methods::write(page, &surveys))));
+    let body = Box::new(move |page: Page| {
+        let page = ablation.write(shares.write(methods::write(page, &surveys)));
+        false_claims.write(trust.write(page))
+    });
     Ok(Chapter { name: "beyond", title: "Beyond the papers", findings, csv, body })
 }

@@ -15,19 +15,19 @@ const LISTS: [(&str, &[&str]); 2] = [("none,over", &["none", "over"]), ("default
 const MOST_FALSE: f64 = 0.05;
 const LEAST_POWER: f64 = 0.85;
 
-struct World {
+struct Setting {
     name: &'static str,
     /// The rows, means and variances of the positives, and of the negatives.
     classes: [(usize, [f64; 4], [f64; 4]); 2],
 }
 
 /// LDA's direction is already the best, so any claim is false.
-const EQUAL: World = World {
+const EQUAL: Setting = Setting {
     name: "equal covariances",
     classes: [(50, [0.75; 4], [1.0; 4]), (450, [0.0; 4], [1.0; 4])],
 };
 /// Pooling by class size hides the positives' spread, so rebalancing turns the direction for the better.
-const UNEQUAL: World = World {
+const UNEQUAL: Setting = Setting {
     name: "unequal covariances",
     classes: [
         (100, [2.0, 1.5, 0.0, 0.0], [36.0, 1.0, 1.0, 1.0]),
@@ -35,7 +35,7 @@ const UNEQUAL: World = World {
     ],
 };
 
-impl World {
+impl Setting {
     /// The number of data sets on which a gain is claimed.
     fn claims(&self, methods: &[&str], draws: usize, seed: u64) -> Result<usize> {
         let [positives, negatives] =
@@ -53,7 +53,7 @@ impl World {
     }
 }
 
-/// The claims in each world, under each list of methods.
+/// The claims in each setting, under each list of methods.
 pub(super) struct Trust([[usize; 2]; 2]);
 
 fn share(claims: usize) -> f64 {
@@ -66,9 +66,9 @@ fn in_words(claims: usize) -> String {
 
 impl Trust {
     pub(super) fn new(seed: u64) -> Result<Self> {
-        let count = |world: &World| -> Result<[usize; 2]> {
-            eprintln!("beyond: the verdict under {}", world.name);
-            Ok([world.claims(LISTS[0].1, DRAWS, seed)?, world.claims(LISTS[1].1, DRAWS, seed)?])
+        let count = |setting: &Setting| -> Result<[usize; 2]> {
+            eprintln!("beyond: the verdict under {}", setting.name);
+            Ok([setting.claims(LISTS[0].1, DRAWS, seed)?, setting.claims(LISTS[1].1, DRAWS, seed)?])
         };
         Ok(Self([count(&EQUAL)?, count(&UNEQUAL)?]))
     }
@@ -103,19 +103,19 @@ impl Trust {
     }
 
     pub(super) fn records(&self) -> impl Iterator<Item = Record> {
-        [EQUAL.name, UNEQUAL.name].into_iter().zip(self.0).flat_map(|(world, counts)| {
+        [EQUAL.name, UNEQUAL.name].into_iter().zip(self.0).flat_map(|(setting, counts)| {
             LISTS.into_iter().zip(counts).map(move |((list, _), claims)| {
-                (["verdict", world, "lda", list, "claim_rate"].map(String::from), share(claims))
+                (["verdict", setting, "lda", list, "claim_rate"].map(String::from), share(claims))
             })
         })
     }
 
     pub(super) fn write(&self, page: Page) -> Page {
-        let rows = [EQUAL, UNEQUAL].into_iter().zip(self.0).map(|(world, counts)| {
-            let classes = world.classes.map(|(rows, means, variances)| {
+        let rows = [EQUAL, UNEQUAL].into_iter().zip(self.0).map(|(setting, counts)| {
+            let classes = setting.classes.map(|(rows, means, variances)| {
                 format!("{rows} from N({means:?}, diag {variances:?})")
             });
-            line(world.name, counts.map(in_words).into_iter().chain(classes))
+            line(setting.name, counts.map(in_words).into_iter().chain(classes))
         });
         page.subsection("Can the verdict be trusted?")
             .paragraph("How often it claims that some method raises LDA's AUC, over fresh data sets with 10 × 5 folds on each. Under equal covariances every such claim is false; under these unequal ones it is true.")
@@ -128,8 +128,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_verdict_tells_the_two_worlds_apart() {
-        let [wrong, right] = [EQUAL, UNEQUAL].map(|world| world.claims(LISTS[0].1, 20, 0).unwrap());
+    fn the_verdict_tells_the_two_populations_apart() {
+        let [wrong, right] =
+            [EQUAL, UNEQUAL].map(|setting| setting.claims(LISTS[0].1, 20, 0).unwrap());
         // Each bound fails less than once in 100 seeds if the rates are at their targets.
         assert!(wrong <= 4 && right >= 13, "{wrong} and {right} of 20");
     }

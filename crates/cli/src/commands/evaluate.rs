@@ -1,0 +1,105 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+use steelyard::experiment::{Evaluation, ScoredRows, importance};
+use steelyard::formats::{Loaded, Output};
+use steelyard::report::{evaluation_report, printable};
+
+use super::metrics::{as_json, as_text};
+use crate::background::{background, suits_importance};
+use crate::failure::{Failure, Outcome};
+use crate::flags::Results;
+use crate::input::Input;
+use crate::saved_model::{SavedModel, problem_of};
+use crate::terminal::{notify, progress, write_json, write_text};
+
+/// Judge a saved model on labelled rows, such as an outside cohort
+#[derive(Args)]
+#[command(
+    override_usage = "steelyard evaluate [OPTIONS] <MODEL> <FILE|--matrix FILE --labels FILE>"
+)]
+#[command(mut_arg("matrix", |flag| flag.help(
+    "For a model fitted on a matrix: a row for each object, with its dissimilarities to the prototypes or to all the training objects"
+)))]
+#[command(after_help = "\
+Rows that the model was fitted on give figures that are too good.
+
+Examples:
+  steelyard simulate normal-equ --seed 1 --out cohort.csv
+  steelyard simulate normal-equ --seed 2 --out outside.csv
+  steelyard fit cohort.csv --model logistic --aim recall=0.9 --out cohort.json
+  steelyard evaluate cohort.json outside.csv --report outside.html")]
+pub(crate) struct Evaluate {
+    /// A file saved by fit, or by compare --save
+    model: PathBuf,
+    /// Also give the cost, where a missed positive costs this many false alarms
+    #[arg(long, value_name = "R")]
+    cost: Option<f64>,
+    /// Also write an HTML page with the figures
+    #[arg(long, value_name = "FILE.html", help_heading = "Output")]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    results: Results,
+}
+
+impl Evaluate {
+    pub(crate) fn run(&self) -> Outcome {
+        if self.report.is_some() && self.report == self.results.out {
+            return Err(Failure::Input(
+                "--report and --out name one file; give each its own".into(),
+            ));
+        }
+        let model = SavedModel::open(&self.model)?;
+        let out = self.input.output(self.results.out.as_deref(), Some(&self.model))?;
+        let report =
+            self.report.as_deref().map(|path| self.input.output(Some(path), Some(&self.model)));
+        let (report, loaded) = (report.transpose()?, model.read_labelled(&self.input)?);
+        let (fitted, table, labels) =
+            (&model.fitted, loaded.dataset.table(), loaded.dataset.labels());
+
+        let mut check = fitted.drift_check();
+        check.observe(table);
+        let warnings: Vec<String> = check.findings().iter().map(ToString::to_string).collect();
+        notify(&warnings);
+        let predictions = model.predict(table)?;
+        let mut rows = ScoredRows::new(&predictions.scores, labels.is_positive());
+        rows.probabilities = predictions.probabilities.as_deref();
+        (rows.weights, rows.groups) = (loaded.weights.as_deref(), loaded.dataset.groups());
+        (rows.cut, rows.cost) = (Some(fitted.cut()), self.cost);
+        let evaluation = rows.evaluate()?;
+
+        if let Some(report) = report {
+            write_report(report, &model, &loaded, (&rows, &evaluation), &warnings)?;
+        }
+        if !self.results.json {
+            let heading = printable(&format!("{} with {}, on", fitted.model(), fitted.method()));
+            return write_text(out, &format!("{heading} {}", as_text(&evaluation, labels)));
+        }
+        let mut body = as_json(&evaluation, labels)?;
+        body["model"] = json!(fitted.model());
+        body["method"] = json!(fitted.method());
+        body["cut"] = json!({ "score": fitted.cut(), "probability": fitted.probability_at_cut() });
+        body["notices"] = json!([loaded.notices.clone(), warnings].concat());
+        write_json(out, &body)
+    }
+}
+
+fn write_report(
+    out: Output,
+    model: &SavedModel<'_>,
+    loaded: &Loaded,
+    (rows, evaluation): (&ScoredRows<'_>, &Evaluation),
+    warnings: &[String],
+) -> Outcome {
+    let (_working, table) = (progress("drawing"), loaded.dataset.table());
+    let mut background = background(Some(&model.fitted), Some(table), Some(&loaded.label_column))?;
+    background.warnings = warnings.to_vec();
+    background.notices.clone_from(&loaded.notices);
+    if suits_importance(table) && evaluation.figure("auc").is_some() {
+        background.importance = importance(&model.fitted, &problem_of(loaded)?, 0)?;
+    }
+    write_text(out, &evaluation_report(&model.fitted, rows, evaluation, &background))
+}

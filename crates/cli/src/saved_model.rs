@@ -1,0 +1,88 @@
+//! A model file, and labelled rows that are read for it.
+
+use std::path::Path;
+
+use steelyard::experiment::{Fitted, Predictions, Problem};
+use steelyard::formats::{Loaded, Prototype, read_labelled, read_labelled_dissimilarities};
+
+use crate::failure::{Failure, Outcome};
+use crate::input::Input;
+use crate::terminal::{notify, progress};
+
+pub(crate) struct SavedModel<'p> {
+    path: &'p Path,
+    pub(crate) fitted: Fitted,
+}
+
+impl<'p> SavedModel<'p> {
+    pub(crate) fn open(path: &'p Path) -> Outcome<Self> {
+        let about_file = |problem: &dyn std::fmt::Display| {
+            Failure::Input(format!("{}: {problem}", path.display()))
+        };
+        let json = std::fs::read(path).map_err(|cause| about_file(&cause))?;
+        Ok(Self { path, fitted: Fitted::from_json(&json).map_err(|cause| about_file(&cause))? })
+    }
+
+    /// The refusal of a matrix for a model of tables, or of a table for a model of matrices.
+    pub(crate) fn wrong_kind_of_input(&self) -> Failure {
+        let problem = match self.fitted.prototypes() {
+            None => "it was fitted on a table; give a table as FILE",
+            Some(_) => {
+                "it was fitted on a matrix; give the new objects' dissimilarities to its prototypes with --matrix"
+            }
+        };
+        Failure::Input(format!("{}: {problem}", self.path.display()))
+    }
+
+    /// Its prototypes as the readers take them, and the number of training objects.
+    pub(crate) fn prototypes(&self) -> Option<(Vec<Prototype>, usize)> {
+        let (prototypes, objects) = self.fitted.prototypes()?;
+        let prototypes =
+            prototypes.iter().map(|one| Prototype { index: one.index, id: one.id.clone() });
+        Some((prototypes.collect(), objects))
+    }
+
+    /// Rows with the model's columns, or with their dissimilarities to its prototypes.
+    pub(crate) fn read_labelled(&self, input: &Input) -> Outcome<Loaded> {
+        let (source, mut options, fitted) = (input.source()?, input.options(), &self.fitted);
+        let classes = (fitted.class_name(true), fitted.class_name(false));
+        if options.label.is_none() && options.labels.is_none() {
+            options.label = fitted.label_column().map(str::to_owned);
+        }
+        let reading = progress("reading");
+        let loaded = match (fitted.columns(), self.prototypes(), &input.matrix) {
+            (Some(columns), _, None) => read_labelled(&source, &columns, classes, &options)?,
+            (_, Some((prototypes, objects)), Some(_)) => {
+                let no_labels =
+                    "a matrix has no labels of its own; give a file of them with --labels";
+                let labels =
+                    options.labels.as_ref().ok_or_else(|| Failure::Input(no_labels.into()))?;
+                read_labelled_dissimilarities(
+                    &source,
+                    labels,
+                    &prototypes,
+                    objects,
+                    classes,
+                    &options,
+                )?
+            }
+            _ => return Err(self.wrong_kind_of_input()),
+        };
+        drop(reading);
+        notify(&loaded.notices);
+        Ok(loaded)
+    }
+
+    pub(crate) fn predict(&self, table: &steelyard::data::Table<'_>) -> Outcome<Predictions> {
+        Ok(match self.fitted.prototypes() {
+            None => self.fitted.predict(table)?,
+            Some(_) => self.fitted.predict_dissimilarities(table.cells())?,
+        })
+    }
+}
+
+/// Labelled rows as a problem, which needs both classes.
+pub(crate) fn problem_of(loaded: &Loaded) -> Outcome<Problem<'_>> {
+    let problem = Problem::dataset(&loaded.dataset)?;
+    Ok(loaded.weights.as_ref().map_or(Ok(problem), |weights| problem.with_weights(weights))?)
+}

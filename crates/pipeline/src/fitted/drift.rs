@@ -1,0 +1,181 @@
+//! Whether new rows are like the training rows.
+
+use std::fmt;
+
+use steelyard_data::{Column, Table};
+
+use super::{ColumnSummary, Fitted};
+
+/// A column has moved if more than this share lies outside the range that held 98% in training.
+const MOVED_SHARE: f64 = 0.4;
+/// A value is extreme if it lies this many training ranges beyond the nearer end.
+const EXTREME_RANGES: f64 = 3.0;
+/// Gaps have grown if their share has doubled and then risen by this much.
+const MORE_GAPS: f64 = 0.1;
+/// A share that rests on fewer rows than this is no evidence.
+const FEWEST_ROWS: usize = 5;
+
+/// Watches new rows, batch by batch, for ways in which they differ from a model's training rows.
+#[derive(Debug, Clone)]
+pub struct DriftCheck {
+    columns: Vec<Watched>,
+    rows: usize,
+}
+
+#[derive(Debug, Clone)]
+struct Watched {
+    column: Column,
+    /// A model from before ranges were saved has none.
+    training: Option<ColumnSummary>,
+    gaps: usize,
+    unusual: usize,
+    extreme: usize,
+    unseen: usize,
+    range: [f64; 2],
+}
+
+/// One way in which a column of new rows differs from the training rows. It displays as a clause.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Drift {
+    /// The column's name.
+    pub column: String,
+    /// How it differs.
+    pub kind: DriftKind,
+    /// The new rows in which it does.
+    pub rows: usize,
+    /// All the new rows.
+    pub of_rows: usize,
+}
+
+/// How a column differs.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum DriftKind {
+    /// Many values are unusual, or some are extreme.
+    OutOfRange {
+        /// The least and greatest of the new values.
+        found: [f64; 2],
+        /// Those of the training values.
+        trained: [f64; 2],
+    },
+    /// It is missing far more often than in this share of the training rows.
+    MoreGaps(f64),
+    /// It has categories that the training rows lacked.
+    UnseenCategories,
+}
+
+impl Fitted {
+    /// A check of new rows. For a model fitted on a matrix it finds nothing.
+    pub fn drift_check(&self) -> DriftCheck {
+        let summary = |place: usize| self.training()?.columns.get(place).cloned();
+        let watch = |(place, column)| Watched {
+            column,
+            training: summary(place),
+            gaps: 0,
+            unusual: 0,
+            extreme: 0,
+            unseen: 0,
+            range: [f64::MAX, f64::MIN],
+        };
+        DriftCheck {
+            columns: self.columns().into_iter().flatten().enumerate().map(watch).collect(),
+            rows: 0,
+        }
+    }
+}
+
+impl DriftCheck {
+    /// Takes in rows that have the model's columns, whose levels start with the model's.
+    pub fn observe(&mut self, table: &Table<'_>) {
+        self.rows += table.rows();
+        for row in 0..table.rows() {
+            self.columns
+                .iter_mut()
+                .zip(table.cells().row(row))
+                .for_each(|(column, &cell)| column.observe(cell));
+        }
+    }
+
+    /// What has been seen so far.
+    pub fn findings(&self) -> Vec<Drift> {
+        self.columns.iter().flat_map(|column| column.findings(self.rows)).collect()
+    }
+}
+
+impl Watched {
+    fn observe(&mut self, cell: f64) {
+        if cell.is_nan() {
+            self.gaps += 1;
+        } else if let Some(levels) = self.column.levels() {
+            self.unseen += usize::from(cell as usize >= levels.len());
+        } else if let Some(ColumnSummary {
+            range: Some([least, most]),
+            usual: Some([low, high]),
+            ..
+        }) = self.training
+        {
+            let margin = EXTREME_RANGES * (most - least);
+            self.unusual += usize::from(cell < low || cell > high);
+            // A column that was constant has no effect, whatever its value.
+            self.extreme +=
+                usize::from(margin > 0.0 && (cell < least - margin || cell > most + margin));
+            self.range = [self.range[0].min(cell), self.range[1].max(cell)];
+        }
+    }
+
+    fn findings(&self, of_rows: usize) -> Vec<Drift> {
+        let mut found = Vec::new();
+        if self.unseen > 0 {
+            found.push((DriftKind::UnseenCategories, self.unseen));
+        }
+        if let Some(trained) = self.training.as_ref().and_then(|training| training.range) {
+            let kind = DriftKind::OutOfRange { found: self.range, trained };
+            let has_moved = self.unusual >= FEWEST_ROWS
+                && self.unusual as f64 > MOVED_SHARE * (of_rows - self.gaps) as f64;
+            if has_moved {
+                found.push((kind, self.unusual));
+            } else if self.extreme > 0 {
+                found.push((kind, self.extreme));
+            }
+        }
+        if let Some(ColumnSummary { missing, .. }) = self.training {
+            let is_evidence = self.gaps >= FEWEST_ROWS || (self.gaps == of_rows && missing == 0.0);
+            // Where gaps were already common, they cannot double.
+            let usual_limit = (2.0 * missing + MORE_GAPS).min((1.0 + missing) / 2.0);
+            if is_evidence && self.gaps as f64 > usual_limit * of_rows as f64 {
+                found.push((DriftKind::MoreGaps(missing), self.gaps));
+            }
+        }
+        let column = self.column.name();
+        found
+            .into_iter()
+            .map(|(kind, rows)| Drift { column: column.to_owned(), kind, rows, of_rows })
+            .collect()
+    }
+}
+
+impl fmt::Display for Drift {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { column, kind, rows, of_rows } = self;
+        // Single precision hides the long tails of computed values.
+        let span = |[least, most]: &[f64; 2]| format!("{} to {}", *least as f32, *most as f32);
+        match kind {
+            DriftKind::OutOfRange { found, trained } => write!(
+                formatter,
+                "column '{column}' is far out of its training range in {rows} of {of_rows} rows: it runs from {} here, and ran from {}; check its units",
+                span(found),
+                span(trained)
+            ),
+            DriftKind::MoreGaps(share) => write!(
+                formatter,
+                "column '{column}' is missing in {rows} of {of_rows} rows, against {:.0}% in training; check how it was exported",
+                100.0 * share
+            ),
+            DriftKind::UnseenCategories => write!(
+                formatter,
+                "column '{column}' has categories that the model never saw, in {rows} of {of_rows} rows; they count as none of the known ones"
+            ),
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! What a model remembers of its training rows: ranges and counts, and never the rows.
+
+use serde::{Deserialize, Serialize};
+use steelyard_data::Table;
+
+use crate::Problem;
+
+/// Percentiles are taken from at most this many rows, evenly spaced.
+const SAMPLED_ROWS: usize = 5000;
+/// The share of rows beyond each end of the usual range.
+const TAIL: f64 = 0.01;
+
+/// The rows that a model was fitted on.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TrainingSummary {
+    /// How many there were.
+    pub rows: usize,
+    /// How many were positive.
+    pub positives: usize,
+    /// One for each column of a table; none for a matrix.
+    pub columns: Vec<ColumnSummary>,
+}
+
+/// One column of the training rows.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ColumnSummary {
+    /// The share of rows in which it was missing.
+    pub missing: f64,
+    /// Its least and greatest value, if it is numeric and had any.
+    pub range: Option<[f64; 2]>,
+    /// Its 1st and 99th percentile, likewise.
+    pub usual: Option<[f64; 2]>,
+}
+
+impl TrainingSummary {
+    pub(crate) fn of(problem: &Problem<'_>, rows: &[usize]) -> Self {
+        let positives = rows.iter().filter(|&&row| problem.labels.is_positive()[row]).count();
+        let columns = problem.features().map(|table| columns(table, rows)).unwrap_or_default();
+        Self { rows: rows.len(), positives, columns }
+    }
+}
+
+fn columns(table: &Table<'_>, rows: &[usize]) -> Vec<ColumnSummary> {
+    let (cells, width) = (table.cells(), table.columns().len());
+    let (mut least, mut most, mut gaps) =
+        (vec![f64::MAX; width], vec![f64::MIN; width], vec![0.0; width]);
+    for &row in rows {
+        for (column, &cell) in cells.row(row)[..width].iter().enumerate() {
+            least[column] = if cell < least[column] { cell } else { least[column] };
+            most[column] = if cell > most[column] { cell } else { most[column] };
+            gaps[column] += f64::from(cell.is_nan());
+        }
+    }
+    let sampled: Vec<usize> =
+        rows.iter().copied().step_by(rows.len().div_ceil(SAMPLED_ROWS).max(1)).collect();
+    let summary = |column: usize| {
+        let has_range = table.columns()[column].levels().is_none() && least[column] <= most[column];
+        let values =
+            sampled.iter().map(|&row| cells.row(row)[column]).filter(|cell| !cell.is_nan());
+        ColumnSummary {
+            missing: gaps[column] / rows.len() as f64,
+            range: has_range.then_some([least[column], most[column]]),
+            usual: has_range.then(|| usual_range(values.collect())).flatten(),
+        }
+    };
+    (0..width).map(summary).collect()
+}
+
+fn usual_range(mut values: Vec<f64>) -> Option<[f64; 2]> {
+    let (last, beyond) = (values.len().checked_sub(1)?, (TAIL * values.len() as f64) as usize);
+    Some(
+        [beyond, last - beyond]
+            .map(|place| *values.select_nth_unstable_by(place, f64::total_cmp).1),
+    )
+}

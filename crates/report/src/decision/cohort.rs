@@ -1,0 +1,101 @@
+use steelyard_experiment::{Evaluation, Fitted, LearnedCut, ScoredRows, significant};
+
+use super::{
+    Background, Drawn, of_counts, with_data, with_figures, with_origin, with_what_it_uses,
+};
+use crate::Page;
+use crate::evaluation::{counts_in_words, of_figures, undefined};
+use crate::text::{capitalised, cut_in_words, percent, whole};
+
+/// How a saved model did on labelled rows, as one offline HTML page.
+pub fn evaluation_report(
+    fitted: &Fitted,
+    rows: &ScoredRows<'_>,
+    evaluation: &Evaluation,
+    background: &Background,
+) -> String {
+    let (cut, outcome) =
+        (LearnedCut::of(fitted), background.outcome_in_words(fitted.class_name(true)));
+    let chosen = evaluation.figure("flagged").zip(evaluation.figure("tpr"));
+    let title = match chosen {
+        Some((flagged, caught)) => format!(
+            "It catches {} of the positives, and flags {} of the rows",
+            percent(caught),
+            percent(flagged)
+        ),
+        None => "The model on these rows".into(),
+    };
+    let mut page = Page::new(&title).finding(&counts_in_words(evaluation).unwrap_or_default());
+    page = page.paragraph(&format!(
+        "{outcome} The model is {} with {}, and {}.",
+        fitted.model(),
+        fitted.method(),
+        cut_in_words(cut)
+    ));
+    page = background
+        .warnings
+        .iter()
+        .fold(page, |page, warning| page.warning(&format!("{}.", capitalised(warning))));
+    if let Some(counts) = evaluation.counts {
+        page = page.table(&of_counts([
+            counts.true_positives,
+            counts.false_negatives,
+            counts.false_positives,
+            counts.true_negatives,
+        ]));
+    }
+    page = page.paragraph(&summary(evaluation));
+
+    let drawn = Drawn {
+        rows: *rows,
+        chosen,
+        risk: cut.probability,
+        source: "The rows are those that were judged.",
+    };
+    page = with_what_it_uses(with_figures(page, &drawn), background);
+    let (count, positives) = (rows.scores.len(), rows.is_positive.iter().filter(|&&is| is).count());
+    let share = |positives: usize, rows: usize| percent(positives as f64 / rows as f64);
+    let mut description = format!(
+        "{} rows, of which {} ({}) are positive.",
+        whole(count as f64),
+        whole(positives as f64),
+        share(positives, count)
+    );
+    if let Some(training) = fitted.training() {
+        description += &format!(
+            " The model was fitted on {} rows, of which {} were.",
+            whole(training.rows as f64),
+            share(training.positives, training.rows)
+        );
+    }
+    page = with_data(page, &description, count, background)
+        .section("All figures")
+        .table(&of_figures(evaluation));
+    page = undefined(evaluation)
+        .fold(page, |page, (name, why)| page.paragraph(&format!("{name} is undefined: {why}.")));
+    with_origin(page, background).to_string()
+}
+
+fn summary(evaluation: &Evaluation) -> String {
+    let with_interval = |(name, words): (&str, &str)| {
+        let ([low, high], value) =
+            (evaluation.interval(name)?.map(significant), significant(evaluation.figure(name)?));
+        Some(format!("{words} {value} ({low} to {high})"))
+    };
+    let named = [
+        ("auc", "AUC"),
+        ("tpr", "sensitivity"),
+        ("tnr", "specificity"),
+        ("precision", "precision"),
+    ];
+    let figures: Vec<String> = named.into_iter().flat_map(with_interval).collect();
+    let mut text = format!("{}. Ranges are 95% intervals.", capitalised(&figures.join(", ")));
+    if let (Some(ratio), Some(slope)) =
+        (evaluation.figure("observed_over_expected"), evaluation.figure("calibration_slope"))
+    {
+        text += &format!(
+            " There are {ratio:.2} times as many positives as the risks predict. The calibration slope is {slope:.2}; below 1, the risks are too extreme, and above 1 too timid."
+        );
+    }
+    text
+}
