@@ -230,6 +230,24 @@ pub(crate) enum Reader {
     Bytes(io::Cursor<Held>),
 }
 
+#[cfg(feature = "parquet")]
+impl Reader {
+    /// The next `length` bytes. Unlike `read_exact`, this need not clear a buffer first.
+    pub(crate) fn into_bytes(self, length: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(length);
+        match self {
+            Self::Bytes(all) => _ = all.take(length as u64).read_to_end(&mut bytes)?,
+            Self::File(opened, position) => {
+                let mut file = opened.file.lock().unwrap_or_else(PoisonError::into_inner);
+                file.seek(SeekFrom::Start(position))?;
+                (&*file).take(length as u64).read_to_end(&mut bytes)?;
+                opened.check_unchanged(&file)?;
+            }
+        }
+        if bytes.len() == length { Ok(bytes) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+    }
+}
+
 impl Read for Reader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self {

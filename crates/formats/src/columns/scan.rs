@@ -17,6 +17,8 @@ use crate::text::number::{is_missing, number_text};
 const ROW_OVERHEAD: usize = 24;
 /// About how many cells one thread fills at a time, so that they stay in cache.
 const TILE_CELLS: usize = 16 << 10;
+/// The most values of a column whose spellings are remembered.
+const REMEMBERED_CELLS: usize = 4;
 
 /// Adds a file's next rows to a scan, and tells whether there were any left.
 pub(crate) type Feed = Box<dyn FnMut(&mut Scan) -> Result<bool> + Send>;
@@ -132,13 +134,14 @@ impl Scan {
         let (added, gaps) =
             (&mut self.numbers[start..][..count * width], &self.request.layout.gaps);
         let tile_rows = TILE_CELLS.div_ceil(width);
-        let count_infinite = |(place, tile): (usize, &mut [f64])| {
+        let fill_and_check = |(place, tile): (usize, &mut [f64])| {
             fill(place * tile_rows, tile);
             gaps.blank(tile);
-            tile.iter().filter(|value| value.is_infinite()).count()
+            tile.iter().fold(false, |found, value| found | value.is_infinite())
         };
         let tiles = added.par_chunks_mut(tile_rows * width).enumerate();
-        if tiles.map(count_infinite).sum::<usize>() > 0 {
+        let has_infinite = tiles.map(fill_and_check).reduce(|| false, |a, b| a || b);
+        if has_infinite {
             for (at, value) in added.iter_mut().enumerate().filter(|(_, value)| value.is_infinite())
             {
                 let (field, text) = (self.request.matrix_fields[at % width], number_text(*value));
@@ -160,11 +163,31 @@ impl Scan {
     ) {
         let first_row = self.rows - cells.len();
         let slot = self.request.matrix_fields.binary_search(&field);
+        if self.request.readings[field] == Reading::Text {
+            return self.add_texts(field, cells);
+        }
         for (offset, cell) in cells.enumerate() {
             let mut value = [self.record(field, &cell, first_line + offset)];
             if let Ok(slot) = slot {
                 self.request.layout.gaps.blank(&mut value);
                 self.numbers[(first_row + offset) * self.width + slot] = value[0];
+            }
+        }
+    }
+
+    /// Adds cells that are wanted only as text. Labels have few values, which are spelled once.
+    fn add_texts<'a>(&mut self, field: usize, cells: impl Iterator<Item = Cell<'a>>) {
+        let place = self.request.text_fields.partition_point(|&other| other < field);
+        let (words, mut known) = (&mut self.words[place], Vec::<(Cell, u32)>::new());
+        for cell in cells {
+            if let Some(&(_, code)) = known.iter().find(|(other, _)| *other == cell) {
+                words.codes.push(code);
+                continue;
+            }
+            let (text, meaning) = self.request.layout.spell(field, &cell);
+            let code = words.push(&text, meaning);
+            if known.len() < REMEMBERED_CELLS {
+                known.push((cell, code));
             }
         }
     }

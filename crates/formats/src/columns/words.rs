@@ -43,10 +43,12 @@ impl Words {
         }) as u32
     }
 
+    /// Adds a row, and gives its code.
     #[inline]
-    pub(super) fn push(&mut self, text: &str, meaning: Meaning) {
+    pub(super) fn push(&mut self, text: &str, meaning: Meaning) -> u32 {
         let code = self.code(text, meaning);
         self.codes.push(code);
+        code
     }
 
     pub(super) fn append(&mut self, other: &Self) {

@@ -115,35 +115,21 @@ impl Array {
                 let widen = |bytes| f32::from_le_bytes(bytes).into();
                 self.gather(data.as_chunks().0, widen, first_row, columns, tile);
             }
-            (_, 1, _) => self.gather(
-                data.as_chunks().0,
-                |bytes: [u8; 1]| self.number(&bytes),
-                first_row,
-                columns,
-                tile,
-            ),
-            (_, 2, _) => self.gather(
-                data.as_chunks().0,
-                |bytes: [u8; 2]| self.number(&bytes),
-                first_row,
-                columns,
-                tile,
-            ),
-            (_, 4, _) => self.gather(
-                data.as_chunks().0,
-                |bytes: [u8; 4]| self.number(&bytes),
-                first_row,
-                columns,
-                tile,
-            ),
-            _ => self.gather(
-                data.as_chunks().0,
-                |bytes: [u8; 8]| self.number(&bytes),
-                first_row,
-                columns,
-                tile,
-            ),
+            (_, 1, _) => self.fill_by_size::<1>(first_row, columns, tile),
+            (_, 2, _) => self.fill_by_size::<2>(first_row, columns, tile),
+            (_, 4, _) => self.fill_by_size::<4>(first_row, columns, tile),
+            _ => self.fill_by_size::<8>(first_row, columns, tile),
         }
+    }
+
+    fn fill_by_size<const SIZE: usize>(
+        &self,
+        first_row: usize,
+        columns: &[usize],
+        tile: &mut [f64],
+    ) {
+        let (elements, _) = self.as_ref().as_chunks::<SIZE>();
+        self.gather(elements, |bytes| self.number(&bytes), first_row, columns, tile);
     }
 
     #[inline]
@@ -157,7 +143,13 @@ impl Array {
     ) {
         let (row_step, column_step) =
             if self.header.by_columns { (1, self.rows) } else { (self.columns, 1) };
+        let is_one_run = column_step == 1 && columns.windows(2).all(|pair| pair[1] == pair[0] + 1);
         for (values, row) in tile.chunks_exact_mut(columns.len()).zip(first_row..) {
+            if is_one_run {
+                let run = &elements[row * row_step + columns[0]..];
+                values.iter_mut().zip(run).for_each(|(value, &element)| *value = number(element));
+                continue;
+            }
             for (value, column) in values.iter_mut().zip(columns) {
                 *value = number(elements[row * row_step + column * column_step]);
             }

@@ -8,7 +8,7 @@ use super::columns::Roles;
 use super::features::Candidates;
 use super::gaps::filled_gaps;
 use super::labels::{Joined, LabelsFile};
-use super::warnings::copies::{Copies, Ties};
+use super::warnings::copies::{Copies, Ties, may_have_copies};
 use super::warnings::{interpolated, sentinels, square, suspects, totals};
 use crate::columns::scan::Scan;
 use crate::columns::words::Words;
@@ -233,6 +233,9 @@ fn check_rows(mut loaded: Loaded, options: &ReadOptions) -> Result<Loaded> {
     let is_ours = loaded.ids.iter().flatten().any(|id| id == "synthetic-1");
     let synthetic = is_ours.then(|| interpolated::describe("rows have IDs such as 'synthetic-1'"));
     loaded.notices.extend(interpolated::warning(table, dataset.labels()).or(synthetic));
+    if !options.group_copies && !may_have_copies(table.cells(), dataset.labels()) {
+        return Ok(loaded);
+    }
     let copies = Copies::in_table(table.cells());
     if !options.group_copies {
         let ties = Ties { groups: dataset.groups(), times: loaded.times.as_deref() };

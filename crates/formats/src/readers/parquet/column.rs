@@ -14,18 +14,14 @@ use super::types::ValueType;
 use crate::columns::cell::Cell;
 use crate::columns::request::Reading;
 
-/// A batch of one column.
-pub(super) enum Values {
-    /// Numbers that are wanted as nothing else. A null is NaN.
-    Numbers(Vec<f64>),
-    Cells(Vec<Cell<'static>>),
-}
-
 pub(super) struct Decoder {
     reader: ColumnReader,
     value_type: ValueType,
     /// The definition level of a row that has a value.
     present: i16,
+    /// The last batch's definition levels.
+    levels: Vec<i16>,
+    numbers: Vec<f64>,
 }
 
 impl Decoder {
@@ -37,86 +33,123 @@ impl Decoder {
         let column = chunk.column_descr_ptr();
         let (value_type, present) = (ValueType::of(&column), column.max_def_level());
         let pages = CheckedPages(SerializedPageReader::new(file.clone(), chunk, rows, None)?);
-        Ok(Self { reader: get_column_reader(column, Box::new(pages)), value_type, present })
+        let reader = get_column_reader(column, Box::new(pages));
+        Ok(Self { reader, value_type, present, levels: Vec::new(), numbers: Vec::new() })
     }
 
-    /// The next `rows` values.
-    pub(super) fn read(&mut self, rows: usize, reading: Reading) -> Decoded<Values> {
-        let (batch, kind) = (Batch { rows, present: self.present }, self.value_type);
-        if reading == Reading::Number {
-            let numbers = match (&mut self.reader, kind) {
-                (ColumnReader::DoubleColumnReader(reader), _) => {
-                    Some(batch.read(reader, f64::NAN, |value| value))
-                }
-                (ColumnReader::FloatColumnReader(reader), _) => {
-                    Some(batch.read(reader, f64::NAN, f64::from))
-                }
-                (ColumnReader::Int32ColumnReader(reader), ValueType::Signed) => {
-                    Some(batch.read(reader, f64::NAN, f64::from))
-                }
-                (ColumnReader::Int64ColumnReader(reader), ValueType::Signed) => {
-                    Some(batch.read(reader, f64::NAN, |value| value as f64))
-                }
-                _ => None,
-            };
-            if let Some(numbers) = numbers {
-                return numbers.map(Values::Numbers);
+    /// The last batch, if it was of plain numbers. A null is NaN.
+    pub(super) fn numbers(&self) -> &[f64] {
+        &self.numbers
+    }
+
+    /// The next `rows` cells. Plain numbers that are wanted as nothing else go to
+    /// [`numbers`](Self::numbers) instead.
+    pub(super) fn read(
+        &mut self,
+        rows: usize,
+        reading: Reading,
+    ) -> Decoded<Option<Vec<Cell<'static>>>> {
+        let mut batch = Batch { rows, present: self.present, levels: &mut self.levels };
+        let (kind, numbers) = (self.value_type, &mut self.numbers);
+        match (&mut self.reader, kind) {
+            (reader, _) if reading != Reading::Number => {
+                return batch.cells(reader, kind).map(Some);
             }
+            (ColumnReader::DoubleColumnReader(reader), _) => {
+                // The commonest type is decoded in place, into the last batch's memory.
+                batch.read_present(reader, numbers)?;
+                if numbers.len() < rows {
+                    *numbers = batch.with_nulls(numbers.drain(..), f64::NAN);
+                }
+            }
+            (ColumnReader::FloatColumnReader(reader), _) => {
+                *numbers = batch.read(reader, f64::NAN, f64::from)?;
+            }
+            (ColumnReader::Int32ColumnReader(reader), ValueType::Signed) => {
+                *numbers = batch.read(reader, f64::NAN, f64::from)?;
+            }
+            (ColumnReader::Int64ColumnReader(reader), ValueType::Signed) => {
+                *numbers = batch.read(reader, f64::NAN, |value| value as f64)?;
+            }
+            (reader, _) => return batch.cells(reader, kind).map(Some),
         }
-        let null = Cell::Null;
-        let truth = |value| Cell::Bare(if value { "true" } else { "false" }.into());
-        let cells = match &mut self.reader {
-            ColumnReader::BoolColumnReader(reader) => batch.read(reader, null, truth),
-            ColumnReader::Int32ColumnReader(reader) => {
-                batch.read(reader, null, |value| kind.of_int32(value))
-            }
-            ColumnReader::Int64ColumnReader(reader) => {
-                batch.read(reader, null, |value| kind.of_int64(value))
-            }
-            ColumnReader::Int96ColumnReader(reader) => {
-                batch.read(reader, null, |value| kind.of_int64(value.to_micros()))
-            }
-            ColumnReader::FloatColumnReader(reader) => {
-                batch.read(reader, null, |value| Cell::Number(value.into()))
-            }
-            ColumnReader::DoubleColumnReader(reader) => batch.read(reader, null, Cell::Number),
-            ColumnReader::ByteArrayColumnReader(reader) => {
-                batch.read(reader, null, |value| kind.of_bytes(value.data()))
-            }
-            ColumnReader::FixedLenByteArrayColumnReader(reader) => {
-                batch.read(reader, null, |value| kind.of_bytes(value.data()))
-            }
-        };
-        cells.map(Values::Cells)
+        Ok(None)
     }
 }
 
-struct Batch {
+/// The next rows of a column.
+struct Batch<'a> {
     rows: usize,
     present: i16,
+    levels: &'a mut Vec<i16>,
 }
 
-impl Batch {
-    /// The decoder gives only the values that are present, and a level for each row.
+impl Batch<'_> {
+    fn cells(&mut self, reader: &mut ColumnReader, kind: ValueType) -> Decoded<Vec<Cell<'static>>> {
+        let null = Cell::Null;
+        let truth = |value| Cell::Bare(if value { "true" } else { "false" }.into());
+        match reader {
+            ColumnReader::BoolColumnReader(reader) => self.read(reader, null, truth),
+            ColumnReader::Int32ColumnReader(reader) => {
+                self.read(reader, null, |value| kind.of_int32(value))
+            }
+            ColumnReader::Int64ColumnReader(reader) => {
+                self.read(reader, null, |value| kind.of_int64(value))
+            }
+            ColumnReader::Int96ColumnReader(reader) => {
+                self.read(reader, null, |value| kind.of_int64(value.to_micros()))
+            }
+            ColumnReader::FloatColumnReader(reader) => {
+                self.read(reader, null, |value| Cell::Number(value.into()))
+            }
+            ColumnReader::DoubleColumnReader(reader) => self.read(reader, null, Cell::Number),
+            ColumnReader::ByteArrayColumnReader(reader) => {
+                self.read(reader, null, |value| kind.of_bytes(value.data()))
+            }
+            ColumnReader::FixedLenByteArrayColumnReader(reader) => {
+                self.read(reader, null, |value| kind.of_bytes(value.data()))
+            }
+        }
+    }
+
     fn read<T: DataType, V: Clone>(
-        &self,
+        &mut self,
         reader: &mut ColumnReaderImpl<T>,
         null: V,
         convert: impl Fn(T::T) -> V,
     ) -> Decoded<Vec<V>> {
-        let (mut levels, mut values) =
-            (Vec::with_capacity(self.rows), Vec::with_capacity(self.rows));
-        if reader.read_records(self.rows, Some(&mut levels), None, &mut values)?.0 != self.rows {
+        let mut values = Vec::with_capacity(self.rows);
+        self.read_present(reader, &mut values)?;
+        Ok(self.with_nulls(values.into_iter().map(convert), null))
+    }
+
+    /// The decoder gives only the values that are present, and a level for each row.
+    fn read_present<T: DataType>(
+        &mut self,
+        reader: &mut ColumnReaderImpl<T>,
+        values: &mut Vec<T::T>,
+    ) -> Decoded<()> {
+        self.levels.clear();
+        values.clear();
+        if reader.read_records(self.rows, Some(self.levels), None, values)?.0 != self.rows {
             return Err(ParquetError::EOF("a column is shorter than its table".to_owned()));
         }
+        Ok(())
+    }
+
+    /// The `values` that are present, with `null` in the other rows.
+    fn with_nulls<V: Clone>(
+        &mut self,
+        mut values: impl ExactSizeIterator<Item = V>,
+        null: V,
+    ) -> Vec<V> {
         if values.len() == self.rows {
-            return Ok(values.into_iter().map(convert).collect());
+            return values.collect();
         }
-        levels.resize(self.rows, self.present);
-        let mut values = values.into_iter().map(convert);
-        let value = |level| {
+        self.levels.resize(self.rows, self.present);
+        let value = |&level: &i16| {
             (level == self.present).then(|| values.next()).flatten().unwrap_or_else(|| null.clone())
         };
-        Ok(levels.into_iter().map(value).collect())
+        self.levels.iter().map(value).collect()
     }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use self::column::{Decoder, Values};
+use self::column::Decoder;
 use self::part::{Chunks, Part, decode};
 use self::schema::{NULL_PARTITION, Storage};
 use crate::columns::cell::Cell;
@@ -140,27 +140,25 @@ impl OpenGroup {
         self.rows_left -= rows;
         let (request, source) = (scan.request.clone(), &self.file.source);
         let read = |(field, decoder): &mut (usize, Decoder)| {
-            Ok((*field, decode(source, || decoder.read(rows, request.readings[*field]))?))
+            let cells = decode(source, || decoder.read(rows, request.readings[*field]))?;
+            Ok(cells.map(|cells| (*field, cells)))
         };
         let batches: Vec<Result<_>> = self.decoders.par_iter_mut().map(read).collect();
-        let (mut numeric, mut others) = (Vec::new(), Vec::new());
-        for batch in batches {
-            match batch? {
-                (field, Values::Numbers(numbers)) => {
-                    numeric.push((
-                        request.matrix_fields.partition_point(|&other| other < field),
-                        numbers,
-                    ));
-                }
-                (field, Values::Cells(cells)) => others.push((field, cells)),
+        let others =
+            batches.into_iter().filter_map(Result::transpose).collect::<Result<Vec<_>>>()?;
+        // The columns that are not plain numbers get their cells afterwards.
+        let placeholder = vec![f64::NAN; rows];
+        let mut columns = vec![&placeholder[..]; scan.width];
+        for (field, decoder) in &self.decoders {
+            if let Ok(slot) = request.matrix_fields.binary_search(field)
+                && !decoder.numbers().is_empty()
+            {
+                columns[slot] = decoder.numbers();
             }
         }
-        let width = scan.width;
         scan.add_rows(rows, line, |offset, tile| {
-            for (slot, numbers) in &numeric {
-                for (row, number) in tile.chunks_exact_mut(width).zip(&numbers[offset..]) {
-                    row[*slot] = *number;
-                }
+            for (cells, row) in tile.chunks_exact_mut(columns.len()).zip(offset..) {
+                cells.iter_mut().zip(&columns).for_each(|(cell, column)| *cell = column[row]);
             }
         })?;
         for (field, cells) in others {

@@ -2,8 +2,7 @@
 
 use std::hash::{BuildHasher, Hasher};
 
-use foldhash::HashMap;
-use foldhash::fast::FixedState;
+use foldhash::{HashMap, fast, quality};
 use rayon::prelude::*;
 use steelyard_data::{Labels, Matrix, MatrixView};
 use steelyard_dissimilarity::StoredMatrix;
@@ -65,7 +64,7 @@ struct Tally {
 
 impl<'a> Copies<'a> {
     pub(crate) fn in_table(cells: MatrixView<'a>) -> Self {
-        Self { sets: equal_rows(cells), cells: Some(cells) }
+        Self { sets: equal_rows(cells, (0..cells.rows()).collect()), cells: Some(cells) }
     }
 
     /// Objects are equal if nothing lies between them, and they are as far from some others.
@@ -74,7 +73,7 @@ impl<'a> Copies<'a> {
         let entry = |object: usize, place: usize| matrix.get(landmarks[place], object);
         let profiles = Matrix::from_fn(matrix.objects(), landmarks.len(), entry);
         let mut sets = Vec::new();
-        for mut alike in equal_rows(profiles.view()) {
+        for mut alike in equal_rows(profiles.view(), (0..matrix.objects()).collect()) {
             while let [first, _, ..] = alike[..] {
                 let is_equal =
                     |other: &mut usize| *other == first || matrix.get(first, *other) == 0.0;
@@ -193,6 +192,20 @@ impl<'a> Copies<'a> {
     }
 }
 
+/// Whether a table can have enough copies for a warning, judged by a random sample of each class.
+///
+/// A sample of 20 √n of n rows holds 400 / n of their pairs, so it is expected to hold 60 of the
+/// 0.15 n pairs that a warning takes. The chance that it holds none is below 1e-20.
+pub(crate) fn may_have_copies(cells: MatrixView, labels: &Labels) -> bool {
+    let sizes = [labels.negatives(), labels.positives()];
+    let shares = sizes.map(|size| 20.0 / (size as f64).sqrt());
+    let is_drawn = |row: &usize| {
+        let draw = quality::FixedState::default().hash_one(row) as f64 / u64::MAX as f64;
+        draw <= shares[usize::from(labels.is_positive()[*row])]
+    };
+    !equal_rows(cells, (0..cells.rows()).filter(is_drawn).collect()).is_empty()
+}
+
 fn pairs_among(count: usize) -> f64 {
     count as f64 * (count as f64 - 1.0) / 2.0
 }
@@ -224,10 +237,11 @@ fn bits(value: f64) -> u64 {
     if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() }
 }
 
-fn equal_rows(cells: MatrixView) -> Vec<Vec<usize>> {
+/// The sets of equal rows among `rows`.
+fn equal_rows(cells: MatrixView, rows: Vec<usize>) -> Vec<Vec<usize>> {
     let alike = |rows: Vec<usize>, columns: usize| {
         let keyed = |row: usize| {
-            let mut hasher = FixedState::default().build_hasher();
+            let mut hasher = fast::FixedState::default().build_hasher();
             cells.row(row).iter().take(columns).for_each(|&value| hasher.write_u64(bits(value)));
             (hasher.finish(), row)
         };
@@ -236,7 +250,7 @@ fn equal_rows(cells: MatrixView) -> Vec<Vec<usize>> {
         let runs = keys.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() > 1);
         runs.map(|run| run.iter().map(|&(_, row)| row).collect()).collect::<Vec<Vec<usize>>>()
     };
-    let candidates = alike((0..cells.rows()).collect(), LEADING).concat();
+    let candidates = alike(rows, LEADING).concat();
     let mut sets = alike(candidates, cells.columns());
     // Equal hashes do not prove equal rows.
     let row_bits = |row: usize| cells.row(row).iter().copied().map(bits);

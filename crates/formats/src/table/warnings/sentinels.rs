@@ -91,16 +91,19 @@ pub(crate) fn warnings(
 /// Each column's range, in one pass over the rows.
 fn ranges(table: &Table) -> Vec<Range> {
     let width = table.columns().len();
-    let empty = || vec![Range::EMPTY; width];
     let of_band = |band: &[f64]| {
-        let mut ranges = empty();
+        // With the two ends apart, the loop compiles to vector instructions.
+        let (mut lows, mut highs) = (vec![Range::EMPTY.low; width], vec![Range::EMPTY.high; width]);
         for row in band.chunks_exact(width) {
-            ranges.iter_mut().zip(row).for_each(|(range, &value)| *range = range.with(value));
+            for ((low, high), &value) in lows.iter_mut().zip(&mut highs).zip(row) {
+                Range { low: *low, high: *high } = Range { low: *low, high: *high }.with(value);
+            }
         }
-        ranges
+        lows.into_iter().zip(highs).map(|(low, high)| Range { low, high }).collect()
     };
     let join = |a: Vec<Range>, b: Vec<Range>| a.iter().zip(b).map(|(a, b)| a.joined(b)).collect();
-    table.cells().values().par_chunks(BAND * width).map(of_band).reduce(empty, join)
+    let bands = table.cells().values().par_chunks(BAND * width);
+    bands.map(of_band).reduce(|| vec![Range::EMPTY; width], join)
 }
 
 /// Whether a number is written as codes for a gap are: 99, -999, 9999.9, or 9998 for "refused".

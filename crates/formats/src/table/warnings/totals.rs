@@ -2,12 +2,15 @@
 
 use steelyard_data::Table;
 
+use super::sample::spread;
 use crate::readers::file::TableFile;
 
 /// In a shorter table, the last row is a sum by chance.
 const MIN_ROWS: usize = 6;
 /// The numeric columns that are tried. One of them may hold IDs, and be no sum.
 const COLUMNS: usize = 3;
+/// The rows that a total in a long table must exceed.
+const SAMPLE: usize = 1000;
 /// The share by which a rounded total may be off.
 const TOLERANCE: f64 = 1e-4;
 
@@ -21,6 +24,13 @@ pub(crate) fn warning(file: &TableFile, table: &Table, file_rows: &[usize]) -> O
         table.columns()[*slot].levels().is_none() && value.abs() > 0.0 && value != 1.0
     };
     let slots: Vec<usize> = (0..table.columns().len()).filter(is_telling).take(COLUMNS).collect();
+    // The sum of many values stands out among them, and checking that spares a pass.
+    let stands_out = |&slot: &usize| {
+        !spread(last, SAMPLE).any(|row| cell(row, slot).abs() > cell(last, slot).abs())
+    };
+    if last > SAMPLE && !slots.iter().any(stands_out) {
+        return None;
+    }
     let mut sums = vec![0.0; slots.len()];
     for row in 0..last {
         for (sum, &slot) in sums.iter_mut().zip(&slots) {
