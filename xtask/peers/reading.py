@@ -1,4 +1,4 @@
-"""Times the reading of a table into memory: reading.py FILE.npy, or FILE.parquet.
+"""Times the reading of a table into memory: reading.py PEER FILE.
 
 Prints the seconds and the features of the last row, as JSON.
 """
@@ -10,21 +10,21 @@ import time
 import numpy as np
 import pyarrow.parquet as pq
 
+LAST_ROW = {
+    "numpy": lambda path: np.load(path).copy()[-1].tolist(),
+    "pandas": lambda path: pq.read_table(path).to_pandas().iloc[-1].tolist(),
+    "arrow": lambda path: [column[-1].as_py() for column in pq.read_table(path).columns],
+}
 
-def last_row(path: str) -> list[float]:
-    if path.endswith(".npy"):
-        return [float(cell) for cell in np.load(path).copy()[-1]]
-    return [column[-1].as_py() for column in pq.read_table(path).columns]
 
-
-def main(path: str) -> None:
+def main(peer: str, path: str) -> None:
     times = []
     for _ in range(5):
         start = time.perf_counter()
-        row = last_row(path)
+        row = LAST_ROW[peer](path)
         times.append(time.perf_counter() - start)
     print(json.dumps({"seconds": min(times), "answer": row[:-1]}))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -5,7 +5,7 @@ use std::fs::{File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
 use crate::error::{Error, Place, Result};
@@ -46,7 +46,7 @@ impl Stamp {
 }
 
 pub(crate) struct OpenFile {
-    file: Mutex<File>,
+    file: File,
     /// As it was when it was opened.
     stamp: Stamp,
     is_mapped: AtomicBool,
@@ -54,8 +54,18 @@ pub(crate) struct OpenFile {
 }
 
 impl OpenFile {
-    fn check_unchanged(&self, file: &File) -> io::Result<()> {
-        if Stamp::of(&file.metadata()?) == self.stamp {
+    /// Reads at a position of the caller's own, so that threads need not take turns.
+    fn read_at(&self, buffer: &mut [u8], position: u64) -> io::Result<usize> {
+        #[cfg(unix)]
+        let count = std::os::unix::fs::FileExt::read_at(&self.file, buffer, position)?;
+        #[cfg(windows)]
+        let count = std::os::windows::fs::FileExt::seek_read(&self.file, buffer, position)?;
+        self.check_unchanged()?;
+        Ok(count)
+    }
+
+    fn check_unchanged(&self) -> io::Result<()> {
+        if Stamp::of(&self.file.metadata()?) == self.stamp {
             return Ok(());
         }
         Err(io::Error::other(changed(self.place.clone())))
@@ -88,8 +98,7 @@ impl Source {
     pub(crate) fn check_unchanged(&self) -> Result<()> {
         let Content::Path(_, opened) = &self.content else { return Ok(()) };
         let Some(opened) = opened.get() else { return Ok(()) };
-        let file = opened.file.lock().unwrap_or_else(PoisonError::into_inner);
-        opened.check_unchanged(&file).map_err(|cause| self.unreadable(cause))
+        opened.check_unchanged().map_err(|cause| self.unreadable(cause))
     }
 
     /// Whether the file has been mapped, so that what was read from it changes with it.
@@ -152,11 +161,10 @@ impl Source {
             Content::Path(path, opened) => self.file(path, opened)?,
         };
         file.is_mapped.store(true, Ordering::Relaxed);
-        let file = file.file.lock().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: the map is only read, and every bit pattern is a valid byte. It is sound unless
         // another process changes the file meanwhile, which no program that maps files can
         // prevent; our own output replaces a file by renaming, and never an input.
-        match unsafe { memmap2::Mmap::map(&*file) } {
+        match unsafe { memmap2::Mmap::map(&file.file) } {
             Ok(map) => Ok(Arc::new(map)),
             Err(cause) if cause.kind() == io::ErrorKind::OutOfMemory => Err(self.place().too_large(
                 "it is larger than the address space allowed; raise ulimit -v, or save it as float32",
@@ -180,12 +188,7 @@ impl Source {
             if kind.is_file() { file } else { self.spool(file)? }
         };
         let stamp = Stamp::of(&file.metadata().map_err(|cause| self.unreadable(cause))?);
-        let file = OpenFile {
-            file: Mutex::new(file),
-            stamp,
-            is_mapped: false.into(),
-            place: self.place(),
-        };
+        let file = OpenFile { file, stamp, is_mapped: false.into(), place: self.place() };
         Ok(opened.get_or_init(|| Arc::new(file)).clone())
     }
 
@@ -230,33 +233,12 @@ pub(crate) enum Reader {
     Bytes(io::Cursor<Held>),
 }
 
-#[cfg(feature = "parquet")]
-impl Reader {
-    /// The next `length` bytes. Unlike `read_exact`, this need not clear a buffer first.
-    pub(crate) fn into_bytes(self, length: usize) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::with_capacity(length);
-        match self {
-            Self::Bytes(all) => _ = all.take(length as u64).read_to_end(&mut bytes)?,
-            Self::File(opened, position) => {
-                let mut file = opened.file.lock().unwrap_or_else(PoisonError::into_inner);
-                file.seek(SeekFrom::Start(position))?;
-                (&*file).take(length as u64).read_to_end(&mut bytes)?;
-                opened.check_unchanged(&file)?;
-            }
-        }
-        if bytes.len() == length { Ok(bytes) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
-    }
-}
-
 impl Read for Reader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self {
             Self::Bytes(bytes) => bytes.read(buffer),
             Self::File(opened, position) => {
-                let mut file = opened.file.lock().unwrap_or_else(PoisonError::into_inner);
-                file.seek(SeekFrom::Start(*position))?;
-                let count = file.read(buffer)?;
-                opened.check_unchanged(&file)?;
+                let count = opened.read_at(buffer, *position)?;
                 *position += count as u64;
                 Ok(count)
             }
@@ -269,9 +251,12 @@ impl Seek for Reader {
         match self {
             Self::Bytes(bytes) => bytes.seek(target),
             Self::File(opened, position) => {
-                let mut file = opened.file.lock().unwrap_or_else(PoisonError::into_inner);
-                file.seek(SeekFrom::Start(*position))?;
-                *position = file.seek(target)?;
+                let moved = match target {
+                    SeekFrom::Start(offset) => Some(offset),
+                    SeekFrom::End(offset) => opened.stamp.length.checked_add_signed(offset),
+                    SeekFrom::Current(offset) => position.checked_add_signed(offset),
+                };
+                *position = moved.ok_or(io::ErrorKind::InvalidInput)?;
                 Ok(*position)
             }
         }

@@ -31,7 +31,7 @@ enum Work {
     /// A call on data in memory, on both sides.
     Call { job: &'static str, size: Size },
     /// A call that reads 1,000,000 x 50 from a file of this kind, on both sides.
-    Reading(&'static str),
+    Reading { kind: &'static str, peer: &'static str },
 }
 
 const TALL: Size = Size(100_000, 32, 0.02);
@@ -46,6 +46,7 @@ fn contests() -> Vec<Contest> {
     };
     let select = |method, size, peer| Work::Selection { method, size, peer };
     let call = |job, size| Work::Call { job, size };
+    let read = |kind, peer| Work::Reading { kind, peer };
     let across_classes = |features: f64| Some(2.0 * features * 2000.0 * 98_000.0);
     let letter = Work::Study {
         example: "letter",
@@ -136,8 +137,9 @@ fn contests() -> Vec<Contest> {
             Some(1e8 * 64.0),
             call("manhattan", Size(10_000, 64, 0.02)),
         ),
-        contest("Reading Parquet, 1,000,000 x 50", 0.5, exact, None, Work::Reading("parquet")),
-        contest("Reading npy, 1,000,000 x 50", 0.5, exact, None, Work::Reading("npy")),
+        contest("Reading npy, 1,000,000 x 50", 0.5, exact, None, read("npy", "numpy")),
+        contest("Reading Parquet, 1,000,000 x 50", 0.5, exact, None, read("parquet", "pandas")),
+        contest("Reading Parquet, against no copy", 0.5, exact, None, read("parquet", "arrow")),
     ]
 }
 
@@ -189,10 +191,13 @@ impl Work {
                 let answer = run.output.lines().flat_map(str::parse).collect();
                 [Entry { run, answer }, library(peer, size)?]
             }
-            Self::Reading(kind) => {
+            Self::Reading { kind, peer } => {
                 let file = workshop.data(Size(1_000_000, 50, 0.02), kind)?;
                 let ours = Entry::reported(&mut workshop.call("read", &file)?)?;
-                [ours, Entry::reported(&mut workshop.python("reading.py", &file))?]
+                [
+                    ours,
+                    Entry::reported(&mut workshop.python("reading.py", &format!("{peer} {file}")))?,
+                ]
             }
             Self::Fit { model, size, peer } => {
                 let (file, label) = (workshop.data(size, "npy")?, size.1 + 1);

@@ -74,6 +74,15 @@ fn copies_are_told_unless_they_stay_together() {
 }
 
 #[test]
+fn copies_are_found_in_a_table_that_is_only_sampled() {
+    let once = rows(10_000);
+    let in_pairs: Vec<_> = once.iter().flat_map(|row| [row.clone(), row.clone()]).collect();
+    assert_notice(&notices(&in_pairs, ""), &["10000 of the 20000 rows", "line 3 repeats line 2"]);
+    let a_fifth = [&once[..], &once[8000..]].concat();
+    assert_notice(&notices(&a_fifth, ""), &["2000 of the 10000 rows of class '0'"]);
+}
+
+#[test]
 fn grouping_copies_joins_the_groups_that_they_are_in() {
     let text = "x,z,site,class\n1,0,a,p\n2,,b,n\n3,0,b,n\n2,,c,p\n4,0,d,n\n1,-0,e,n\n";
     let groups = |flags| {
@@ -151,9 +160,11 @@ fn a_rising_unique_number_is_told_as_an_id() {
 
 #[test]
 fn a_row_of_totals_is_told() {
-    let mut table = rows(30);
-    table.push((0..5).map(|column| table.iter().map(|row| row[column]).sum()).collect());
-    assert_notice(&notices(&table, ""), &["line 32", "totals"]);
+    for count in [30, 2000] {
+        let mut table = rows(count);
+        table.push((0..5).map(|column| table.iter().map(|row| row[column]).sum()).collect());
+        assert_notice(&notices(&table, ""), &[&format!("line {}", count + 2), "totals"]);
+    }
 }
 
 #[test]

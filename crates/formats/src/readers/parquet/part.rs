@@ -1,6 +1,6 @@
 //! The files of a Parquet table: one, or a folder of parts.
 
-use std::io::{Seek, SeekFrom};
+use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -62,7 +62,9 @@ impl ChunkReader for Chunks {
         if start.saturating_add(length as u64) > self.length {
             return Err(ParquetError::EOF("the file is cut short".to_owned()));
         }
-        Ok(self.reader_at(start)?.into_bytes(length)?.into())
+        let mut bytes = vec![0; length];
+        self.reader_at(start)?.read_exact(&mut bytes)?;
+        Ok(bytes.into())
     }
 }
 

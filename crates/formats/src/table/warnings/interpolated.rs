@@ -2,6 +2,7 @@
 //!
 //! Such a row lies on the line between two near rows of its class, as measurements never do.
 
+use rayon::prelude::*;
 use steelyard_data::{Labels, Table};
 
 use super::sample::{rows_by_class, spread};
@@ -71,7 +72,11 @@ fn interpolated_probes(table: &Table, rows: &[usize]) -> Vec<usize> {
         let has_opposite = |(at, a): (usize, &Point)| near[..at].iter().any(|b| are_opposite(a, b));
         near.iter().enumerate().any(has_opposite) && !are_on_one_line(&near)
     };
-    probes.clone().filter(is_interpolated).map(|place| rows[place]).collect()
+    Vec::from_iter(probes.clone())
+        .into_par_iter()
+        .filter(is_interpolated)
+        .map(|place| rows[place])
+        .collect()
 }
 
 type Point = [f64; COLUMNS];
