@@ -87,7 +87,7 @@ impl Wording for CommandLine {
     fn remedy(&self, remedy: Remedy) -> &'static str {
         match remedy {
             Remedy::FewPrototypes => {
-                "use a small representation set, as by the method kcentres:n=200 with --prune columns"
+                "use a small representation set, as by the method kcentres:n=200 with --prune columns, or the model distance-ridge"
             }
             Remedy::DirectSpace => {
                 "use --space direct, where selectors read the entries themselves"

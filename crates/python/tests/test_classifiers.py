@@ -105,3 +105,15 @@ def test_only_the_prototypes_columns_are_read(X, y):
     measured = np.full_like(D, np.nan)
     measured[:, columns] = D[:, columns]
     assert_array_equal(model.decision_function(measured), model.decision_function(D))
+
+
+def test_l2_is_scikit_learns_penalty(X, y):
+    theirs = LogisticRegression(C=0.25, solver="newton-cholesky", tol=1e-12).fit(X, y)
+    ours = sy.Logistic(l2=4, scale=None).fit(X, y)
+    assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=1e-8)
+
+
+def test_calibrating_gives_a_model_without_probabilities_some(X, y):
+    assert not hasattr(sy.KNN(5), "predict_proba")
+    chances = sy.Fisher(method="under+bag:n=3+calibrate").fit(X, y).predict_proba(X)[:, 1]
+    assert_allclose(chances.mean(), y.mean(), atol=0.02)

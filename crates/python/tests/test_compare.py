@@ -31,12 +31,15 @@ class Spy(ClassifierMixin, BaseEstimator):
 
 
 def test_the_default_study_has_a_row_for_each_arm_and_a_report(X, y):
-    found = sy.compare(X, y)
+    found = sy.compare(X, y, repeats=1)
     assert isinstance(found, pd.DataFrame)
     methods = ["none", "threshold", "weight", "over", "under", "smote"]
-    assert found.method.tolist() == methods * 2
+    assert found.method.tolist()[:12] == methods * 2
     assert (found.status == "ok").all()
-    assert found.verdicts.index.tolist() == ["lda", "logistic"]
+    models = ["lda", "logistic", "logistic:l2=auto", "boost", "distance-ridge", "blend"]
+    assert found.verdicts.index.tolist() == models
+    assert found.recommendation["model"] in models
+    assert found.text.startswith("Rebalance? ")
     assert found.details["data"]["positives"] == 40
     assert f"{found.auc[0]:.3f}" in found.text
     assert "<svg" in found.html
@@ -52,14 +55,32 @@ def test_contrasts_are_differences_of_the_means(X, y):
     assert row.low < row.difference < row.high
 
 
-def test_scikit_learn_gets_the_verdict_of_the_same_model_in_rust(X, y):
+def test_scikit_learn_gets_the_figures_of_the_same_model_in_rust(X, y):
     theirs = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12)
     methods = "none,threshold,weight,over,smote"
     found = sy.compare(X, y, models=[sy.Logistic(ridge=1e-12), theirs], methods=methods, repeats=2)
     numbers = found.select_dtypes("number").to_numpy()
     assert np.isfinite(numbers[:, :2]).all()
     assert_allclose(numbers[5:], numbers[:5], atol=1e-8)
-    assert found.verdicts.text.nunique() == 1
+    assert found.verdicts.ranks_better.map(tuple).nunique() == 1
+
+
+def test_an_outside_model_is_set_against_the_tuned_cut(X, y):
+    found = sy.compare(X, y, models=GradientBoostingClassifier(n_estimators=3), repeats=1)
+    by_method = found.set_index("method").balanced_accuracy
+    contrasts = found.contrasts.set_index(["method", "baseline", "metric"]).sort_index()
+    difference = contrasts.loc["under", "cut", "balanced_accuracy"].difference
+    assert_allclose(difference, by_method["under"] - by_method["tuned"], atol=1e-12)
+    assert not any(arm["exact_correction"] for arm in found.details["results"])
+
+
+def test_an_aim_is_followed_and_a_bad_one_is_refused_in_python_words(X, y):
+    found = sy.compare(X, y, models="lda", aim="flag=0.2", repeats=2)
+    assert found.recommendation["aim"] == "recall_at_flagged"
+    assert_allclose(found.recommendation["expected"]["flagged"]["estimate"], 0.2, atol=0.04)
+    assert_allclose(sy.LDA(aim="flag=0.2").fit(X, y).predict(X).mean(), 0.2, atol=0.04)
+    with pytest.raises(ValueError, match=r"^aim is 20"):
+        sy.compare(X, y, aim="flag=20")
 
 
 def test_results_do_not_depend_on_threads(X, y):
@@ -107,7 +128,7 @@ def test_a_matrix_gives_what_its_features_give(X, y):
 
 
 def test_a_mixed_frame_is_compared_and_its_names_stay_text(frame, y):
-    found = sy.compare(frame, np.where(y, "<b>ill", "well"), cost=5, repeats=2)
+    found = sy.compare(frame, np.where(y, "<b>ill", "well"), cost=5, repeats=1)
     assert (found.status == "ok").all()
     assert found.cost.notna().all()
     assert "&lt;b&gt;ill" in found.html

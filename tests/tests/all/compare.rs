@@ -24,7 +24,7 @@ fn examples(catalogue: impl Iterator<Item = SpecHelp>) -> String {
 fn an_arm_depends_on_neither_threads_nor_the_other_arms() {
     let desk = Desk::default();
     let run = |rest: &str| {
-        desk.json(&format!("steelyard compare --example ecoli --repeats 1 --folds 2 {rest}"))
+        desk.json(&format!("steelyard compare --example ecoli --repeats 1 --folds 3 {rest}"))
     };
     let every_arm = format!("--models {} --methods {}", *MODELS, *METHODS);
     let all = run(&format!("{every_arm} --threads 1"));

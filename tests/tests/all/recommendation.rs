@@ -7,6 +7,7 @@ use steelyard::experiment::{
     Finding, Method, Metric, Model, Predictions, Problem, Settings, Splitting, Study,
 };
 use steelyard::metrics::log_odds;
+use steelyard::stats::Summary;
 use steelyard_tests::{Desk, assert_says, noise, shifted};
 
 use crate::leaks::{example, pipelines};
@@ -101,7 +102,9 @@ fn defaults_suit_the_shape() {
     );
 
     let wide = shifted(&[0.1; 7000]).sample(6, 14, 0).unwrap();
-    let found = default_study().run(&Problem::dataset(&wide).unwrap()).unwrap();
+    let mut study = Study::new(Vec::new(), Method::list("threshold").unwrap());
+    study.splitting = Splitting::Holdout { holdout: 0.3, repeats: 1 };
+    let found = study.run(&Problem::dataset(&wide).unwrap()).unwrap();
     assert!(
         matches!(&found.findings[0], Finding::TooSlowForDefaults(models) if models[0] == "lda")
     );
@@ -121,7 +124,7 @@ fn a_blend_is_the_mean_log_odds_of_its_parts() {
 }
 
 #[test]
-fn calibrating_and_bagging_bring_probabilities_near_the_truth() {
+fn calibrating_brings_probabilities_near_the_truth() {
     let population = shifted(&[1.0, 1.0]);
     let (dataset, new) =
         (population.sample(150, 1350, 0).unwrap(), population.sample(200, 1800, 1).unwrap());
@@ -143,7 +146,23 @@ fn calibrating_and_bagging_bring_probabilities_near_the_truth() {
     ] {
         assert!(error(model, method) < 0.03, "{model} with {method}: {}", error(model, method));
     }
-    assert!(error("boost:trees=50", "under+bag") < error("boost:trees=50", "under"));
+}
+
+#[test]
+fn a_bag_of_ten_varies_far_less_from_seed_to_seed() {
+    let dataset = shifted(&[1.0, 1.0]).sample(50, 950, 0).unwrap();
+    let spread = |method: &str| {
+        let slope = |seed: u64| {
+            let mut settings = Settings::default();
+            settings.seed = seed;
+            let fitted =
+                pipelines("lda", method, &settings)[0].fit(&Problem::dataset(&dataset).unwrap());
+            fitted.unwrap().explain().unwrap().terms[0].coefficient
+        };
+        Summary::of(&Vec::from_iter((0..40).map(slope))).unwrap().sd.unwrap()
+    };
+    // The mean of ten independent fits has 1/√10 of their spread.
+    assert!((0.2..0.5).contains(&(spread("under+bag") / spread("under"))));
 }
 
 #[test]

@@ -16,6 +16,10 @@ const CORRECTED: [(&str, &str); 2] = [
     ("compare-columns", ".exact_correction"),
 ];
 
+/// In this fixture a class has no spread along `best-linear`'s direction. Its log loss, near 1e11,
+/// is then a quotient of rounding errors, and no figure to keep.
+const ROUNDING_ERROR: (&str, [&str; 2]) = ("compare-categories", [".results[7].", ".results[8]."]);
+
 /// The paths at which `now` lacks something that `then` has, or has another value.
 fn losses(then: &Value, now: &Value, path: &str) -> Vec<String> {
     let is_same = match (then, now) {
@@ -60,7 +64,13 @@ fn every_command_prints_the_keys_and_numbers_of_each_release() {
                 CORRECTED.iter().any(|(fixture, part)| *fixture == name && loss.contains(part))
             };
             let mut lost = losses(&then, &now, "");
-            lost.retain(|loss| !is_corrected(loss));
+            let is_rounding = |loss: &String| {
+                let (fixture, arms) = ROUNDING_ERROR;
+                fixture == name
+                    && loss.contains(".log_loss.")
+                    && arms.iter().any(|arm| loss.starts_with(arm))
+            };
+            lost.retain(|loss| !is_corrected(loss) && !is_rounding(loss));
             assert!(lost.is_empty(), "{name}:\n{}", lost.join("\n"));
             compared += 1;
         }

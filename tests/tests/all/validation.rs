@@ -125,6 +125,7 @@ fn under_time_nothing_later_reaches_a_fit() {
             assert!(times[*split.training.last().unwrap()] < times[split.test[0]]);
         }
         let arms = study.run(&problem).unwrap().results;
+        assert_eq!(arms.iter().find_map(|arm| arm.reason.as_ref()), None);
         Vec::from_iter(arms.iter().map(|arm| {
             [Metric::Brier, Metric::Flagged].map(|metric| arm.metrics[&metric].values[0])
         }))

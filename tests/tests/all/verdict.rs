@@ -103,7 +103,11 @@ fn a_harm_is_called_a_harm_and_none_is_not_offered_when_it_catches_nothing() {
     assert_eq!(found["verdicts"][0]["ranks_worse"], json!(["nearmiss"]));
     assert_says(found["verdicts"][0]["text"].as_str().unwrap(), &["AUC is lower with nearmiss"]);
 
-    desk.run("steelyard simulate normal-equ --positives 10 --negatives 9990 --out rare.csv");
+    // One row in 1,000 is positive, and lies a little higher.
+    let row = |row: usize| {
+        format!("{},{}\n", (row as f64).sin() + 0.3 * f64::from(row < 10), u8::from(row < 10))
+    };
+    desk.write("rare.csv", format!("x,class\n{}", String::from_iter((0..10_000).map(row))));
     let found = desk.json("steelyard compare rare.csv --models logistic --methods none,threshold");
     assert_eq!(arm(&found, "logistic", "none")["metrics"]["tpr"]["mean"], 0.0);
     let text = found["verdicts"][0]["text"].as_str().unwrap();

@@ -10,7 +10,7 @@ const TESTED_CELLS: f64 = 5e6;
 /// The prototypes of `distance-ridge`.
 const PROTOTYPES: f64 = 500.0;
 /// A model is no default where one fit would take more operations than this.
-const MOST_OPERATIONS: f64 = 2e11;
+const MOST_OPERATIONS: f64 = 1e12;
 
 /// Why an arm is in a study.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,24 +42,24 @@ struct Candidate {
     operations: f64,
 }
 
-fn candidates(problem: &Problem<'_>, space: Space) -> Vec<Candidate> {
+fn candidates(study: &Study, problem: &Problem<'_>, space: Space) -> Vec<Candidate> {
     let candidate = |spec, rebalancers, operations| Candidate { spec, rebalancers, operations };
     let (rows, table) = (problem.shape().rows as f64, problem.features());
     let columns = table.map_or(&[][..], |table| table.columns());
     let width =
         columns.iter().map(|column| column.levels().map_or(1, <[_]>::len)).sum::<usize>() as f64;
     let prototypes = rows.min(PROTOTYPES);
-    let ridge = 4.0 * rows * prototypes * (prototypes + width);
+    let ridge = 20.0 * rows * prototypes * (prototypes + width);
     let by_distances =
         [candidate("distance-ridge", Some(""), ridge), candidate("blend", Some(""), ridge)];
     let mut all = if space == Space::Features {
-        let one_solve = width * width * (rows + width);
+        let one_solve = width * width * (rows + 4.0 * width);
         let has_gaps = table.is_some_and(|table| table.missing() > 0);
         let penalised = if has_gaps { "logistic:l2=auto:gaps" } else { "logistic:l2=auto" };
         vec![
             candidate("lda", None, one_solve),
-            candidate("logistic", None, 5.0 * one_solve),
-            candidate(penalised, Some("weight"), 50.0 * one_solve),
+            candidate("logistic", None, 4.0 * one_solve),
+            candidate(penalised, Some("weight"), 200.0 * one_solve),
             // Its work is linear in the cells, so it is never left out.
             candidate(
                 "boost",
@@ -68,14 +68,28 @@ fn candidates(problem: &Problem<'_>, space: Space) -> Vec<Candidate> {
             ),
         ]
     } else {
-        let neighbours = if space == Space::Direct { rows * rows } else { rows.powi(3) };
-        vec![candidate("fisher:ridge=auto", None, rows.powi(3)), candidate("knn", None, neighbours)]
+        let is_pruned = !study.methods.is_empty() && study.methods.iter().all(Method::selects);
+        // One who names a space that cannot be held is better told so than given another model.
+        let is_refused = study.settings.space.is_some()
+            && table.is_some()
+            && study.settings.max_memory.is_some_and(|allowed| 8.0 * rows * rows > allowed as f64);
+        let side = if is_pruned || is_refused { prototypes } else { rows };
+        let neighbours =
+            if space == Space::Direct { rows * side } else { 4.0 * rows * side * side };
+        let own = vec![
+            candidate("fisher:ridge=auto", None, 4.0 * rows * side * side),
+            candidate("knn", None, neighbours),
+        ];
+        if is_refused && !is_pruned {
+            return own;
+        }
+        own
     };
     all.extend(by_distances);
     all
 }
 
-/// The arms of a study, model by model, and a finding if any default was left out.
+/// The arms of a study, and a finding if any default was left out.
 pub(super) fn arms(
     study: &Study,
     problem: &Problem<'_>,
@@ -87,7 +101,7 @@ pub(super) fn arms(
         study.models.iter().map(|model| (model.clone(), usual)).collect();
     let mut left_out = Vec::new();
     if models.is_empty() {
-        let all = candidates(problem, space);
+        let all = candidates(study, problem, space);
         let limit =
             all.iter().map(|one| one.operations).fold(f64::MAX, f64::min).max(MOST_OPERATIONS);
         for candidate in all {
@@ -115,6 +129,8 @@ pub(super) fn arms(
             plans.push(ArmPlan { model_number, model: model.clone(), method, origin, follows_aim });
         }
     }
+    // Scripts may read the usual arms by their places, so the added ones come after them all.
+    plans.sort_by_key(|plan| plan.origin == Origin::AddedForCut);
     Ok((plans, (!left_out.is_empty()).then_some(Finding::TooSlowForDefaults(left_out))))
 }
 

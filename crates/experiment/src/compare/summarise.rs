@@ -119,13 +119,13 @@ impl Runner<'_> {
 
     /// For each model, the place of its first arm and the places of those that ran.
     fn arms_that_ran(&self, results: &[Arm]) -> Vec<(usize, Vec<usize>)> {
-        let places: Vec<usize> = (0..results.len()).collect();
-        let by_model =
-            places.chunk_by(|&a, &b| self.plans[a].model_number == self.plans[b].model_number);
-        let has_run = |place: &usize| results[*place].status == Status::Ok;
-        by_model
-            .map(|places| (places[0], places.iter().copied().filter(has_run).collect()))
-            .collect()
+        let of_model = |number: usize| {
+            let places =
+                (0..results.len()).filter(|&place| self.plans[place].model_number == number);
+            let that_ran = places.clone().filter(|&place| results[place].status == Status::Ok);
+            Some((places.min()?, that_ran.collect()))
+        };
+        (0..).map_while(of_model).collect()
     }
 }
 

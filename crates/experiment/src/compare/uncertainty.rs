@@ -101,7 +101,7 @@ impl Uncertainty<'_> {
         [ours, theirs]: [usize; 2],
         metric: Metric,
     ) -> Contrast {
-        match self.difference(arms, [ours, theirs], metric) {
+        match self.difference(arms, ours, Some(theirs), metric) {
             Difference { mean: Some(mean), spread: Some((standard_error, degrees)) } => {
                 let CorrectedT { low, high, p, .. } =
                     CorrectedT::of_estimate(mean, standard_error, degrees);
@@ -118,16 +118,37 @@ impl Uncertainty<'_> {
         }
     }
 
-    /// The standard error of that contrast; 0 if it has none.
-    pub(crate) fn standard_error(&self, arms: &[Arm], pair: [usize; 2], metric: Metric) -> f64 {
-        self.difference(arms, pair, metric).spread.map_or(0.0, |(standard_error, _)| standard_error)
+    /// The standard error of that contrast or, without `theirs`, of the arm's own mean; 0 if there
+    /// is none.
+    pub(crate) fn standard_error(
+        &self,
+        arms: &[Arm],
+        ours: usize,
+        theirs: Option<usize>,
+        metric: Metric,
+    ) -> f64 {
+        self.difference(arms, ours, theirs, metric)
+            .spread
+            .map_or(0.0, |(standard_error, _)| standard_error)
     }
 
-    fn difference(&self, arms: &[Arm], pair: [usize; 2], metric: Metric) -> Difference {
-        let [ours, theirs] =
-            pair.map(|place| arms[place].metrics.get(&metric).map_or(&[][..], |of| &of.values));
-        let by_split: Vec<Option<f64>> =
-            ours.iter().zip(theirs).map(|(a, b)| gap((*a)?, (*b)?)).collect();
+    /// Without `theirs`, the difference is from 0.
+    fn difference(
+        &self,
+        arms: &[Arm],
+        ours: usize,
+        theirs: Option<usize>,
+        metric: Metric,
+    ) -> Difference {
+        let values =
+            |place: usize| arms[place].metrics.get(&metric).map_or(&[][..], |of| &of.values);
+        let on_split = |split: usize| {
+            gap(
+                values(ours)[split]?,
+                theirs.map_or(Some(0.0), |theirs| *values(theirs).get(split)?)?,
+            )
+        };
+        let by_split: Vec<Option<f64>> = (0..values(ours).len()).map(on_split).collect();
         let mean = mean_of(by_split.iter().flatten().copied());
         let spread = match self {
             Self::BetweenSplits { test_over_train, distinct, groups } => {
@@ -144,9 +165,11 @@ impl Uncertainty<'_> {
                     .map(|sd| (sd * widening, most_degrees.min(by_set.len() - 1)))
             }
             Self::BetweenDraws { drawn, degrees } => {
-                let [ours, theirs] = pair.map(|place| drawn.of(place, metric));
+                let in_draw = |(draw, &value): (usize, &f64)| {
+                    gap(value, theirs.map_or(0.0, |theirs| drawn.of(theirs, metric)[draw]))
+                };
                 let by_draw: Vec<f64> =
-                    ours.iter().zip(theirs).flat_map(|(&a, &b)| gap(a, b)).collect();
+                    drawn.of(ours, metric).iter().enumerate().flat_map(in_draw).collect();
                 // A bootstrap of few units gives their variance with n, and not n − 1, below.
                 let widening = (1.0 + 1.0 / *degrees as f64).sqrt();
                 standard_deviation(&by_draw).map(|sd| (sd * widening, *degrees))

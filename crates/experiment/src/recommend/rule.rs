@@ -11,8 +11,9 @@ use crate::metric::Basis;
 use crate::{Aim, Arm, Guess, Metric};
 
 /// An arm within this many standard errors of the best is tied with it, and the simpler one wins.
-const NEAR_TIE: f64 = 1.0;
-/// The lead, in standard errors, by which a single model displaces the blend.
+const NEAR_TIE: f64 = 0.5;
+/// The lead, in standard errors, by which a single model displaces the blend. Any lead will do
+/// if it is on both the steady measure and the aim.
 const LEAD_OVER_BLEND: f64 = 1.0;
 /// The lead on the aim itself, in standard errors, that outweighs every other consideration.
 const CLEAR_LEAD: f64 = 2.0;
@@ -82,13 +83,16 @@ fn steady_measure(aim: Aim) -> Metric {
     }
 }
 
+/// An arm, the arm that it is set against if any, and a metric.
+type Estimated = (usize, Option<usize>, Metric);
+
 /// The rule, with the study's own standard errors as its margins.
 pub(crate) struct Recommender<'r> {
     pub(super) candidates: Candidates<'r>,
     pub(super) arms: &'r [Arm],
     pub(super) guess: Guess,
     uncertainty: &'r Uncertainty<'r>,
-    standard_errors: RefCell<HashMap<([usize; 2], Metric), f64>>,
+    standard_errors: RefCell<HashMap<Estimated, f64>>,
 }
 
 impl<'r> Recommender<'r> {
@@ -115,7 +119,7 @@ impl<'r> Recommender<'r> {
 
     /// The place of the arm that is recommended among all.
     pub(super) fn choose(&self, means: Means<'_>) -> Option<usize> {
-        let Candidates { by_model, plans, steady, .. } = &self.candidates;
+        let Candidates { by_model, plans, aim, steady, .. } = &self.candidates;
         let finalists: Vec<usize> =
             by_model.iter().flat_map(|places| self.choose_method(places, means)).collect();
         let preferred = self.following_the_aim(&finalists);
@@ -125,8 +129,11 @@ impl<'r> Recommender<'r> {
             _ if preferred.len() == 1 => preferred[0],
             // Of many noisy figures the highest is often luck, and a blend is seldom far behind.
             Some(&blend) => {
-                let mut ahead = preferred.clone();
-                ahead.retain(|&place| self.leads([place, blend], *steady, LEAD_OVER_BLEND, means));
+                let displaces = |&place: &usize| {
+                    let leads = |metric, margin| self.leads([place, blend], metric, margin, means);
+                    leads(*steady, LEAD_OVER_BLEND) || (leads(*steady, 0.0) && leads(*aim, 0.0))
+                };
+                let ahead: Vec<usize> = preferred.iter().copied().filter(displaces).collect();
                 self.simplest_near_best(&ahead, *steady, means).unwrap_or(blend)
             }
             None => self.simplest_near_best(&preferred, *steady, means)?,
@@ -162,7 +169,12 @@ impl<'r> Recommender<'r> {
     ) -> Option<usize> {
         let best = best_of(places, metric, means)?;
         let is_tied = |&place: &usize| {
-            !means(place, metric).is_nan() && !self.leads([best, place], metric, NEAR_TIE, means)
+            // Two arms that are nearly the same differ steadily by amounts that are of no account
+            // beside the uncertainty of either.
+            let [of_gap, of_best] =
+                [Some(place), None].map(|other| self.standard_error((best, other, metric)));
+            metric.sign() * (means(best, metric) - means(place, metric))
+                <= NEAR_TIE * of_gap.max(of_best)
         };
         places.iter().copied().find(is_tied)
     }
@@ -182,13 +194,13 @@ impl<'r> Recommender<'r> {
     /// Whether the first arm is better than the second by more than `margin` standard errors.
     fn leads(&self, pair: [usize; 2], metric: Metric, margin: f64, means: Means<'_>) -> bool {
         let lead = metric.sign() * (means(pair[0], metric) - means(pair[1], metric));
-        let standard_error = || {
-            let mut known = self.standard_errors.borrow_mut();
-            *known
-                .entry((pair, metric))
-                .or_insert_with(|| self.uncertainty.standard_error(self.arms, pair, metric))
-        };
-        lead > 0.0 && lead > margin * standard_error()
+        lead > 0.0 && lead > margin * self.standard_error((pair[0], Some(pair[1]), metric))
+    }
+
+    fn standard_error(&self, estimated: Estimated) -> f64 {
+        let (ours, theirs, metric) = estimated;
+        let compute = || self.uncertainty.standard_error(self.arms, ours, theirs, metric);
+        *self.standard_errors.borrow_mut().entry(estimated).or_insert_with(compute)
     }
 }
 

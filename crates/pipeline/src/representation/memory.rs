@@ -35,6 +35,6 @@ pub(crate) fn add_to_estimate(
         estimate.add_space(kept, Remedy::FewPrototypes);
         return (kept, Remedy::FewPrototypes);
     }
-    let searches_directly = plan.reads == Some(Reads::Neighbours);
-    (if searches_directly { Size { rows, columns: 0.0 } } else { kept }, Remedy::FewPrototypes)
+    // The model searches the dissimilarities themselves, or counts the prototypes that it chooses.
+    (Size { rows, columns: 0.0 }, Remedy::FewPrototypes)
 }

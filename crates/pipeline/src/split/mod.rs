@@ -185,7 +185,7 @@ impl Splitter {
     ) -> Result<Self, Refusal> {
         let folds = |folds: usize| Splitting::Folds { folds, repeats: 1 };
         if let Some(splitter) = Self::by_time(folds(INNER_FOLDS), problem, rows) {
-            return Ok(splitter);
+            return Ok(splitter.without_earliest(problem));
         }
         // Where times allow no split, the latest rows are tested in folds: none is a predecessor.
         let tested = problem.times.map_or_else(|| rows.to_vec(), |times| time::latest(times, rows));
@@ -202,6 +202,19 @@ impl Splitter {
         }
         let split = |number| groups::without_shared_groups(problem, random.split(number));
         Ok(Self { splitting, design: Design::Listed((0..random.count()).map(split).collect()) })
+    }
+
+    /// Leaves out the first splits by time, if their training rows are too few for a model to
+    /// choose a penalty in inner folds of its own, and later splits have enough.
+    fn without_earliest(self, problem: &Problem<'_>) -> Self {
+        let Design::Listed(splits) = &self.design else { return self };
+        let has_enough =
+            |split: &Split| Self::by_time(self.splitting, problem, &split.training).is_some();
+        let later = splits[splits.iter().position(has_enough).unwrap_or(0)..].to_vec();
+        Self {
+            splitting: Splitting::Folds { folds: later.len(), repeats: 1 },
+            design: Design::Listed(later),
+        }
     }
 
     fn by_time(splitting: Splitting, problem: &Problem<'_>, rows: &[usize]) -> Option<Self> {
