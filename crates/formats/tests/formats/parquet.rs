@@ -1,6 +1,6 @@
 //! Parquet files that pandas saved.
 
-use steelyard_formats::{Error, Loaded, read_dataset};
+use steelyard_formats::{Error, Loaded, read_dataset, stream_table};
 
 use crate::common::*;
 
@@ -77,6 +77,27 @@ fn an_interval_is_a_number_of_days() {
 fn a_dropped_column_is_never_decoded() {
     assert_refused(typed("one-brotli.parquet", ""), &["save it again"]);
     assert_eq!(shown(&typed("one-brotli.parquet", "--drop note").unwrap()), DOSES);
+}
+
+#[test]
+fn row_groups_of_many_batches_give_each_row_whole_or_streamed() {
+    let expected = |row: usize| {
+        let a = if row.is_multiple_of(5) { f64::NAN } else { (row % 7) as f64 / 2.0 };
+        let d = if row.is_multiple_of(1000) { f64::NAN } else { 0.0 - (row / 777) as f64 };
+        [a, (row / 1000) as f64, f64::from(row / 50_000 == 1), (row / 10_000) as f64, d]
+    };
+    let check = |cells: &[f64]| {
+        let is_same = |(a, b): (&f64, f64)| *a == b || (a.is_nan() && b.is_nan());
+        assert_eq!(cells.len(), 5 * 150_000);
+        assert!(cells.iter().zip((0..150_000).flat_map(expected)).all(is_same));
+    };
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    let loaded = threads.install(|| typed("long.parquet", "")).unwrap();
+    let table = loaded.dataset.table();
+    check(table.cells().values());
+    let batches = stream_table(&fixture("typed/long.parquet"), table.columns(), None, &options(""));
+    let cells = batches.unwrap().flat_map(|batch| batch.unwrap().table.cells().values().to_vec());
+    check(&cells.collect::<Vec<_>>());
 }
 
 #[test]
