@@ -6,11 +6,12 @@ Prints the seconds and the features of the last row, as JSON.
 import json
 import sys
 import time
+from collections.abc import Callable
 
 import numpy as np
 import pyarrow.parquet as pq
 
-LAST_ROW = {
+LAST_ROW: dict[str, Callable[[str], list[float]]] = {
     "numpy": lambda path: np.load(path).copy()[-1].tolist(),
     "pandas": lambda path: pq.read_table(path).to_pandas().iloc[-1].tolist(),
     "arrow": lambda path: [column[-1].as_py() for column in pq.read_table(path).columns],

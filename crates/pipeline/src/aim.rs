@@ -56,8 +56,10 @@ pub(crate) enum CutRule {
     Empirical,
 }
 
-/// Each aim's name, and how it is made from its number.
-const NAMES: [(&str, fn(f64) -> Aim); 12] = [
+/// Makes an aim from its number, which most aims ignore.
+type Constructor = fn(f64) -> Aim;
+
+const NAMES: [(&str, Constructor); 12] = [
     ("balanced-accuracy", |_| Aim::BalancedAccuracy),
     ("error", |_| Aim::Error),
     ("f1", |_| Aim::F1),

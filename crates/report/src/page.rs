@@ -5,7 +5,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use crate::{Figure, Table, printable};
 
 /// About how many characters of a table a phone shows.
-const PHONE_WIDTH: usize = 46;
+const PHONE_WIDTH: usize = 42;
 
 /// An HTML page that needs no network and runs no script. It displays as its source.
 #[derive(Debug, Clone)]
@@ -65,10 +65,7 @@ impl Page {
 
     /// Adds a table, which scrolls sideways on a narrow screen.
     pub fn table(self, table: &Table) -> Self {
-        let lines = [&table.header].into_iter().chain(&table.rows);
-        let width =
-            |line: &Vec<String>| line.iter().map(|cell| cell.chars().count() + 2).sum::<usize>();
-        let is_wide = lines.map(width).any(|width| width > PHONE_WIDTH);
+        let is_wide = table.to_string().lines().any(|line| line.chars().count() > PHONE_WIDTH);
         let hint =
             html! { @if is_wide { p.hint { "Scroll the table sideways for more \u{2192}" } } };
         self.with(html! { (hint) div.scroll tabindex="0" { table {

@@ -99,6 +99,13 @@ fn moving_the_cut_is_recommended_and_its_command_runs() {
 }
 
 #[test]
+fn rebalancing_that_was_not_run_gets_no_answer() {
+    let text = Desk::default()
+        .run("steelyard compare --example ecoli --models lda --methods none,threshold");
+    assert!(text.starts_with("Rebalance? Not tested."), "{text}");
+}
+
+#[test]
 fn a_question_without_its_baseline_is_left_open() {
     let found =
         Desk::default().json("steelyard compare --example ecoli --models lda --methods over,under");

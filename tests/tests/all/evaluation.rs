@@ -17,7 +17,8 @@ pub(crate) fn assert_near(found: &Value, expected: &[(&str, f64)], epsilon: f64)
 fn the_figures_of_two_risk_groups_are_those_worked_by_hand() {
     let desk = Desk::default();
     // Of 10 rows at a risk of 0.2, 1 is positive; of 10 at 0.5, 5 are.
-    let rows = ["0.2,1\n".repeat(1), "0.2,0\n".repeat(9), "0.5,1\n".repeat(5), "0.5,0\n".repeat(5)];
+    let rows =
+        ["0.2,1\n".to_owned(), "0.2,0\n".repeat(9), "0.5,1\n".repeat(5), "0.5,0\n".repeat(5)];
     desk.write("rows.csv", format!("risk,y\n{}", rows.concat()));
     let found = desk.json("steelyard metrics rows.csv --score risk --cut 0.3");
     assert_eq!(["tp", "fp", "fn", "tn"].map(|key| found[key].as_u64().unwrap()), [5, 5, 1, 9]);

@@ -24,7 +24,7 @@ use crate::vocabulary::vocabulary;
 
 Examples:
   steelyard compare --example haberman
-  steelyard compare --example ecoli --aim recall=0.9 --repeats 1 --report report.html --save model.json
+  steelyard compare --example ecoli --aim recall=0.9 --report report.html --save model.json
   steelyard compare --example glass --models lda,knn:k=3 --methods none,tuned,wilson+hart --json", vocabulary()))]
 pub(crate) struct Compare {
     /// Models, with commas between [default: linear ones, boost, distance-ridge and blend, as far

@@ -9,7 +9,9 @@ use super::ArmPlan;
 use super::judge::Values;
 use super::run::Outcome;
 use crate::measure::Value;
-use crate::{Arm, Error, Estimate, HeldOut, LearnedCut, Metric, Prune, Refusal, Status};
+use crate::{
+    Arm, Error, Estimate, HeldOut, LearnedCut, Metric, Prune, Rebalancing, Refusal, Status,
+};
 
 /// An arm without its contrasts.
 pub(super) fn arm(plan: &ArmPlan, outcomes: Result<Vec<Outcome>, Refusal>, prune: Prune) -> Arm {
@@ -22,6 +24,7 @@ pub(super) fn arm(plan: &ArmPlan, outcomes: Result<Vec<Outcome>, Refusal>, prune
     let outcomes = outcomes.unwrap_or_default();
     let has_probabilities = status == Status::Ok && plan.model.has_probabilities_with(&plan.method);
     Arm {
+        rebalancing: Rebalancing::of(plan),
         model: plan.model.to_string(),
         method: plan.method.to_string(),
         status,

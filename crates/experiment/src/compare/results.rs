@@ -3,7 +3,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use steelyard_pipeline::Wording;
 
-use crate::{Aim, Finding, Fitted, Metric, Recommendation, Refusal, Shape, Splitting, Verdict};
+use crate::{
+    Aim, Finding, Fitted, Metric, Rebalancing, Recommendation, Refusal, Shape, Splitting, Verdict,
+};
 
 /// What a [`Study`](crate::Study) found.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -92,6 +94,8 @@ pub struct Arm {
     pub model: String,
     /// The method, as it was typed.
     pub method: String,
+    /// What evens out its classes.
+    pub rebalancing: Rebalancing,
     /// Whether it has results.
     pub status: Status,
     /// Why it has none.

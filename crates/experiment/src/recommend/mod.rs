@@ -14,6 +14,7 @@ pub use self::guess::Guess;
 pub(crate) use self::rule::{Candidates, Recommender};
 use crate::Metric;
 use crate::bootstrap::{Bootstrap, DrawnMetrics};
+use crate::compare::ArmPlan;
 
 /// The arm that is expected to do best, and how well.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -54,6 +55,16 @@ pub enum Rebalancing {
     ByMethod,
 }
 
+impl Rebalancing {
+    pub(crate) fn of(plan: &ArmPlan) -> Self {
+        match plan.model.capabilities().balance {
+            _ if plan.method.rebalances() => Self::ByMethod,
+            Balance::None => Self::None,
+            Balance::Partial | Balance::BuiltIn => Self::InModel,
+        }
+    }
+}
+
 impl Recommender<'_> {
     /// `missed_aim` tells, for each arm, whether most splits found no cut for the aim.
     pub(crate) fn recommend(
@@ -64,11 +75,7 @@ impl Recommender<'_> {
     ) -> Option<Recommendation> {
         let winner = self.choose(&|place, metric| self.mean(place, metric))?;
         let (plan, aim, guess) = (&self.candidates.plans[winner], self.candidates.aim, self.guess);
-        let rebalancing = match plan.model.capabilities().balance {
-            _ if plan.method.rebalances() => Rebalancing::ByMethod,
-            Balance::None => Rebalancing::None,
-            Balance::Partial | Balance::BuiltIn => Rebalancing::InModel,
-        };
+        let rebalancing = Rebalancing::of(plan);
         let expected = self.expected(winner, bootstrap, in_bag);
         let worst_case =
             |figure: &Expected| if aim.higher_is_better() { figure.low } else { figure.high };

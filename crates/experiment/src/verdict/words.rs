@@ -149,7 +149,9 @@ impl Evidence<'_> {
 }
 
 fn ranking_in_words(contrasts: Option<&[MethodContrast<'_>]>) -> String {
-    let Some(contrasts) = contrasts else { return "not answered, as none was not run.".into() };
+    let Some(contrasts) = contrasts else {
+        return "not answered, as the method none was not run.".into();
+    };
     match Shown::among(contrasts, Metric::Auc) {
         Shown { gains: Some(gains), harms: Some(harms), .. } => {
             format!("AUC is higher with {gains}, and lower with {harms}.")

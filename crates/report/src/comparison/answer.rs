@@ -1,7 +1,7 @@
 //! The recommendation in sentences, for the terminal and the page alike.
 
 use steelyard_experiment::{
-    Aim, Comparison, Expected, LearnedCut, Metric, Rebalancing, Recommendation, significant,
+    Aim, Comparison, Expected, LearnedCut, Metric, Rebalancing, Recommendation, Status, significant,
 };
 
 use crate::text::{capitalised, cut_in_words, percent, whole};
@@ -12,13 +12,23 @@ const FEWEST_POSITIVES: f64 = 20.0;
 pub(super) struct Answer<'a> {
     pub(super) comparison: &'a Comparison,
     pub(super) chosen: &'a Recommendation,
-    pub(super) cut: Option<LearnedCut>,
+    /// The cut of the recommendation once it is fitted on all the rows, if it has been.
+    pub(super) fitted_cut: Option<LearnedCut>,
 }
 
 impl<'a> Answer<'a> {
     pub(super) fn of(comparison: &'a Comparison) -> Option<Self> {
-        let cut = comparison.recommended_arm()?.cut;
-        Some(Self { comparison, chosen: comparison.recommendation.as_ref()?, cut })
+        Some(Self { comparison, chosen: comparison.recommendation.as_ref()?, fitted_cut: None })
+    }
+
+    pub(super) fn cut(&self) -> Option<LearnedCut> {
+        self.fitted_cut.or(self.comparison.recommended_arm()?.cut)
+    }
+
+    /// Whether any arm that ran rebalances. Without one, "no" would be a claim with no evidence.
+    pub(super) fn was_rebalancing_tried(&self) -> bool {
+        let mut ran = self.comparison.results.iter().filter(|arm| arm.status == Status::Ok);
+        ran.any(|arm| arm.rebalancing != Rebalancing::None)
     }
 
     pub(super) fn paragraphs(&self) -> Vec<String> {
@@ -32,6 +42,7 @@ impl<'a> Answer<'a> {
 
     pub(super) fn yes_or_no(&self) -> &'static str {
         match self.chosen.rebalancing {
+            _ if !self.was_rebalancing_tried() => "Not tested.",
             Rebalancing::None => "No.",
             Rebalancing::InModel => "Yes, but only inside the model.",
             _ => "Yes.",
@@ -44,6 +55,7 @@ impl<'a> Answer<'a> {
         let mut shown_better =
             verdict.and_then(|verdict| verdict.decides_better.as_ref()).into_iter().flatten();
         match self.chosen.rebalancing {
+            _ if !self.was_rebalancing_tried() => "No method that rebalances was run.".into(),
             Rebalancing::None => "Train on the rows as they are.".into(),
             Rebalancing::InModel => "Leave the rows as they are.".into(),
             _ if shown_better.any(|better| better == method) => {
@@ -57,7 +69,8 @@ impl<'a> Answer<'a> {
 
     pub(super) fn choice(&self) -> String {
         let Recommendation { model, method, .. } = self.chosen;
-        let cut = self.cut.map(|cut| format!(" It {}.", cut_in_words(cut)));
+        let subject = if self.fitted_cut.is_some() { "It" } else { "A typical fit" };
+        let cut = self.cut().map(|cut| format!(" {subject} {}.", cut_in_words(cut)));
         format!(
             "For {}, use {model} with {method}.{}",
             self.comparison.aim.in_words(),

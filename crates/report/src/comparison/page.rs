@@ -34,7 +34,7 @@ pub fn comparison_page(
 pub fn comparison_report(comparison: &Comparison, background: &Background) -> String {
     let mut page = match Answer::of(comparison) {
         Some(answer) => {
-            let answer = Answer { cut: background.cut.or(answer.cut), ..answer };
+            let answer = Answer { fitted_cut: background.cut, ..answer };
             with_held_out_rows(opening(&answer, background), &answer)
         }
         None => Page::new("No answer: nothing could be run"),
@@ -47,6 +47,7 @@ pub fn comparison_report(comparison: &Comparison, background: &Background) -> St
 
 fn opening(answer: &Answer<'_>, background: &Background) -> Page {
     let title = match answer.chosen.rebalancing {
+        _ if !answer.was_rebalancing_tried() => "Rebalance? Not tested".to_owned(),
         Rebalancing::None => "Rebalance? No".to_owned(),
         Rebalancing::InModel => "Rebalance? Yes, but only inside the model".to_owned(),
         _ => format!("Rebalance? Yes, with {}", answer.chosen.method),
@@ -101,7 +102,7 @@ fn with_held_out_rows(page: Page, answer: &Answer<'_>) -> Page {
     let chosen = Some((share_flagged(&|_| true), share_flagged(&|row| held.is_positive[row])));
     with_figures(
         page,
-        &Drawn { rows, chosen, risk: answer.cut.and_then(|cut| cut.probability), source },
+        &Drawn { rows, chosen, risk: answer.cut().and_then(|cut| cut.probability), source },
     )
 }
 

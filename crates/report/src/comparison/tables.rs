@@ -1,6 +1,6 @@
 //! The short tables of a comparison.
 
-use steelyard_experiment::{Arm, Comparison, Contrast, Metric, Verdict};
+use steelyard_experiment::{Arm, Comparison, Contrast, Metric, Rebalancing, Verdict};
 
 use super::{Part, parts};
 use crate::Table;
@@ -41,7 +41,7 @@ pub(super) fn of_models(comparison: &Comparison) -> Table {
         let cells = [name, arm.method.clone()].into_iter().chain(figures);
         Some(Vec::from_iter(cells.chain([effect_of_rebalancing(part)])))
     };
-    Table::new(header.chain(["rebalancing the rows"])).rows(parts(comparison).iter().flat_map(row))
+    Table::new(header.chain(["rebalancing"])).rows(parts(comparison).iter().flat_map(row))
 }
 
 fn effect_of_rebalancing(part: &Part<'_>) -> String {
@@ -50,12 +50,14 @@ fn effect_of_rebalancing(part: &Part<'_>) -> String {
         |methods: &Option<Vec<String>>| methods.as_ref().is_some_and(|all| !all.is_empty());
     let was_tested =
         part.arms.iter().flat_map(|arm| arm.versus_cut.values()).any(|one| one.p.is_some());
+    let is_built_in = part.arms.iter().any(|arm| arm.rebalancing == Rebalancing::InModel);
     match (has_any(ranks_better), has_any(decides_better)) {
         (true, true) => "ranks and decides better",
         (true, false) => "ranks better",
         (false, true) => "decides better",
         _ if has_any(ranks_worse) || has_any(decides_worse) => "no gain shown; some harm",
         _ if was_tested => "no gain shown",
+        _ if is_built_in => "built in",
         _ => "not tested",
     }
     .into()
