@@ -21,6 +21,7 @@ pub(crate) fn fit(
 ) -> Outcome<Fitted> {
     let (problem, _working) = (data.problem()?, progress("fitting"));
     let fitted = Pipeline::new(model.clone(), method.clone(), settings).fit(&problem)?;
+    let fitted = input.options().na.into_iter().fold(fitted, Fitted::with_missing_values);
     Ok(match data {
         Data::Table(loaded) => {
             let label = (!input.has_file_of_labels()).then_some(&loaded.label_column);

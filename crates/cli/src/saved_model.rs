@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use steelyard::experiment::{Fitted, Predictions, Problem};
-use steelyard::formats::{Loaded, Prototype, read_labelled, read_labelled_dissimilarities};
+use steelyard::formats::{
+    Loaded, Prototype, ReadOptions, read_labelled, read_labelled_dissimilarities,
+};
 
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
@@ -44,11 +46,12 @@ impl<'p> SavedModel<'p> {
 
     /// Rows with the model's columns, or with their dissimilarities to its prototypes.
     pub(crate) fn read_labelled(&self, input: &Input) -> Outcome<Loaded> {
-        let (source, mut options, fitted) = (input.source()?, input.options(), &self.fitted);
+        let (source, mut options, fitted) = (input.source()?, self.options(input), &self.fitted);
         let classes = (fitted.class_name(true), fitted.class_name(false));
         if options.label.is_none() && options.labels.is_none() {
             options.label = fitted.label_column().map(str::to_owned);
         }
+        let label_is_models = options.label != input.options().label;
         let reading = progress("reading");
         let loaded = match (fitted.columns(), self.prototypes(), &input.matrix) {
             (Some(columns), _, None) => read_labelled(&source, &columns, classes, &options)?,
@@ -69,8 +72,30 @@ impl<'p> SavedModel<'p> {
             _ => return Err(self.wrong_kind_of_input()),
         };
         drop(reading);
+        if label_is_models {
+            notify(&[format!("the label is column '{}', as in training", loaded.label_column)]);
+        }
         notify(&loaded.notices);
         Ok(loaded)
+    }
+
+    /// How to read new rows: missing values are spelled as in training, unless --na says otherwise.
+    pub(crate) fn options(&self, input: &Input) -> ReadOptions {
+        let mut options = input.options();
+        if let (None, Some(spellings)) = (&options.na, self.fitted.missing_values()) {
+            notify(&[format!("read with --na '{}', as in training", spellings.join(","))]);
+            options.na = Some(spellings.to_vec());
+        }
+        options
+    }
+
+    /// Tells the user how rows are unlike the training rows, and gives those warnings.
+    pub(crate) fn warn_of_drift(&self, table: &steelyard::data::Table<'_>) -> Vec<String> {
+        let mut check = self.fitted.drift_check();
+        check.observe(table);
+        let warnings: Vec<String> = check.findings().iter().map(ToString::to_string).collect();
+        notify(&warnings);
+        warnings
     }
 
     pub(crate) fn predict(&self, table: &steelyard::data::Table<'_>) -> Outcome<Predictions> {

@@ -5,6 +5,7 @@ use std::path::Path;
 use steelyard::data::{Dataset, Labels, Matrix, Table};
 use steelyard::experiment::Problem;
 use steelyard::formats::{Loaded, ReadOptions, Source, read_labelled};
+use steelyard::pipeline::DriftCheck;
 
 use crate::failure::{Failure, Outcome};
 
@@ -54,12 +55,16 @@ impl WithTestRows {
             let second = second.iter().map(|group| unused + group);
             dataset = dataset.with_groups(first.iter().copied().chain(second).collect())?;
         }
+        let mut check = DriftCheck::against(table);
+        check.observe(test_table);
+        let drift =
+            check.findings().into_iter().map(|drift| format!("{}: {drift}", path.display()));
         Ok(Self {
             dataset,
             times: joined(training.times.as_deref(), test.times.as_deref()),
             weights: joined(training.weights.as_deref(), test.weights.as_deref()),
             test_rows: test_table.rows(),
-            notices: test.notices,
+            notices: test.notices.iter().cloned().chain(drift).collect(),
         })
     }
 

@@ -14,6 +14,10 @@ pub enum Finding {
     TooSlowForDefaults(Vec<String>),
     /// Even the best model's AUC, which is given, is clearly below one half.
     WorseThanChance(f64),
+    /// The weights are whole numbers with this sum, so the table may be one of counts.
+    WeightsMayBeCounts(f64),
+    /// The times allowed only this many of the spans that were asked for.
+    FewerSpans(usize),
 }
 
 impl Finding {
@@ -28,6 +32,12 @@ impl Finding {
             Self::TooSlowForDefaults(models) => format!(
                 "left out as too slow on data of this size: {}; name a model to run it",
                 listed(models.iter().map(String::as_str))
+            ),
+            Self::WeightsMayBeCounts(total) => format!(
+                "the weights sum to {total}, but splits and intervals take each row for one observation; if a weight counts identical cases, give each case a row, or else the estimates will be too low and too wide"
+            ),
+            Self::FewerSpans(spans) => format!(
+                "the times allow only {spans} spans with both classes, in them and before them; finer times would give more"
             ),
             Self::WorseThanChance(auc) => format!(
                 "the best AUC is {auc:.2}, far below the 0.5 of guessing, so the test rows contradict the training rows; look for copies of a row with opposite labels, or for groups or periods in which the classes are swapped"

@@ -98,7 +98,9 @@ impl Wording for CommandLine {
             Remedy::FewerNeighbours => "use a smaller k",
             Remedy::MoreMemory => "raise --max-memory",
             Remedy::AnotherClass => "gather more, or choose another class with --positive",
-            Remedy::FixedSettings => "use fixed settings",
+            Remedy::FixedSettings => {
+                "use a model and method that tune nothing, such as logistic or boost with threshold"
+            }
             Remedy::SimplerModel => "add rows, or use lda",
             Remedy::NoTimeOrder => "gather rows over a longer time, or leave out --time",
         }

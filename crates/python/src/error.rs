@@ -42,7 +42,9 @@ impl Wording for Keywords {
             Remedy::NarrowerModel => "use diagonal-lda or fisher, or fewer columns",
             Remedy::FewerNeighbours => "use a smaller k",
             Remedy::AnotherClass => "gather more, or choose another class with pos_label",
-            Remedy::FixedSettings => "use fixed settings",
+            Remedy::FixedSettings => {
+                "use a model and method that tune nothing, such as logistic or boost with threshold"
+            }
             Remedy::SimplerModel => "add rows, or use lda",
             _ => "",
         }

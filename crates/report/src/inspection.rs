@@ -36,7 +36,7 @@ pub fn inspection_text(inspection: &Inspection, classes: &[(String, usize)]) -> 
         codes.map(|column| format!("'{}' ({})", column.name, column.distinct)).collect();
     if !codes.is_empty() {
         text += &paragraph(&format!(
-            "These have a few whole numbers: {}. If any are codes, and not counts or grades, name them with --categorical.",
+            "These hold whole numbers that recur: {}. If any are codes, and not counts or grades, name them with --categorical.",
             codes.join(", ")
         ));
     }

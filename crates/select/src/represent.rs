@@ -67,10 +67,13 @@ impl Pool<'_> {
         let found = self.nearest(class, centres, 1)?;
         let mut clusters = vec![Vec::new(); centres.len()];
         for (place, &row) in class.iter().enumerate() {
-            let nearest = found.of(place).first().map_or(row, |neighbour| neighbour.object);
-            if let Ok(cluster) = centres.binary_search(&row).or(centres.binary_search(&nearest)) {
-                clusters[cluster].push(row);
-            }
+            let own = centres.binary_search(&row).ok();
+            let nearest =
+                found.of(place).first().and_then(|one| centres.binary_search(&one.object).ok());
+            // Only a NaN keeps a row from having a nearest centre.
+            let no_centre =
+                dissimilarity::Error::NotFinite { row, column: centres[0], value: f64::NAN };
+            clusters[own.or(nearest).ok_or(no_centre)?].push(row);
         }
         let mut moved: Vec<usize> =
             clusters.par_iter().map(|members| self.centre_of(members)).collect::<Result<_, _>>()?;

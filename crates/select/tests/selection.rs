@@ -221,13 +221,22 @@ fn hand_cases() {
 #[test]
 fn k_centres_refuses_a_nan_and_does_not_loop() {
     use steelyard_select::dissimilarity::{Layout, StoredMatrix};
-    let entry = |at: usize| match (at / 6, at % 6) {
-        (row, column) if row == column => 0.0,
-        (3, _) | (_, 3) => f64::NAN,
-        (row, column) => row.abs_diff(column) as f64,
-    };
-    let matrix = StoredMatrix::new(Vec::from_iter((0..36).map(entry)), 6, Layout::Rows).unwrap();
-    let (ties, rows) = (TieOrder::shuffled(6, Seed::new(0)), Vec::from_iter(0..6));
-    let pool = Pool::new(&matrix, &[true, true, false, false, false, false], &rows, &ties).unwrap();
-    assert!(pool.k_centres(1, Seed::new(0)).unwrap_err().to_string().contains("NaN"));
+    // The first has a NaN between two rows of a cluster, and the second between a row and all.
+    let patterns: [fn(usize, usize) -> bool; 2] = [|a, b| a * b == 2 * 5, |a, b| a == 3 || b == 3];
+    for (is_nan, seed) in patterns.into_iter().flat_map(|one| (0..8).map(move |seed| (one, seed))) {
+        let entry = |at: usize| match (at / 6, at % 6) {
+            (row, column) if row != column && is_nan(row, column) => f64::NAN,
+            (row, column) => row.abs_diff(column) as f64,
+        };
+        let matrix =
+            StoredMatrix::new(Vec::from_iter((0..36).map(entry)), 6, Layout::Rows).unwrap();
+        let (ties, rows) = (TieOrder::shuffled(6, Seed::new(0)), Vec::from_iter(0..6));
+        let is_positive = [true, true, false, false, false, false];
+        let pool = Pool::new(&matrix, &is_positive, &rows, &ties).unwrap();
+        match pool.k_centres(1, Seed::new(seed)) {
+            Err(error) => assert!(error.to_string().contains("NaN"), "{error}"),
+            // The search may find a centre without reading the one NaN.
+            Ok(kept) => assert!(!is_nan(3, 4) && [3, 4].contains(&kept[1]), "{kept:?}"),
+        }
+    }
 }

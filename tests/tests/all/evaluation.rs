@@ -117,7 +117,7 @@ fn rows_unlike_the_training_rows_get_a_warning() {
                 .expect(0, &format!("steelyard {command} model.json new.csv"))
                 .1
         };
-        assert_eq!(notices(patients(1.1, 20)), "");
+        assert!(notices(patients(1.1, 20)).lines().all(|note| note.contains("the label is")));
         for unit in [88.4, 1.0 / 88.4] {
             assert_says(&notices(patients(unit, 30)), &["'creatinine'", "range", "units"]);
         }
@@ -174,4 +174,55 @@ fn inspect_shows_ranges_aucs_repeats_and_codes_for_any_classes() {
     assert_eq!([0, 1].map(|place| found["columns"][place]["may_be_codes"] == true), [false, true]);
     desk.write("one.csv", "x,class\n1,a\n2,a\n4,a\n");
     assert_eq!(desk.json("steelyard inspect one.csv")["columns"][0]["auc"], Value::Null);
+}
+
+#[test]
+fn new_rows_are_read_with_the_missing_values_of_training() {
+    let desk = Desk::default();
+    desk.write("train.csv", "x,class\n1,a\n2,a\n3,a\n9,a\n4,b\n6,b\n");
+    desk.write("new.csv", "x,other\n9,1\n,1\n");
+    desk.run("steelyard fit train.csv --na 9 --model lda --out model.json");
+    let scores =
+        steelyard_tests::numbers(&desk.run("steelyard predict model.json new.csv"), "score");
+    assert_eq!(scores[0], scores[1]);
+}
+
+#[test]
+fn smaller_units_and_rescaled_matrices_get_a_warning_in_every_command() {
+    let desk = Desk::default();
+    let table = |unit: f64| {
+        let row =
+            |at: u32| format!("{},{}\n", f64::from(at % 50) * unit, u8::from(at.is_multiple_of(7)));
+        format!("x,class\n{}", String::from_iter((0..200).map(row)))
+    };
+    desk.write("train.csv", table(1.0)).write("small.csv", table(0.001));
+    desk.run("steelyard fit train.csv --model lda --out model.json");
+    for name in ["train", "small"] {
+        desk.run(&format!("steelyard distances {name}.csv --scale none --out {name}.npy"));
+    }
+    desk.run("steelyard fit --matrix train.npy --labels train.csv --model knn --out matrix.json");
+    for command in [
+        "evaluate model.json FILE.csv",
+        "explain model.json FILE.csv",
+        "compare train.csv --models lda --test FILE.csv",
+        "predict matrix.json --matrix FILE.npy",
+    ] {
+        let warns = |file: &str| {
+            let line = format!("steelyard {}", command.replace("FILE", file));
+            desk.expect(0, &line).1.contains("check its units")
+        };
+        assert!(warns("small") && !warns("train"), "{command}");
+    }
+}
+
+#[test]
+fn evaluate_weights_the_classes_to_a_prevalence() {
+    let desk = Desk::default();
+    desk.run("steelyard fit --example haberman --model lda --method threshold --out model.json");
+    let command = "steelyard evaluate model.json --example haberman";
+    let (plain, rare) = (desk.json(command), desk.json(&format!("{command} --prevalence 0.01")));
+    let [tpr, tnr] = ["tpr", "tnr"].map(|name| plain[name].as_f64().unwrap());
+    let by_bayes = 0.01 * tpr / (0.01 * tpr + 0.99 * (1.0 - tnr));
+    assert!((rare["precision"].as_f64().unwrap() - by_bayes).abs() < 1e-12);
+    desk.refuses(&format!("{command} --positive 1"), &["negative class"]);
 }

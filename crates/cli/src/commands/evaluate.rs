@@ -12,7 +12,7 @@ use crate::failure::{Failure, Outcome};
 use crate::flags::Results;
 use crate::input::Input;
 use crate::saved_model::{SavedModel, problem_of};
-use crate::terminal::{notify, progress, write_json, write_text};
+use crate::terminal::{progress, write_json, write_text};
 
 /// Judge a saved model on labelled rows, such as an outside cohort
 #[derive(Args)]
@@ -36,6 +36,10 @@ pub(crate) struct Evaluate {
     /// Also give the cost, where a missed positive costs this many false alarms
     #[arg(long, value_name = "R")]
     cost: Option<f64>,
+    /// The population's share of positives, where the file's is artificial; the classes are weighted
+    /// to match it
+    #[arg(long, value_name = "P")]
+    prevalence: Option<f64>,
     /// Also write an HTML page with the figures
     #[arg(long, value_name = "FILE.html", help_heading = "Output")]
     report: Option<PathBuf>,
@@ -60,14 +64,15 @@ impl Evaluate {
         let (fitted, table, labels) =
             (&model.fitted, loaded.dataset.table(), loaded.dataset.labels());
 
-        let mut check = fitted.drift_check();
-        check.observe(table);
-        let warnings: Vec<String> = check.findings().iter().map(ToString::to_string).collect();
-        notify(&warnings);
+        let warnings = model.warn_of_drift(table);
+        let weights = match self.prevalence {
+            Some(share) => Some(weights_for_prevalence(&loaded, share)?),
+            None => loaded.weights.clone(),
+        };
         let predictions = model.predict(table)?;
         let mut rows = ScoredRows::new(&predictions.scores, labels.is_positive());
         rows.probabilities = predictions.probabilities.as_deref();
-        (rows.weights, rows.groups) = (loaded.weights.as_deref(), loaded.dataset.groups());
+        (rows.weights, rows.groups) = (weights.as_deref(), loaded.dataset.groups());
         (rows.cut, rows.cost) = (Some(fitted.cut()), self.cost);
         let evaluation = rows.evaluate()?;
 
@@ -85,6 +90,25 @@ impl Evaluate {
         body["notices"] = json!([loaded.notices.clone(), warnings].concat());
         write_json(out, &body)
     }
+}
+
+/// Weights with the same total as the rows have, of which the positives hold `share`.
+fn weights_for_prevalence(loaded: &Loaded, share: f64) -> Outcome<Vec<f64>> {
+    let is_positive = loaded.dataset.labels().is_positive();
+    let own = loaded.weights.clone().unwrap_or_else(|| vec![1.0; is_positive.len()]);
+    let positives: f64 = own.iter().zip(is_positive).filter(|row| *row.1).map(|row| row.0).sum();
+    let found = positives / own.iter().sum::<f64>();
+    if ![share, found].iter().all(|&share| share > 0.0 && share < 1.0) {
+        let problem = "--prevalence needs a share between 0 and 1, and rows of both classes";
+        return Err(Failure::Input(problem.into()));
+    }
+    let factor =
+        |is_positive: bool| if is_positive { share / found } else { (1.0 - share) / (1.0 - found) };
+    Ok(own
+        .iter()
+        .zip(is_positive)
+        .map(|(weight, &is_positive)| weight * factor(is_positive))
+        .collect())
 }
 
 fn write_report(

@@ -43,6 +43,7 @@ impl Explain {
         let (explanation, mut measured) = (model.fitted.explain()?, Vec::new());
         if self.input.is_given() {
             let loaded = model.read_labelled(&self.input)?;
+            model.warn_of_drift(loaded.dataset.table());
             let _working = progress("shuffling");
             measured = importance(&model.fitted, &problem_of(&loaded)?, self.seed)?;
         } else if explanation.terms.is_empty() {

@@ -24,6 +24,8 @@ pub(crate) struct Bootstrap {
     arms: usize,
     /// How many distinct positives were tested.
     pub(crate) positives: usize,
+    /// And how many distinct rows.
+    pub(crate) rows: usize,
 }
 
 /// Some metrics of every arm in every draw, as means over the splits.
@@ -66,7 +68,7 @@ impl Bootstrap {
         let tested: Vec<usize> = (0..is_tested.len()).filter(|&row| is_tested[row]).collect();
         let draws = Draws::new(problem, &tested, Seed::new(seed).named("bootstrap"));
         let [positives, _] = problem.by_class(&tested);
-        Self { splits, draws, measures, arms, positives: positives.len() }
+        Self { splits, draws, measures, arms, positives: positives.len(), rows: tested.len() }
     }
 
     /// The degrees of freedom of an interval.

@@ -10,10 +10,12 @@ use super::uncertainty::{GroupSizes, Uncertainty};
 use crate::bootstrap::Bootstrap;
 use crate::recommend::{Candidates, Guess, Recommender};
 use crate::verdict::Evidence;
-use crate::{Arm, Comparison, Finding, Metric, Recommendation, Status, Validation};
+use crate::{Arm, Comparison, Finding, Metric, Recommendation, Splitting, Status, Validation};
 
 /// A group with more than this share of the rows, or of the positives, gets a notice.
 const DOMINANT_SHARE: f64 = 0.6;
+/// Whole weights above this on average get a notice.
+const MANY_COPIES: f64 = 3.0;
 /// An AUC below this gets a notice, if its whole interval is below one half.
 const FAR_BELOW_CHANCE: f64 = 0.4;
 
@@ -27,6 +29,13 @@ impl Runner<'_> {
         let dominant =
             groups.map(|groups| groups.largest_share).filter(|&share| share > DOMINANT_SHARE);
         findings.extend(dominant.map(Finding::DominantGroup));
+        findings.extend(problem.weights().and_then(weights_as_counts));
+        if let (Validation::Time, Splitting::Folds { folds, .. }) =
+            (self.validation, self.study.splitting)
+            && splits.len() < folds
+        {
+            findings.push(Finding::FewerSpans(splits.len()));
+        }
         let (mut results, missed_aim) = self.arms(&mut splits, &mut findings);
 
         let kept = splits.iter_mut().flat_map(|split| split.kept.take()).collect();
@@ -127,6 +136,13 @@ impl Runner<'_> {
         };
         (0..).map_while(of_model).collect()
     }
+}
+
+fn weights_as_counts(weights: &[f64]) -> Option<Finding> {
+    let total: f64 = weights.iter().sum();
+    let are_counts = weights.iter().all(|weight| weight.fract() == 0.0);
+    (are_counts && total > MANY_COPIES * weights.len() as f64)
+        .then_some(Finding::WeightsMayBeCounts(total))
 }
 
 fn worse_than_chance(recommendation: &Recommendation) -> Option<Finding> {

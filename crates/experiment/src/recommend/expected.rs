@@ -16,6 +16,8 @@ use crate::numbers::NORMAL_MARGIN;
 
 /// The share of draws beyond each end of an interval.
 const TAIL: f64 = 0.025;
+/// Two arms cut alike if neither flags more than this many times the other's share.
+const LIKE_CUTS: f64 = 1.25;
 
 /// A figure for new rows, corrected for the choice, with its 95% interval.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -54,9 +56,17 @@ impl Recommender<'_> {
         let out_of_bag = bootstrap
             .out_of_bag(&metrics, &|place, draw| place == winner || place == choices[draw]);
 
+        let cuts_like_winner = |place: usize| {
+            let [ours, theirs] = [winner, place].map(|place| self.mean(place, Flagged));
+            ours.max(theirs) <= LIKE_CUTS * ours.min(theirs)
+        };
         let correct = |metric: Metric| {
-            let of_choice =
-                choices.iter().enumerate().map(|(draw, &place)| out_of_bag.of(place, metric)[draw]);
+            // The counts describe the winner's cut, so an arm that cuts elsewhere cannot stand in.
+            let describes_cut = metric.depends_on_cut() && metric != self.candidates.aim;
+            let of_choice = choices.iter().enumerate().map(|(draw, &place)| {
+                let stands_in = !describes_cut || cuts_like_winner(place);
+                out_of_bag.of(if stands_in { place } else { winner }, metric)[draw]
+            });
             // Some metrics drift on so few rows. The winner's own drift shows by how much.
             let drift = mean(out_of_bag.of(winner, metric))
                 .map_or(0.0, |drawn| drawn - self.mean(winner, metric));
@@ -99,6 +109,10 @@ impl Corrected {
         };
         let (low, high) = (end(TAIL).unwrap_or(least), end(1.0 - TAIL).unwrap_or(most));
 
+        // A few groups can agree by chance, but the rows in them are no surer than any others.
+        let margin = NORMAL_MARGIN * error_of_independent_rows(metric, self.estimate, bootstrap);
+        let (low, high) = (low.min(self.estimate - margin), high.max(self.estimate + margin));
+
         // No draw has a kind of positive that the rows lack, and yet it may be this common.
         let unseen = 1.0 - TAIL.powf(1.0 / bootstrap.positives as f64);
         let low = match metric {
@@ -113,6 +127,19 @@ impl Corrected {
         };
         let estimate = self.estimate.clamp(least, most);
         Expected { estimate, low: low.clamp(least, estimate), high: high.clamp(estimate, most) }
+    }
+}
+
+/// The least standard error of a figure that is `value`; 0 where no formula is used.
+fn error_of_independent_rows(metric: Metric, value: f64, bootstrap: &Bootstrap) -> f64 {
+    let (value, positives) = (value.clamp(0.0, 1.0), bootstrap.positives as f64);
+    let of_share = |rows: f64| (value * (1.0 - value) / rows).sqrt();
+    match metric {
+        Metric::Tpr => of_share(positives),
+        Metric::Flagged => of_share(bootstrap.rows as f64),
+        // The positives' part alone: exactly so for the first, and roughly for the second.
+        Metric::BalancedAccuracy | Metric::Auc => of_share(positives) / 2.0,
+        _ => 0.0,
     }
 }
 

@@ -57,10 +57,10 @@ impl Evidence<'_> {
         let (moved, none) =
             (&self.arms[moved], self.only(Cut::Natural).map(|none| &self.arms[none]));
         let effect_on = |metric: Metric| match none.filter(|_| metric.depends_on_cut()) {
-            Some(none) => {
+            Some(none) if none.mean(metric) != moved.mean(metric) => {
                 format!("takes the {} {}", metric.in_words(), change(none, moved, metric))
             }
-            None => format!(
+            _ => format!(
                 "leaves the {} at {}",
                 metric.in_words(),
                 span(&[moved], |arm| arm.mean(metric))

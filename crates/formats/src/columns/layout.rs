@@ -84,6 +84,10 @@ pub(crate) struct Layout {
     pub(crate) gaps: Gaps,
     /// Whether the file puts all text in quotes, as R does, so that a bare `NA` is surely a gap.
     pub(crate) quotes_text: bool,
+    /// Whether pandas declares an index that counts the rows, and so has no column.
+    pub(crate) has_range_index: bool,
+    /// The empty rows among a sheet's rows of data. Those of a text are counted as it is read.
+    pub(crate) empty_rows: usize,
     pub(crate) notices: Vec<String>,
 }
 
@@ -96,6 +100,8 @@ impl Layout {
             notation: Notation::POINT,
             gaps: Gaps::default(),
             quotes_text: false,
+            has_range_index: false,
+            empty_rows: 0,
             notices: Vec::new(),
         }
     }

@@ -59,6 +59,8 @@ pub(crate) struct Scan {
     pub(crate) doubtful_gaps: Tally,
     /// The length of the text that the rows came from.
     pub(crate) text_bytes: usize,
+    /// The lines in it that had delimiters and no value, and were skipped.
+    pub(crate) empty_rows: usize,
     words: Vec<Words>,
 }
 
@@ -72,6 +74,7 @@ impl Scan {
             strays: Tally::new(),
             doubtful_gaps: Tally::new(),
             text_bytes: 0,
+            empty_rows: 0,
             words: vec![Words::default(); request.text_fields.len()],
         }
     }
@@ -229,6 +232,7 @@ impl Scan {
 
     /// Adds the rows that follow. `length` is that of the whole text, where it is known.
     pub(crate) fn append(&mut self, part: Self, length: Option<u64>) -> Result<()> {
+        self.empty_rows += part.empty_rows;
         let budget = part.request.budget();
         self.rows += part.rows;
         self.text_bytes += part.text_bytes;

@@ -8,6 +8,7 @@ use crate::readers::container::Container;
 use crate::readers::delimited::sample;
 use crate::readers::file::TableFile;
 use crate::text::blocks;
+use crate::text::dialect::Dialect;
 use crate::{Delimiter, Format, Header, ReadOptions, Source};
 
 pub(super) fn read(
@@ -32,22 +33,23 @@ pub(super) fn read(
         Container::Text(text) => {
             let head = blocks::head(&text)?;
             let dialect = rows::dialect(&head, options);
-            if let header @ Some(_) = pairs::recognise(&sample(&head, dialect)) {
-                let file = as_table(Container::Text(text), header, Some(dialect.delimiter))?;
-                return pairs::square(&file, budget, notices);
+            // Numbers within names, as in `E coli 1`, can make spaces seem to be the delimiter.
+            let tabs = options.delimiter.is_none().then_some(Dialect::csv(Delimiter::Tab));
+            for dialect in tabs.into_iter().chain([dialect]) {
+                if let Some((header, columns)) = pairs::recognise(&sample(&head, dialect)) {
+                    let file =
+                        as_table(Container::Text(text), Some(header), Some(dialect.delimiter))?;
+                    return pairs::square(&file, columns, budget, notices);
+                }
             }
             rows::of_text(&text, &head, dialect, options, notices)?
         }
         #[cfg(feature = "xlsx")]
         Container::Sheet(sheet) => {
-            if let header @ Some(_) =
-                pairs::recognise(&sheet.sample(crate::text::number::Notation::POINT))
-            {
-                return pairs::square(
-                    &as_table(Container::Sheet(sheet), header, None)?,
-                    budget,
-                    notices,
-                );
+            let first_rows = sheet.sample(crate::text::number::Notation::POINT);
+            if let Some((header, columns)) = pairs::recognise(&first_rows) {
+                let file = as_table(Container::Sheet(sheet), Some(header), None)?;
+                return pairs::square(&file, columns, budget, notices);
             }
             rows::of_sheet(&sheet, source, options, notices)?
         }
@@ -67,11 +69,14 @@ fn of_named_columns(file: &TableFile, budget: Budget, notices: &mut Vec<String>)
     use crate::columns::request::Reading;
 
     let fields = &file.layout.fields;
-    if matches!(&fields[..], [_, second, _] if second.kind == Kind::SeemsText) {
-        return pairs::square(file, budget, notices);
+    let holds_names =
+        |&field: &usize| fields[field].is_index || fields[field].kind == Kind::SeemsText;
+    let (named, numeric): (Vec<usize>, Vec<usize>) = (0..fields.len()).partition(holds_names);
+    if let (&[.., from, to], &[distance]) = (&named[..], &numeric[..]) {
+        return pairs::square(file, [from, to, distance], budget, notices);
     }
     let mut plan = vec![Reading::Number; fields.len()];
-    let names = fields.iter().position(|field| field.is_index || field.kind == Kind::SeemsText);
+    let names = named.first().copied();
     names.into_iter().for_each(|field| plan[field] = Reading::Text);
     let scan = file.scan(&plan, budget.limit)?;
     file.refuse_strays(&scan, |_| String::new())?;

@@ -12,8 +12,22 @@ use crate::readers::file::TableFile;
 use crate::readers::row::{Row, is_word};
 use crate::text::number::is_number;
 
-/// If a file's first rows are such a list, whether it has a header.
-pub(super) fn recognise(rows: &[Row]) -> Option<Header> {
+/// If a file's first rows are such a list, whether it has a header, and the columns of its two
+/// names and its dissimilarity.
+pub(super) fn recognise(rows: &[Row]) -> Option<(Header, [usize; 3])> {
+    let first = rows.first()?;
+    // pandas and R write row numbers first, under an empty name.
+    if first.cell(0).is_empty() && first.width() == 4 && rows.len() > 4 {
+        let unnumbered = |row: &Row<'_>| Row {
+            line: row.line,
+            cells: row.cells.iter().skip(1).map(|cell| cell.to_string().into()).collect(),
+        };
+        return Some((header_of_list(&Vec::from_iter(rows.iter().map(unnumbered)))?, [1, 2, 3]));
+    }
+    Some((header_of_list(rows)?, [0, 1, 2]))
+}
+
+fn header_of_list(rows: &[Row]) -> Option<Header> {
     let header = if is_word(rows.first()?.cell(2)) { Header::Yes } else { Header::No };
     let rows = &rows[usize::from(header == Header::Yes)..];
     // Mash adds a p-value and a share such as 456/1000.
@@ -47,19 +61,20 @@ pub(super) fn recognise(rows: &[Row]) -> Option<Header> {
 /// The matrix of a list. A pair that is given one way only holds both ways.
 pub(super) fn square(
     file: &TableFile,
+    [from, to, distance]: [usize; 3],
     budget: Budget,
     notices: &mut Vec<String>,
 ) -> Result<Square> {
     let mut plan = vec![Reading::Skip; file.layout.fields.len()];
-    let Some(first_three) = plan.first_chunk_mut() else {
+    if from.max(to).max(distance) >= plan.len() {
         return Err(file
             .place()
             .invalid("a list of pairs needs two names and a number on each line"));
-    };
-    *first_three = [Reading::Text, Reading::Text, Reading::Number];
+    }
+    (plan[from], plan[to], plan[distance]) = (Reading::Text, Reading::Text, Reading::Number);
     let scan = file.scan(&plan, budget.limit)?;
     file.refuse_strays(&scan, |_| String::new())?;
-    let (from, to) = (scan.words(0), scan.words(1));
+    let (from, to) = (scan.words(from), scan.words(to));
     let mut names = IndexSet::<&str>::default();
     let [from_places, to_places] = [from, to].map(|words| {
         words.spellings().map(|name| names.insert_full(name).0).collect::<Vec<usize>>()
@@ -77,7 +92,7 @@ pub(super) fn square(
         if !earlier.is_nan() && earlier != value {
             let problem =
                 format!("the pair {} already has another dissimilarity; keep one", pair(a, b));
-            return Err(file.cell_place(row, 2).invalid(problem));
+            return Err(file.cell_place(row, distance).invalid(problem));
         }
     }
     for (a, b) in (0..objects).flat_map(|a| (0..objects).map(move |b| (a, b))) {
@@ -92,7 +107,7 @@ pub(super) fn square(
         }
     }
     notices.extend(file.layout.notices.iter().cloned());
-    notices.push(format!("the matrix is read as a list of pairs among {objects} objects"));
+    notices.push(format!("the matrix is read as a list of pairs among {objects} objects, in which a larger number means less alike"));
     let rows = Some(names.into_iter().map(str::to_owned).collect());
     let edges = Edges { rows, header: None, can_reorder: false };
     Ok(Square { is_ordered: false, ..Square::new(values, objects, edges, &file.place(), notices)? })

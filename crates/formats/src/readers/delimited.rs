@@ -5,11 +5,11 @@ use super::head::{Top, notation};
 use super::qiime::Metadata;
 use super::row::{Row, SAMPLE_ROWS, commonest, is_word};
 use crate::columns::layout::Layout;
-use crate::error::{Place, Result};
+use crate::error::{Place, Result, quoted};
 use crate::text::blocks::{Position, Record, records};
 use crate::text::dialect::Dialect;
-use crate::text::number::is_number;
-use crate::{Delimiter, Format, Header, ReadOptions};
+use crate::text::number::{Notation, is_number};
+use crate::{Decimal, Delimiter, Format, Header, ReadOptions};
 
 /// In order of preference: the earlier ones are less likely to occur inside a cell.
 pub(crate) const DELIMITERS: [Delimiter; 5] =
@@ -60,7 +60,8 @@ fn fitness(head: &str, delimiter: Delimiter) -> Option<f64> {
     }
     let regular: Vec<_> = rows.iter().filter(|row| row.cells.len() == width).collect();
     let cells = || regular.iter().flat_map(|row| &row.cells);
-    if delimiter == Delimiter::Space && !cells().any(|cell| is_number(cell)) {
+    let is_quoted = head.starts_with('"');
+    if delimiter == Delimiter::Space && !is_quoted && !cells().any(|cell| is_number(cell)) {
         // Lines such as "high risk" are one column of labels, unless each starts with an ID.
         let repeats = rows
             .iter()
@@ -122,6 +123,9 @@ pub(crate) fn layout(
     let header = if top.is_header { Some(&rows[top.row]) } else { remarked.as_ref() };
 
     let notation = notation(top.body(&rows), file, options)?;
+    if dialect.delimiter == Delimiter::Semicolon && options.decimal.is_none() {
+        refuse_thousands_points(top.body(&rows), file)?;
+    }
     let mut layout = top.layout(Format::Delimited, &rows, header, notation);
     layout.quotes_text = header.is_some_and(|header| {
         let line = record(header).text;
@@ -139,6 +143,28 @@ pub(crate) fn layout(
         metadata.declare(&mut layout);
     }
     Ok((layout, syntax))
+}
+
+/// Semicolons often go with a point between thousands. That reading is open if every point has three
+/// digits after it, in a column whose other numbers have none.
+fn refuse_thousands_points(rows: &[Row], file: &Place) -> Result<()> {
+    let has_point = |cell: &str| cell.contains('.') && is_number(cell);
+    let may_be_grouped = |cell: &str| Notation::stated(Decimal::Comma).parse(cell).is_some();
+    if !rows.iter().flat_map(Row::filled).filter(|cell| has_point(cell)).all(may_be_grouped) {
+        return Ok(());
+    }
+    for place in 0..rows.first().map_or(0, Row::width) {
+        let is_bare = |row: &Row| row.cell(place).parse::<i16>().is_ok_and(|number| number != 0);
+        if let Some(row) = rows.iter().find(|row| has_point(row.cell(place)))
+            && rows.iter().any(is_bare)
+        {
+            return Err(file.clone().line(row.line).ambiguous(format!(
+                "the point in {} may mark decimals or thousands; give --decimal point or --decimal comma",
+                quoted(row.cell(place))
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// How a header's names are written.

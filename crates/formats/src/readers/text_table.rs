@@ -148,7 +148,12 @@ impl TextTable {
     ) -> Result<Scan> {
         let mut scan = Scan::new(request);
         scan.text_bytes = block.length();
-        let records: Vec<_> = self.rows(block)?.collect();
+        let (text, dialect) = (block.text(&self.text.source)?, self.syntax.dialect);
+        let (records, others): (Vec<_>, Vec<_>) =
+            records(text, block.start, dialect).partition(|record| self.is_row(record.text));
+        let has_empty_cells =
+            |line: &str| dialect.is_blank(line) && dialect.split(line).count() > 1;
+        scan.empty_rows = others.iter().filter(|record| has_empty_cells(record.text)).count();
         // A few bytes of a sparse format can stand for any amount of memory.
         scan.check_room(rows_begun.fetch_add(records.len(), Ordering::Relaxed) + records.len())?;
         request.budget().reserve(&mut scan.numbers, records.len() * scan.width)?;

@@ -143,6 +143,12 @@ impl LabelColumn {
                 quoted(&self.name),
                 quoted(positive_name)
             )),
+            (Some(asked), Some(_)) if positive == negative => {
+                return Err(self.place.clone().classes(format!(
+                    "--positive names {}, the model's negative class, which would turn every figure round; leave it out",
+                    quoted(asked)
+                )));
+            }
             (_, Some(_)) => {}
         }
         let is_positive = of_row.iter().map(|&class| Some(class as usize) == positive);

@@ -119,6 +119,9 @@ impl Opened {
         let annotations = Annotations::of(file, roles, scan);
         if let Some(labels) = self.labels.take() {
             let names = ids.as_ref().map(|(_, words)| words.to_strings());
+            if names.is_none() {
+                labels.refuse_unjoined_ids(file, scan)?;
+            }
             let theirs = labels.join(scan.rows, names.as_deref(), &mut self.notices)?;
             let annotations = annotations.or(theirs.annotations);
             return Ok(Joined { labels: theirs.labels, ids: ids.or(theirs.ids), annotations });

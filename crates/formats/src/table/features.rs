@@ -102,6 +102,8 @@ impl<'a> Candidates<'a> {
         (first && !fields[field].named && self.file.layout.has_names())
             || name.starts_with("Unnamed: 0")
             || matches!(name, "...1" | "__index_level_0__")
+            // DuckDB's name for a first column that has none, unless it has named them all so.
+            || (name == "column0" && fields.get(1).is_some_and(|next| next.name != "column1"))
             || fields[field].is_index
     }
 

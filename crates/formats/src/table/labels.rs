@@ -46,6 +46,21 @@ fn is_made_up(names: &[String]) -> bool {
     is_numbering(names) && names.first().is_some_and(|first| first != "1")
 }
 
+/// pandas stores no column for an index that counts from 0, so such a file cannot be joined to one
+/// whose index is other numbers.
+fn refuse_unstored_index(file: &TableFile, other: &TableFile) -> Result<()> {
+    let mut theirs = other.layout.fields.iter();
+    if !file.layout.has_range_index
+        || !theirs.any(|field| field.is_index && field.kind == Kind::Whole)
+    {
+        return Ok(());
+    }
+    Err(file.place().ambiguous(format!(
+        "its index counts the rows, while that of {} holds other numbers; save both with index=True to join them, or with index=False to take the labels in order",
+        other.name()
+    )))
+}
+
 impl LabelsFile {
     pub(crate) fn read(source: &Source, options: &ReadOptions) -> Result<Self> {
         let options = &ReadOptions {
@@ -98,6 +113,8 @@ impl LabelsFile {
         };
         theirs.keep.extend(ours.id.clone());
         let (mut labels, mut roles) = (Self::read(source, &theirs)?, Roles::find(table, &ours)?);
+        refuse_unstored_index(table, &labels.file)?;
+        refuse_unstored_index(&labels.file, table)?;
 
         // A column that both files name as IDs joins them, though it holds numbers.
         let their_names = Names::of(&labels.file);
@@ -202,21 +219,50 @@ impl LabelsFile {
         )))
     }
 
-    /// A column that is named as IDs are, or a first column of words that all differ, in a file
-    /// that has another for the labels.
+    /// A column without repeats, in a file that has another for the labels. It is named as IDs
+    /// are, holds words, or comes first and holds whole numbers that do not merely count the rows.
     fn evident_ids(&self) -> Option<usize> {
         let fields = &self.file.layout.fields;
         let free: Vec<usize> = (0..fields.len()).filter(|&f| self.roles.is_free(f)).collect();
         if free.len() + usize::from(self.roles.label.is_some()) < 2 {
             return None;
         }
+        let label = self.roles.clone().choose_label(&self.file, &mut Vec::new()).ok();
         free.into_iter().find(|&field| {
-            let column = &fields[field];
-            let seems_ids = column.is_index
-                || is_id_name(&column.name)
-                || (field == 0 && column.kind == Kind::SeemsText);
-            seems_ids && self.scan.rows == self.scan.words(field).spellings().len()
+            let (column, words) = (&fields[field], self.scan.words(field));
+            let is_whole = |text: &str| text.parse().is_ok_and(|value: f64| value.fract() == 0.0);
+            let holds_serial_numbers = || {
+                field == 0 && words.spellings().all(is_whole) && !is_numbering(&words.to_strings())
+            };
+            let is_spare = Some(field) != label;
+            let holds_words = column.kind == Kind::SeemsText && (field == 0 || is_spare);
+            self.scan.rows == words.spellings().len()
+                && (column.is_index
+                    || is_id_name(&column.name)
+                    || holds_words
+                    || (is_spare && holds_serial_numbers()))
         })
+    }
+
+    /// Refuses a table without IDs, one of whose numeric columns holds this file's IDs in another order.
+    pub(crate) fn refuse_unjoined_ids(&self, table: &TableFile, scan: &Scan) -> Result<()> {
+        let Some(key) = self.roles.id.or_else(|| self.evident_ids()) else { return Ok(()) };
+        let as_bits = |id: &String| id.parse().ok().map(f64::to_bits);
+        let ids: Vec<u64> = self.scan.words(key).to_strings().iter().flat_map(as_bits).collect();
+        let known: HashSet<u64> = ids.iter().copied().collect();
+        let holds_them = |&(slot, _): &(usize, &usize)| {
+            let values = || scan.column(slot).map(f64::to_bits);
+            let shared: HashSet<u64> = values().filter(|value| known.contains(value)).collect();
+            2 * shared.len() > scan.rows && !values().eq(ids.iter().copied())
+        };
+        match scan.request.matrix_fields.iter().enumerate().find(holds_them) {
+            None => Ok(()),
+            Some((_, &field)) => Err(table.column_place(field).ambiguous(format!(
+                "it holds the IDs of {} in another order; join the files by it with --id {}, or leave it out with --drop to take the labels in order",
+                self.file.name(),
+                as_argument(table, field)
+            ))),
+        }
     }
 
     /// The column that holds the objects' names, or `None` if the file does not try to name them.

@@ -9,7 +9,7 @@ use crate::columns::layout::Layout;
 use crate::columns::request::Reading;
 use crate::columns::scan::Scan;
 use crate::columns::words::Words;
-use crate::error::{Result, counted};
+use crate::error::{Result, counted, listed};
 use crate::readers::file::TableFile;
 use crate::text::spelling::value_key;
 
@@ -162,6 +162,14 @@ fn by_position(
     }
     if let Some(fields) = by_name.filter(|fields| fields.iter().all(|&field| roles.is_free(field)))
     {
+        // LIBSVM leaves out zeros, so its columns may outnumber the model's without any doubt.
+        let is_plain_libsvm = roles.label.is_some() && fields.first() == free.first();
+        if !is_plain_libsvm {
+            notices.push(format!(
+                "the file has no header, so the model's columns are taken to be its columns {}; if they stand elsewhere, name the label with --label and --drop the others",
+                listed(fields.iter().map(|field| (field + 1).to_string()))
+            ));
+        }
         return Ok(fields);
     }
     if free.len() == needed + 1 && roles.label.is_none() {

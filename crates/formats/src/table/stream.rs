@@ -9,7 +9,7 @@ use super::dataset::Opened;
 use super::selection::Selection;
 use crate::columns::request::Request;
 use crate::columns::scan::{Feed, Scan};
-use crate::error::Result;
+use crate::error::{Result, counted};
 use crate::readers::file::TableFile;
 use crate::{ReadOptions, Source};
 
@@ -36,6 +36,7 @@ pub struct Batches {
     id: Option<usize>,
     kept: Vec<usize>,
     rows_read: usize,
+    empty_rows: usize,
     notices: Vec<String>,
 }
 
@@ -73,7 +74,8 @@ impl Batches {
         let kept = Names::of(&file).find_each(&options.keep)?;
         let plan = selection.plan(&file, kept.iter().copied().chain(id));
         let (feed, request) = (Some(file.feed()?), file.request(&plan, options.max_memory)?);
-        Ok(Self { file, feed, request, selection, id, kept, rows_read: 0, notices })
+        let empty_rows = file.layout.empty_rows;
+        Ok(Self { file, feed, request, selection, id, kept, rows_read: 0, empty_rows, notices })
     }
 
     /// The names of the columns that `options.keep` asked for, in its order.
@@ -96,7 +98,14 @@ impl Batches {
         let Some(feed) = &mut self.feed else { return Ok(None) };
         let mut scan = Scan::new(&self.request);
         while scan.rows == 0 && feed(&mut scan)? {}
+        self.empty_rows += scan.empty_rows;
         if scan.rows == 0 {
+            if self.empty_rows > 0 {
+                self.notices.push(format!(
+                    "skipped {} without any value, so the output has fewer rows than the file; match them by an ID, with --id",
+                    counted(self.empty_rows, "row")
+                ));
+            }
             return if self.rows_read == 0 { Err(self.file.no_rows()) } else { Ok(None) };
         }
         let rows: Vec<usize> = (0..scan.rows).collect();

@@ -5,12 +5,16 @@ use std::cmp::Ordering;
 use unicode_normalization::UnicodeNormalization;
 
 use super::number::{Notation, is_number, number_text};
+use super::time::instant;
 
 /// What all spellings of one value share: `1`, `+1` and `1.0`, or `Yes`, `yes` and `yes.`.
 pub(crate) fn value_key(text: &str, notation: Notation) -> String {
     // Longer whole numbers would be rounded into one another.
     if let Some(value) = notation.parse(text).filter(|value| value.abs() < 1e15) {
         return number_text(value + 0.0);
+    }
+    if let Some(instant) = instant(text) {
+        return instant.to_string();
     }
     let plain = |c| match c {
         '\u{2018}' | '\u{2019}' => '\'',
@@ -55,7 +59,8 @@ pub(crate) fn is_date(text: &str) -> bool {
         ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
     let mut parts = text.split(['-', '/', '.', ' ', ',', 'T']).filter(|part| !part.is_empty());
     let (Some(a), Some(b), Some(c)) = (parts.next(), parts.next(), parts.next()) else {
-        return false;
+        // A year and a month.
+        return instant(text).is_some();
     };
     let within = |part: &str, most| part.parse::<u32>().is_ok_and(|n| (1..=most).contains(&n));
     let month = |part: &str| {

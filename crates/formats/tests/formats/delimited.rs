@@ -136,3 +136,12 @@ fn messages_hold_no_control_characters() {
     let error = read("x\x1b[2J,y\n1,u\n2,v\n\x07bell,u\n4,u\n", "").unwrap_err().to_string();
     assert!(error.contains("bell") && !error.contains(char::is_control), "{error:?}");
 }
+
+#[test]
+fn a_point_that_may_mark_thousands_is_not_guessed_among_semicolons() {
+    let text = "a;class\n4.020;u\n722;v\n1.166;u\n";
+    assert_refused(read(text, ""), &["line 2", "--decimal"]);
+    assert_eq!(shown(&read(text, "--decimal comma").unwrap()), "a | 4020 u | 722 v | 1166 u");
+    let settled = read("a;class\n4.020;u\n722;v\n0.166;u\n", "").unwrap();
+    assert_eq!(shown(&settled), "a | 4.02 u | 722 v | 0.166 u");
+}

@@ -50,3 +50,24 @@ fn rows_that_were_numbered_afresh_are_not_joined() {
     let result = table(",x\n0,0.5\n1,1.5\n2,2.5\n", ",class\n1,u\n2,v\n3,u\n", "");
     assert_refused(result, &["numbered afresh"]);
 }
+
+#[test]
+fn ids_under_another_name_or_in_another_place_are_never_taken_in_order() {
+    let labels = "subject,class\n31,v\n17,u\n25,u\n";
+    let features = "mrn,x\n17,0.5\n25,1.5\n31,2.5\n";
+    assert_refused(table(features, labels, ""), &["another order", "--id mrn"]);
+    assert_eq!(shown(&table(features, labels, "--id mrn").unwrap()), "x | 0.5 u | 1.5 u | 2.5 v");
+
+    let matrix = ",S1,S2,S3\nS1,0,1.5,3\nS2,1.5,0,2\nS3,3,2,0\n";
+    for labels in ["sample,class\n3,v\n1,u\n2,u\n", "class,strain\nv,c\nu,a\nu,b\n"] {
+        let result = read_matrix(&source(matrix), &source(labels), &options(""));
+        assert_refused(result, &["match none"]);
+    }
+}
+
+#[test]
+fn one_column_from_write_table_is_joined_by_its_row_names() {
+    let labels = "\"class\"\n\"c\" \"v\"\n\"a\" \"u\"\n\"b\" \"u\"\n";
+    let loaded = table("id,x\na,0.5\nb,1.5\nc,2.5\n", labels, "").unwrap();
+    assert_eq!(shown(&loaded), "x | 0.5 u | 1.5 u | 2.5 v");
+}

@@ -166,3 +166,14 @@ fn lists_of_pairs_are_read() {
     assert_refused(read("a b 1\na c 2\n", "id,class\na,u\nb,v\nc,u\n"), &["'b' and 'c'", "cutoff"]);
     assert_refused(read("a b 1\na c 2\nb c 2\n", "u\nv\nu\n"), &["need IDs"]);
 }
+
+#[test]
+fn pairs_may_have_row_numbers_or_numbers_within_their_names() {
+    let numbered = ",Var1,Var2,value\n0,E 1,E 1,0\n1,E 1,E 2,0.5\n2,E 1,E 3,0.25\n3,E 2,E 3,0.75\n";
+    let mash = "E 1\tE 2\t0.5\t0\t5/9\nE 1\tE 3\t0.25\t0\t5/9\nE 2\tE 3\t0.75\t0\t5/9\n";
+    for text in [numbered, mash] {
+        let labels = source("id,class\nE 1,u\nE 2,u\nE 3,v\n");
+        let loaded = steelyard_formats::read_matrix(&source(text), &labels, &options("")).unwrap();
+        assert_eq!(entries(&loaded), [[0.0, 0.5, 0.25], [0.5, 0.0, 0.75], [0.25, 0.75, 0.0]]);
+    }
+}

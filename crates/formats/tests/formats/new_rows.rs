@@ -70,3 +70,24 @@ fn scores_and_grids_are_read_without_imputing() {
     assert_eq!(grid.column_names, ["class"]);
     assert_eq!(grid.values.values(), [1.0, 0.0, 0.0, 0.0]);
 }
+
+#[test]
+fn a_skipped_row_without_values_is_counted() {
+    let mut batches = for_model("dose,sex\n1,m\n,\n\n2,f\n").unwrap();
+    assert_eq!(batches.by_ref().map(|batch| batch.unwrap().table.rows()).sum::<usize>(), 2);
+    assert_notice(batches.notices(), &["skipped 1 row without any value"]);
+}
+
+#[test]
+fn columns_found_by_made_up_names_are_told() {
+    let columns = [Column::numeric("x1"), Column::numeric("x2")];
+    let batches = stream_table(&source("1,4.5,0.5\n0,2.5,0.7\n"), &columns, None, &options(""));
+    assert_notice(batches.unwrap().notices(), &["no header", "--label"]);
+}
+
+#[test]
+fn a_date_is_the_same_category_however_it_is_spelled() {
+    let columns = [Column::categorical("day", vec!["2024-03-01 00:00:00".into()])];
+    let batches = stream_table(&source("day\n2024-03-01\n"), &columns, None, &options(""));
+    assert_eq!(rows(batches).unwrap(), ["'2024-03-01 00:00:00'"]);
+}

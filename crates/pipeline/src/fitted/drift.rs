@@ -4,7 +4,7 @@ use std::fmt;
 
 use steelyard_data::{Column, Table};
 
-use super::{ColumnSummary, Fitted};
+use super::{ColumnSummary, Fitted, training};
 
 /// A column has moved if more than this share lies outside the range that held 98% in training.
 const MOVED_SHARE: f64 = 0.4;
@@ -12,6 +12,10 @@ const MOVED_SHARE: f64 = 0.4;
 const EXTREME_RANGES: f64 = 3.0;
 /// Gaps have grown if their share has doubled and then risen by this much.
 const MORE_GAPS: f64 = 0.1;
+/// A column has shrunk if its new values span less than this share of the usual range.
+const SHRUNK_SPAN: f64 = 0.02;
+/// It takes this many values to show that.
+const FEWEST_FOR_SPAN: usize = 20;
 /// A share that rests on fewer rows than this is no evidence.
 const FEWEST_ROWS: usize = 5;
 
@@ -19,6 +23,8 @@ const FEWEST_ROWS: usize = 5;
 #[derive(Debug, Clone)]
 pub struct DriftCheck {
     columns: Vec<Watched>,
+    /// For a model fitted on a matrix: each new object's mean dissimilarity.
+    mean_dissimilarity: Option<Watched>,
     rows: usize,
 }
 
@@ -38,7 +44,7 @@ struct Watched {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Drift {
-    /// The column's name.
+    /// The column's name; empty for the dissimilarities of a matrix.
     pub column: String,
     /// How it differs.
     pub kind: DriftKind,
@@ -52,11 +58,11 @@ pub struct Drift {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum DriftKind {
-    /// Many values are unusual, or some are extreme.
+    /// Many values are unusual, some are extreme, or all lie in a sliver of the usual range.
     OutOfRange {
         /// The least and greatest of the new values.
         found: [f64; 2],
-        /// Those of the training values.
+        /// The 1st and 99th percentile of the training values.
         trained: [f64; 2],
     },
     /// It is missing far more often than in this share of the training rows.
@@ -66,30 +72,37 @@ pub enum DriftKind {
 }
 
 impl Fitted {
-    /// A check of new rows. For a model fitted on a matrix it finds nothing.
+    /// A check of new rows or, for a model fitted on a matrix, of their dissimilarities.
     pub fn drift_check(&self) -> DriftCheck {
         let summary = |place: usize| self.training()?.columns.get(place).cloned();
-        let watch = |(place, column)| Watched {
-            column,
-            training: summary(place),
-            gaps: 0,
-            unusual: 0,
-            extreme: 0,
-            unseen: 0,
-            range: [f64::MAX, f64::MIN],
-        };
+        let watch = |(place, column)| Watched::new(column, summary(place));
+        let entries = self.training().and_then(|training| training.dissimilarities.clone());
         DriftCheck {
             columns: self.columns().into_iter().flatten().enumerate().map(watch).collect(),
+            mean_dissimilarity: entries
+                .map(|entries| Watched::new(Column::numeric(""), Some(entries))),
             rows: 0,
         }
     }
 }
 
 impl DriftCheck {
+    /// A check of new rows against all those of a training table.
+    pub fn against(table: &Table<'_>) -> Self {
+        let summaries = training::columns(table, &Vec::from_iter(0..table.rows()));
+        let watch = |(column, summary): (&Column, _)| Watched::new(column.clone(), Some(summary));
+        let columns = table.columns().iter().zip(summaries).map(watch).collect();
+        Self { columns, mean_dissimilarity: None, rows: 0 }
+    }
+
     /// Takes in rows that have the model's columns, whose levels start with the model's.
     pub fn observe(&mut self, table: &Table<'_>) {
         self.rows += table.rows();
         for row in 0..table.rows() {
+            if let Some(watched) = &mut self.mean_dissimilarity {
+                let entries = table.cells().row(row);
+                watched.observe(entries.iter().sum::<f64>() / entries.len() as f64);
+            }
             self.columns
                 .iter_mut()
                 .zip(table.cells().row(row))
@@ -99,11 +112,17 @@ impl DriftCheck {
 
     /// What has been seen so far.
     pub fn findings(&self) -> Vec<Drift> {
-        self.columns.iter().flat_map(|column| column.findings(self.rows)).collect()
+        let watched = self.columns.iter().chain(&self.mean_dissimilarity);
+        watched.flat_map(|column| column.findings(self.rows)).collect()
     }
 }
 
 impl Watched {
+    fn new(column: Column, training: Option<ColumnSummary>) -> Self {
+        let range = [f64::MAX, f64::MIN];
+        Self { column, training, gaps: 0, unusual: 0, extreme: 0, unseen: 0, range }
+    }
+
     fn observe(&mut self, cell: f64) {
         if cell.is_nan() {
             self.gaps += 1;
@@ -129,12 +148,19 @@ impl Watched {
         if self.unseen > 0 {
             found.push((DriftKind::UnseenCategories, self.unseen));
         }
-        if let Some(trained) = self.training.as_ref().and_then(|training| training.range) {
+        if let Some(trained) = self.training.as_ref().and_then(|training| training.usual) {
             let kind = DriftKind::OutOfRange { found: self.range, trained };
             let has_moved = self.unusual >= FEWEST_ROWS
                 && self.unusual as f64 > MOVED_SHARE * (of_rows - self.gaps) as f64;
+            let (span, present) = (self.range[1] - self.range[0], of_rows - self.gaps);
+            // One value throughout, such as this year, is no sign of other units.
+            let has_shrunk = present >= FEWEST_FOR_SPAN
+                && span > 0.0
+                && span < SHRUNK_SPAN * (trained[1] - trained[0]);
             if has_moved {
                 found.push((kind, self.unusual));
+            } else if has_shrunk && !self.column.name().is_empty() {
+                found.push((kind, present));
             } else if self.extreme > 0 {
                 found.push((kind, self.extreme));
             }
@@ -160,10 +186,14 @@ impl fmt::Display for Drift {
         let Self { column, kind, rows, of_rows } = self;
         // Single precision hides the long tails of computed values.
         let span = |[least, most]: &[f64; 2]| format!("{} to {}", *least as f32, *most as f32);
+        let subject = match column.as_str() {
+            "" => "the mean dissimilarity".to_owned(),
+            name => format!("column '{name}'"),
+        };
         match kind {
             DriftKind::OutOfRange { found, trained } => write!(
                 formatter,
-                "column '{column}' is far out of its training range in {rows} of {of_rows} rows: it runs from {} here, and ran from {}; check its units",
+                "{subject} is far from its usual range in {rows} of {of_rows} rows: it runs from {} here, and from {} in most training rows; check its units",
                 span(found),
                 span(trained)
             ),

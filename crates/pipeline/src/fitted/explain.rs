@@ -157,6 +157,8 @@ impl Fitted {
         }
         if let Err(why) = errors {
             explanation.notes.push(format!("There are no standard errors: {}.", why.reason()));
+        } else if inference.is_some_and(|found| found.is_weighted) {
+            explanation.notes.push("The standard errors take a weight for that many independent cases. If they are sampling weights, the errors are too small.".into());
         }
         Ok(())
     }

@@ -23,6 +23,9 @@ pub(super) struct Inference {
     pub(super) separating: Vec<usize>,
     /// Of the intercept and then of each free term, in the user's units.
     pub(super) standard_errors: Result<Vec<f64>, NoStandardErrors>,
+    /// Whether the rows had weights, which the standard errors take for counts.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_weighted: bool,
 }
 
 /// Why a model's coefficients have no standard errors.
@@ -107,7 +110,12 @@ impl Fitted {
             }
         };
         let separating = separating_terms(encoded.view(), &problem.by_class(rows));
-        Ok(Some(Inference { is_separated, separating, standard_errors }))
+        Ok(Some(Inference {
+            is_separated,
+            separating,
+            standard_errors,
+            is_weighted: problem.weights.is_some(),
+        }))
     }
 }
 

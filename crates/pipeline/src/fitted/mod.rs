@@ -49,6 +49,8 @@ struct Parts {
     training: Option<TrainingSummary>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     inference: Option<Inference>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    missing_values: Option<Vec<String>>,
 }
 
 impl Fitted {
@@ -74,6 +76,7 @@ impl Fitted {
             label_column: None,
             training: Some(TrainingSummary::of(problem, rows)),
             inference: None,
+            missing_values: None,
         });
         fitted.0.inference = fitted.inference(problem, rows, (model, method))?;
         Ok(fitted)
@@ -146,6 +149,18 @@ impl Fitted {
     #[must_use]
     pub fn with_label_column(mut self, name: impl Into<String>) -> Self {
         self.0.label_column = Some(name.into());
+        self
+    }
+
+    /// The spellings of a missing value in the training file, if they were stated.
+    pub fn missing_values(&self) -> Option<&[String]> {
+        self.0.missing_values.as_deref()
+    }
+
+    /// Records those spellings, so that new rows can be read alike.
+    #[must_use]
+    pub fn with_missing_values(mut self, spellings: Vec<String>) -> Self {
+        self.0.missing_values = Some(spellings);
         self
     }
 

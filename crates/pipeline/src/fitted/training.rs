@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use steelyard_data::Table;
+use steelyard_dissimilarity::Dissimilarities;
 
 use crate::Problem;
 
@@ -20,6 +21,9 @@ pub struct TrainingSummary {
     pub positives: usize,
     /// One for each column of a table; none for a matrix.
     pub columns: Vec<ColumnSummary>,
+    /// A sample of a matrix's entries, as one column.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dissimilarities: Option<ColumnSummary>,
 }
 
 /// One column of the training rows.
@@ -38,11 +42,22 @@ impl TrainingSummary {
     pub(crate) fn of(problem: &Problem<'_>, rows: &[usize]) -> Self {
         let positives = rows.iter().filter(|&&row| problem.labels.is_positive()[row]).count();
         let columns = problem.features().map(|table| columns(table, rows)).unwrap_or_default();
-        Self { rows: rows.len(), positives, columns }
+        let dissimilarities = problem.dissimilarities().map(|matrix| entries(matrix, rows));
+        Self { rows: rows.len(), positives, columns, dissimilarities }
     }
 }
 
-fn columns(table: &Table<'_>, rows: &[usize]) -> Vec<ColumnSummary> {
+fn entries(matrix: &dyn Dissimilarities, rows: &[usize]) -> ColumnSummary {
+    let step = rows.len().div_ceil(SAMPLED_ROWS.isqrt()).max(1);
+    let sampled = || rows.iter().copied().step_by(step);
+    let pairs = sampled().flat_map(|from| sampled().map(move |to| (from, to)));
+    let values: Vec<f64> = pairs.map(|(from, to)| matrix.between(from, to)).collect();
+    let most = values.iter().copied().fold(0.0, f64::max);
+    let values = values.into_iter().filter(|&value| value > 0.0).collect();
+    ColumnSummary { missing: 0.0, range: Some([0.0, most]), usual: usual_range(values) }
+}
+
+pub(super) fn columns(table: &Table<'_>, rows: &[usize]) -> Vec<ColumnSummary> {
     let (cells, width) = (table.cells(), table.columns().len());
     let (mut least, mut most, mut gaps) =
         (vec![f64::MAX; width], vec![f64::MIN; width], vec![0.0; width]);

@@ -25,10 +25,15 @@ impl<'a> Answer<'a> {
         self.fitted_cut.or(self.comparison.recommended_arm()?.cut)
     }
 
-    /// Whether any arm that ran rebalances. Without one, "no" would be a claim with no evidence.
-    pub(super) fn was_rebalancing_tried(&self) -> bool {
+    /// Why neither yes nor no can be said, if that is so.
+    pub(super) fn why_untested(&self) -> Option<&'static str> {
         let mut ran = self.comparison.results.iter().filter(|arm| arm.status == Status::Ok);
-        ran.any(|arm| arm.rebalancing != Rebalancing::None)
+        if ran.all(|arm| arm.rebalancing == Rebalancing::None) {
+            return Some("No method that rebalances was run.");
+        }
+        let wins_by_its_cut =
+            self.chosen.rebalancing == Rebalancing::ByMethod && !self.chosen.cut_follows_aim;
+        wins_by_its_cut.then_some("No arm that sets the cut for the aim was run, or did as well.")
     }
 
     pub(super) fn paragraphs(&self) -> Vec<String> {
@@ -42,7 +47,7 @@ impl<'a> Answer<'a> {
 
     pub(super) fn yes_or_no(&self) -> &'static str {
         match self.chosen.rebalancing {
-            _ if !self.was_rebalancing_tried() => "Not tested.",
+            _ if self.why_untested().is_some() => "Not tested.",
             Rebalancing::None => "No.",
             Rebalancing::InModel => "Yes, but only inside the model.",
             _ => "Yes.",
@@ -50,14 +55,16 @@ impl<'a> Answer<'a> {
     }
 
     pub(super) fn reason(&self) -> String {
+        if let Some(reason) = self.why_untested() {
+            return reason.into();
+        }
         let Recommendation { model, method, .. } = self.chosen;
         let verdict = self.comparison.verdicts.iter().find(|verdict| verdict.model == *model);
         let mut shown_better =
             verdict.and_then(|verdict| verdict.decides_better.as_ref()).into_iter().flatten();
         match self.chosen.rebalancing {
-            _ if !self.was_rebalancing_tried() => "No method that rebalances was run.".into(),
             Rebalancing::None => "Train on the rows as they are.".into(),
-            Rebalancing::InModel => "Leave the rows as they are.".into(),
+            Rebalancing::InModel => format!("{model} weights the classes itself; do not resample."),
             _ if shown_better.any(|better| better == method) => {
                 format!("{method} is shown to beat merely moving the cut.")
             }
@@ -113,10 +120,9 @@ impl<'a> Answer<'a> {
             Some(format!("{} {estimate} ({low} to {high})", metric.in_words()))
         };
         let figures: Vec<String> = metrics.iter().flat_map(figure).collect();
-        format!(
-            "{}. Ranges are 95% intervals, and allow for picking the best.",
-            capitalised(&figures.join(", "))
-        )
+        let ran = self.comparison.results.iter().filter(|arm| arm.status == Status::Ok);
+        let allowance = if ran.count() > 1 { ", and allow for picking the best" } else { "" };
+        format!("{}. Ranges are 95% intervals{allowance}.", capitalised(&figures.join(", ")))
     }
 
     pub(super) fn warnings(&self) -> Vec<String> {
@@ -129,7 +135,7 @@ impl<'a> Answer<'a> {
                 self.chosen.expected.get(&metric).map_or(0.0, |figure| figure.estimate)
             };
             warnings.push(format!(
-                "The aim cannot be reached: no cut gives {}. The nearest gives {} and catches {} of the positives.",
+                "The aim cannot be reached: in most splits, no cut gives {}. The nearest gives {} and catches {} of the positives.",
                 aim.in_words(),
                 significant(figure(reached)),
                 percent(figure(Metric::Tpr)),
@@ -144,10 +150,13 @@ impl<'a> Answer<'a> {
             ));
         }
         if !self.chosen.cut_follows_aim {
-            warnings.push(format!(
-                "Its cut is not set for {}; compare it with a method that ends in tuned.",
-                aim.in_words()
-            ));
+            let mut arms = self.comparison.results.iter();
+            let tuned = arms.find(|arm| arm.method == "tuned" && arm.status == Status::Failed);
+            let remedy = match tuned.and_then(|arm| arm.reason.as_deref()) {
+                Some(reason) => format!(", since tuned failed: {reason}"),
+                None => "; compare it with a method that ends in tuned".to_owned(),
+            };
+            warnings.push(format!("Its cut is not set for {}{remedy}.", aim.in_words()));
         }
         warnings
     }

@@ -47,7 +47,7 @@ pub fn comparison_report(comparison: &Comparison, background: &Background) -> St
 
 fn opening(answer: &Answer<'_>, background: &Background) -> Page {
     let title = match answer.chosen.rebalancing {
-        _ if !answer.was_rebalancing_tried() => "Rebalance? Not tested".to_owned(),
+        _ if answer.why_untested().is_some() => "Rebalance? Not tested".to_owned(),
         Rebalancing::None => "Rebalance? No".to_owned(),
         Rebalancing::InModel => "Rebalance? Yes, but only inside the model".to_owned(),
         _ => format!("Rebalance? Yes, with {}", answer.chosen.method),

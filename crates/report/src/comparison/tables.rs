@@ -46,10 +46,12 @@ pub(super) fn of_models(comparison: &Comparison) -> Table {
 
 fn effect_of_rebalancing(part: &Part<'_>) -> String {
     let Verdict { ranks_better, decides_better, ranks_worse, decides_worse, .. } = part.verdict;
-    let has_any =
-        |methods: &Option<Vec<String>>| methods.as_ref().is_some_and(|all| !all.is_empty());
+    let rebalancers = || part.arms.iter().filter(|arm| arm.rebalancing == Rebalancing::ByMethod);
     let was_tested =
-        part.arms.iter().flat_map(|arm| arm.versus_cut.values()).any(|one| one.p.is_some());
+        rebalancers().flat_map(|arm| arm.versus_cut.values()).any(|one| one.p.is_some());
+    let has_any = |methods: &Option<Vec<String>>| {
+        rebalancers().any(|arm| methods.iter().flatten().any(|method| *method == arm.method))
+    };
     let is_built_in = part.arms.iter().any(|arm| arm.rebalancing == Rebalancing::InModel);
     match (has_any(ranks_better), has_any(decides_better)) {
         (true, true) => "ranks and decides better",
@@ -87,7 +89,7 @@ pub(super) fn of_methods(part: &Part<'_>, comparison: &Comparison) -> Table {
             "vs cut "
         }));
         for (row, arm) in rows.iter_mut().zip(&part.arms) {
-            row.push(decimal(arm.mean(metric)));
+            row.push(decimal(shown(arm, metric, comparison)));
             // A gain that leaves an arm no better than guessing is not worth a mark.
             let is_of_use = metric != aim
                 || guess
@@ -105,6 +107,18 @@ pub(super) fn of_methods(part: &Part<'_>, comparison: &Comparison) -> Table {
         }
     }
     Table::new(header).rows(rows)
+}
+
+/// An arm's mean, but for the precision in a population. A split's few false alarms are multiplied
+/// there, so the mean of the splits' ratios is far too high, and the ratio of the means is shown.
+fn shown(arm: &Arm, metric: Metric, comparison: &Comparison) -> Option<f64> {
+    match (metric, comparison.prevalence) {
+        (Metric::Precision, Some(share)) => {
+            let flagged = arm.mean(Metric::Flagged).filter(|&flagged| flagged > 0.0)?;
+            Some(share * arm.mean(Metric::Tpr)? / flagged)
+        }
+        _ => arm.mean(metric),
+    }
 }
 
 fn difference(contrast: &Contrast, mark: char) -> String {

@@ -76,6 +76,7 @@ impl Parquet {
 
     pub(super) fn layout(&self) -> Layout {
         let mut layout = Layout::new(Format::Parquet, self.fields.clone());
+        layout.has_range_index = self.parts.first().is_some_and(schema::has_range_index);
         if self.parts.len() > 1 {
             layout.notices.push(format!(
                 "read the folder's {} as one table",

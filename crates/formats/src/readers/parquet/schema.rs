@@ -30,6 +30,7 @@ pub(super) enum Storage {
 struct Pandas {
     index: HashSet<String>,
     categorical: HashSet<String>,
+    has_range_index: bool,
 }
 
 impl Pandas {
@@ -43,8 +44,13 @@ impl Pandas {
         Some(Self {
             index: items("index_columns").filter_map(name).collect(),
             categorical: categorical.filter_map(|column| name(&column["field_name"])).collect(),
+            has_range_index: items("index_columns").any(|index| index["kind"] == "range"),
         })
     }
+}
+
+pub(super) fn has_range_index(part: &Part) -> bool {
+    Pandas::of(part).is_some_and(|pandas| pandas.has_range_index)
 }
 
 /// One part's columns: an unnamed index, those of one value a row, partitions, and the rest.

@@ -162,8 +162,13 @@ impl Sheet {
         }
         let last_observation =
             self.rows.iter().rfind(|row| row.summary.is_none()).map(|row| row.line);
+        // The first row that summarises nothing is the header.
+        let first_observation = self.rows.iter().filter(|row| row.summary.is_none()).nth(1);
+        let first_observation = first_observation.map(|row| row.line);
         let is_summary = |row: &mut SheetRow| {
-            row.summary == Some(Summary::Total) || Some(row.line) > last_observation
+            let is_at_an_end =
+                Some(row.line) > last_observation || Some(row.line) < first_observation;
+            row.summary == Some(Summary::Total) || (row.summary.is_some() && is_at_an_end)
         };
         let lines: Vec<String> =
             self.rows.extract_if(.., is_summary).map(|row| row.line.to_string()).collect();

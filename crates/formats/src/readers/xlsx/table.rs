@@ -51,6 +51,8 @@ impl SheetTable {
                 has_comments && matches!(first, Ok(Cell::Text(text)) if text.starts_with('#'));
             row.line >= first_line && !is_comment
         });
+        let lines = rows.last().map_or(0, |last| last.line + 1 - first_line);
+        layout.empty_rows = lines.saturating_sub(rows.len());
         sheet.rows = rows;
         Ok((Self(sheet), layout))
     }

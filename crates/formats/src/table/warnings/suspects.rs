@@ -116,12 +116,15 @@ fn values_are_pure(mut cells: impl Iterator<Item = (f64, bool)>, most: usize) ->
     })
 }
 
-/// Whether the classes' ranges do not meet.
+/// Whether the classes' ranges do not meet, and each class has enough values to show it.
 fn lie_apart(mut cells: impl Iterator<Item = (f64, bool)>) -> bool {
     let (mut low, mut high) = ([f64::INFINITY; 2], [f64::NEG_INFINITY; 2]);
-    cells.all(|(value, class)| {
+    let mut present = [0; 2];
+    let never_meet = cells.all(|(value, class)| {
         let class = usize::from(class);
+        present[class] += usize::from(!value.is_nan());
         (low[class], high[class]) = (low[class].min(value), high[class].max(value));
         high[0] < low[1] || high[1] < low[0]
-    })
+    });
+    never_meet && present.iter().all(|&count| count >= MIN_CLASS)
 }
