@@ -1,7 +1,11 @@
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use steelyard_linalg::{CowMatrix, MatrixView};
 
 use crate::Error;
+
+/// The cells that one thread checks at a time.
+const CELLS_PER_TASK: usize = 1 << 18;
 
 /// A feature's name and, if it is categorical, its levels.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,7 +57,12 @@ impl<'a> Table<'a> {
             let (expected, found) = (columns.len(), view.columns());
             return Err(Error::Length { what: "columns", expected, found });
         }
-        let irregular = view.values().iter().filter(|value| !value.is_finite()).count();
+        let count_in = |cells: &[f64]| cells.iter().filter(|value| !value.is_finite()).count();
+        let irregular = if view.values().len() > CELLS_PER_TASK {
+            view.values().par_chunks(CELLS_PER_TASK).map(count_in).sum()
+        } else {
+            count_in(view.values())
+        };
         for (place, column) in columns.iter().enumerate() {
             let valid = |value: f64| match column.levels() {
                 _ if value.is_nan() => true,

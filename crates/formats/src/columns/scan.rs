@@ -17,6 +17,9 @@ use crate::text::number::{is_missing, number_text};
 const ROW_OVERHEAD: usize = 24;
 /// About how many cells one thread fills at a time, so that they stay in cache.
 const TILE_CELLS: usize = 16 << 10;
+/// The cells in a page of 2 MiB.
+const HUGE_PAGE_CELLS: usize = 1 << 18;
+const PAGES_AHEAD: usize = 7;
 /// The most values of a column whose spellings are remembered.
 const REMEMBERED_CELLS: usize = 4;
 
@@ -62,6 +65,8 @@ pub(crate) struct Scan {
     /// The lines in it that had delimiters and no value, and were skipped.
     pub(crate) empty_rows: usize,
     words: Vec<Words>,
+    /// The cells of `numbers` whose pages have been written to.
+    touched: usize,
 }
 
 impl Scan {
@@ -76,6 +81,7 @@ impl Scan {
             text_bytes: 0,
             empty_rows: 0,
             words: vec![Words::default(); request.text_fields.len()],
+            touched: 0,
         }
     }
 
@@ -134,6 +140,7 @@ impl Scan {
             return Ok(());
         }
         self.numbers.resize(self.numbers.len().max(self.rows * width), 0.0);
+        self.touch_pages(start, self.rows * width);
         let (added, gaps) =
             (&mut self.numbers[start..][..count * width], &self.request.layout.gaps);
         let tile_rows = TILE_CELLS.div_ceil(width);
@@ -155,6 +162,17 @@ impl Scan {
             }
         }
         Ok(())
+    }
+
+    /// The system clears a page at its first write, and threads that fill one page would all wait
+    /// for that. So they first write to pages that lie apart, from cell `start` until past `end`.
+    fn touch_pages(&mut self, start: usize, end: usize) {
+        if end > self.touched {
+            let from = self.touched.max(start);
+            self.touched = self.numbers.len().min(end + PAGES_AHEAD * HUGE_PAGE_CELLS);
+            let pages = self.numbers[from..self.touched].par_chunks_mut(HUGE_PAGE_CELLS);
+            pages.for_each(|page| page[0] = 0.0);
+        }
     }
 
     /// Gives the rows just added their cells in a column that holds more than typed numbers.

@@ -22,6 +22,8 @@ use crate::{Format, Source};
 
 /// About how many cells are decoded at a time.
 const BATCH_CELLS: usize = 1 << 18;
+/// The processor reads ahead in only so many columns at a time.
+const COLUMNS_AT_ONCE: usize = 8;
 
 #[derive(Debug)]
 pub(crate) struct Parquet {
@@ -157,11 +159,7 @@ impl OpenGroup {
                 columns[slot] = decoder.numbers();
             }
         }
-        scan.add_rows(rows, line, |offset, tile| {
-            for (cells, row) in tile.chunks_exact_mut(columns.len()).zip(offset..) {
-                cells.iter_mut().zip(&columns).for_each(|(cell, column)| *cell = column[row]);
-            }
-        })?;
+        scan.add_rows(rows, line, |first_row, tile| copy_as_rows(&columns, first_row, tile))?;
         for (field, cells) in others {
             scan.fill_column(field, line, cells.into_iter());
         }
@@ -169,5 +167,40 @@ impl OpenGroup {
             scan.fill_column(*field, line, std::iter::repeat_n(cell.clone(), rows));
         }
         Ok(rows)
+    }
+}
+
+/// Fills `out` with rows of `columns`, from `first_row` on.
+fn copy_as_rows(columns: &[&[f64]], first_row: usize, out: &mut [f64]) {
+    let (width, rows) = (columns.len(), out.len() / columns.len());
+    let (groups, rest) = columns.as_chunks::<COLUMNS_AT_ONCE>();
+    for (group, start) in groups.iter().zip((0..).step_by(COLUMNS_AT_ONCE)) {
+        let group = group.map(|column| &column[first_row..][..rows]);
+        for (cells, row) in out.chunks_exact_mut(width).zip(0..rows) {
+            cells[start..][..COLUMNS_AT_ONCE].copy_from_slice(&group.map(|column| column[row]));
+        }
+    }
+    for (column, slot) in rest.iter().zip(width - rest.len()..) {
+        for (cells, &value) in out.chunks_exact_mut(width).zip(&column[first_row..]) {
+            cells[slot] = value;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_of_any_number_become_rows() {
+        let cell = |row: usize, column: usize| (100 * row + column) as f64;
+        for width in 1..=2 * COLUMNS_AT_ONCE + 1 {
+            let column = |column| Vec::from_iter((0..9).map(|row| cell(row, column)));
+            let columns = Vec::from_iter((0..width).map(column));
+            let mut rows = vec![0.0; 5 * width];
+            copy_as_rows(&Vec::from_iter(columns.iter().map(Vec::as_slice)), 3, &mut rows);
+            let expected = (0..5 * width).map(|at| cell(3 + at / width, at % width));
+            assert_eq!(rows, Vec::from_iter(expected));
+        }
     }
 }
