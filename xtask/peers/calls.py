@@ -11,12 +11,21 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from imblearn.over_sampling import SMOTE
-from imblearn.under_sampling import CondensedNearestNeighbour, EditedNearestNeighbours, TomekLinks
+from imblearn.over_sampling import ADASYN, SMOTE, BorderlineSMOTE
+from imblearn.under_sampling import (
+    CondensedNearestNeighbour,
+    EditedNearestNeighbours,
+    NearMiss,
+    TomekLinks,
+)
 from numpy.typing import NDArray
+from scipy import sparse
 from scipy.spatial.distance import pdist
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import OneHotEncoder
 
 Array = NDArray[Any]
 
@@ -42,6 +51,27 @@ def lda_direction(x: Array, y: Array) -> Array:
     return slopes / float(slopes[0])
 
 
+def logistic(x: Any, y: Array) -> Array:
+    """At this tolerance the scores are right to about three decimals."""
+    model = LogisticRegression(tol=1e-7, max_iter=10_000).fit(x, y)
+    return np.asarray(model.decision_function(x[:20]))
+
+
+def with_indicators(x: Array) -> Any:
+    return sparse.hstack([OneHotEncoder().fit_transform(x[:, :1]), x[:, 1:]], format="csr")
+
+
+def wide_lda(x: Array, y: Array) -> Array:
+    slopes: Array = LinearDiscriminantAnalysis(solver="svd").fit(x, y).coef_[0]
+    return slopes / float(slopes[0])
+
+
+def knn(x: Array, y: Array) -> Array:
+    half = len(y) // 2
+    model = KNeighborsClassifier(5, n_jobs=-1).fit(x[:half], y[:half])
+    return np.asarray(model.predict(x[half:]))
+
+
 def boost(x: Array, y: Array) -> list[float]:
     from lightgbm import LGBMClassifier
 
@@ -65,7 +95,14 @@ JOBS: dict[str, Callable[[Array, Array], Any]] = {
     "tomek": lambda x, y: kept(TomekLinks(n_jobs=-1), x, y),
     "hart": lambda x, y: kept(CondensedNearestNeighbour(random_state=0), x, y),
     "smote": lambda x, y: [len(SMOTE(random_state=0).fit_resample(x, y)[0])],
+    "nearmiss": lambda x, y: kept(NearMiss(n_jobs=-1), x, y),
+    "adasyn": lambda x, y: [len(ADASYN(random_state=0).fit_resample(x, y)[0])],
+    "borderline-smote": lambda x, y: [len(BorderlineSMOTE(random_state=0).fit_resample(x, y)[0])],
     "lda": lda_direction,
+    "wide-lda": wide_lda,
+    "logistic": logistic,
+    "levels": lambda x, y: logistic(with_indicators(x), y),
+    "knn": knn,
     "boost": boost,
     "auc": lambda x, y: [roc_auc_score(y, x[:, 0])],
     "manhattan": lambda x, _: pdist(x, "cityblock")[::9973].copy(),

@@ -2,6 +2,7 @@
 
 Features are standard normal, and positives are shifted by 2.5 / sqrt(FEATURES) in each.
 FILE is a .csv, .npy or .parquet table with the label last, or a .matrix.npy of distances.
+In a .levels.npy table, the first feature is a category of 2,000 levels.
 """
 
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
+from scipy.stats import norm
 
 
 def write(rows: int, features: int, share: float, path: Path) -> None:
@@ -18,6 +20,8 @@ def write(rows: int, features: int, share: float, path: Path) -> None:
     shift = 2.5 / np.sqrt(features) * labels[:, None]
     # Rounded as the CSV is, so that both files hold the same numbers.
     cells = np.round(random.standard_normal((rows, features)) + shift, 6)
+    if path.name.endswith(".levels.npy"):
+        cells[:, 0] = np.floor(2000 * norm.cdf(cells[:, 0]))
     partial = path.with_name(f"partial-{path.name}")
     if path.name.endswith(".matrix.npy"):
         np.savetxt(path.with_suffix(".labels"), labels, fmt="%d")

@@ -59,4 +59,7 @@ pub enum Error {
         /// The nearest name, and the choices.
         advice: String,
     },
+    /// A matrix could not be made.
+    #[error(transparent)]
+    Matrix(#[from] steelyard_linalg::Error),
 }

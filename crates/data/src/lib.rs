@@ -29,6 +29,6 @@ pub use interrupt::Interrupt;
 pub use labels::Labels;
 pub use memory::OverBudget;
 pub use random::{Random, Seed};
-pub use steelyard_linalg::{CowMatrix, Matrix, MatrixView};
+pub use steelyard_linalg::{CowMatrix, Matrix, MatrixView, SparseMatrix};
 pub use suggest::{choose, nearest_name};
 pub use table::{Column, Table};

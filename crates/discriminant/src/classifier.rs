@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use steelyard_linalg::{Affine, MatrixView};
+use steelyard_linalg::{Affine, MatrixView, SparseMatrix};
 
 use crate::Error;
 use crate::projection::Projection;
@@ -59,8 +59,19 @@ impl Classifier {
             Rule::Linear(function) => function.values(matrix, rows)?,
             Rule::Quadratic(rule) => rule.scores(matrix, rows)?,
         };
-        let all_finite = scores.iter().fold(true, |finite, score| finite & score.is_finite());
-        if all_finite { Ok(scores) } else { Err(Error::NotFinite) }
+        if_finite(scores)
+    }
+
+    /// The same of sparse rows; `None` unless the rule is linear.
+    ///
+    /// # Errors
+    /// As for [`scores`](Self::scores).
+    pub fn sparse_scores(
+        &self,
+        matrix: &SparseMatrix,
+        rows: &[usize],
+    ) -> Result<Option<Vec<f64>>, Error> {
+        self.linear().map(|function| if_finite(matrix.values_of(function, rows)?)).transpose()
     }
 
     /// The score as a function of the row, if it is linear.
@@ -112,6 +123,11 @@ impl Classifier {
     pub fn notes(&self) -> &[Note] {
         &self.notes
     }
+}
+
+fn if_finite(scores: Vec<f64>) -> Result<Vec<f64>, Error> {
+    let all_finite = scores.iter().fold(true, |finite, score| finite & score.is_finite());
+    if all_finite { Ok(scores) } else { Err(Error::NotFinite) }
 }
 
 /// The notes on a fit whose within-class spread has rank `rank`.

@@ -83,10 +83,12 @@ impl Knn {
                 majority,
                 ties,
             )?;
+            let has_copies = class.values().any(|&copies| copies != 1);
             let deciding = |place: usize| {
                 let mut votes = 0_usize;
                 let reached = found.of(place).iter().find(|neighbour| {
-                    votes = votes.saturating_add(class[&neighbour.object]);
+                    votes =
+                        votes.saturating_add(if has_copies { class[&neighbour.object] } else { 1 });
                     votes >= majority
                 });
                 reached.copied().ok_or(Error::NotFinite)

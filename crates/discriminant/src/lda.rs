@@ -3,7 +3,7 @@ use steelyard_linalg::{Affine, Matrix, Variances, Whitener};
 use crate::classifier::{Odds, Rule, rank_notes};
 use crate::shrinkage::ledoit_wolf;
 use crate::training::{difference, logit, midpoint};
-use crate::{Classifier, Error, Note, Training};
+use crate::{Classifier, Error, Training, wide_lda};
 
 /// How far the pooled covariance S moves toward its own diagonal: (1 − λ) S + λ diag S.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -36,27 +36,55 @@ impl Lda {
     /// If a parameter is out of range, a value is not finite, or nothing varies within the classes.
     pub fn fit(&self, training: &Training<'_>) -> Result<Classifier, Error> {
         Error::check_prior(self.prior)?;
-        let [positives, negatives] = training.moments();
-        let columns = training.columns();
-        let mut scatter = Matrix::from_fn(columns, columns, |i, j| {
-            positives.scatter().row(i)[j] + negatives.scatter().row(i)[j]
-        });
-        if let Some(shrink) = self.shrink {
-            let share = match shrink {
-                Shrink::By(share) => share,
-                Shrink::Auto => ledoit_wolf(training, &scatter)?,
-            };
+        if let Some(Shrink::By(share)) = self.shrink {
             Error::require((0.0..=1.0).contains(&share), "shrink", share, "from 0 to 1")?;
-            scatter = Matrix::from_fn(columns, columns, |i, j| {
-                scatter.row(i)[j] * if i == j { 1.0 } else { 1.0 - share }
-            });
         }
-        let whitener = Whitener::new(&scatter)?;
-        let gap = difference(positives.mean(), negatives.mean());
-        let notes = rank_notes(whitener.rank(), &gap, |j| scatter.row(j)[j] > 0.0);
-        let centre = midpoint(positives.mean(), negatives.mean());
-        assemble(training, self.prior, whitener.rank(), centre, whitener.solve(&gap), notes)
+        let direction = if training.rows() < training.columns() {
+            wide_lda::direction(training, self.shrink)?
+        } else {
+            direction(training, self.shrink)?
+        };
+        assemble(training, self.prior, direction)
     }
+}
+
+/// What sets the slopes of a discriminant.
+pub(crate) struct Direction {
+    /// The pooled scatter's inverse times `gap`.
+    pub(crate) solved: Vec<f64>,
+    pub(crate) rank: usize,
+    /// The point halfway between the means.
+    pub(crate) centre: Vec<f64>,
+    /// μ₁ − μ₂.
+    pub(crate) gap: Vec<f64>,
+    /// Whether each column varies within the classes.
+    pub(crate) varies: Vec<bool>,
+}
+
+fn direction(training: &Training<'_>, shrink: Option<Shrink>) -> Result<Direction, Error> {
+    let [positives, negatives] = training.moments();
+    let columns = training.columns();
+    let mut scatter = Matrix::from_fn(columns, columns, |i, j| {
+        positives.scatter().row(i)[j] + negatives.scatter().row(i)[j]
+    });
+    if let Some(shrink) = shrink {
+        let share = match shrink {
+            Shrink::By(share) => share,
+            Shrink::Auto => ledoit_wolf(training, &scatter)?,
+        };
+        scatter = Matrix::from_fn(columns, columns, |i, j| {
+            scatter.row(i)[j] * if i == j { 1.0 } else { 1.0 - share }
+        });
+    }
+    let (whitener, gap) =
+        (Whitener::new(&scatter)?, difference(positives.mean(), negatives.mean()));
+    Ok(Direction {
+        solved: whitener.solve(&gap),
+        rank: whitener.rank(),
+        centre: midpoint(positives.mean(), negatives.mean()),
+        gap,
+        varies: (0..columns).map(|j| scatter.row(j)[j] > 0.0).collect(),
+    })
 }
 
 /// [`Lda`] with only the diagonal of the pooled covariance: LDA-Λ.
@@ -85,28 +113,23 @@ impl DiagonalLda {
             .iter()
             .zip(&scatter)
             .map(|(gap, &scatter)| if scatter > 0.0 { gap / scatter } else { 0.0 });
-        let rank = scatter.iter().filter(|&&scatter| scatter > 0.0).count();
-        let notes = rank_notes(rank, &gap, |j| scatter[j] > 0.0);
-        assemble(
-            training,
-            self.prior,
-            rank,
-            midpoint(&positives.mean, &negatives.mean),
-            solved.collect(),
-            notes,
-        )
+        let direction = Direction {
+            solved: solved.collect(),
+            rank: scatter.iter().filter(|&&scatter| scatter > 0.0).count(),
+            centre: midpoint(&positives.mean, &negatives.mean),
+            gap,
+            varies: scatter.iter().map(|&scatter| scatter > 0.0).collect(),
+        };
+        assemble(training, self.prior, direction)
     }
 }
 
-/// `solved` is the pooled scatter's inverse times the gap between the means.
 fn assemble(
     training: &Training<'_>,
     prior: Option<f64>,
-    rank: usize,
-    centre: Vec<f64>,
-    solved: Vec<f64>,
-    notes: Vec<Note>,
+    direction: Direction,
 ) -> Result<Classifier, Error> {
+    let Direction { solved, rank, centre, gap, varies } = direction;
     if rank == 0 {
         return Err(Error::NoSpread);
     }
@@ -120,5 +143,6 @@ fn assemble(
     let slopes = solved.into_iter().map(|slope| slope * (weight - 2.0)).collect();
     let prior = prior.unwrap_or_else(|| training.prior());
     let rule = Rule::Linear(Affine { centre, slopes, intercept: logit(prior) });
+    let notes = rank_notes(rank, &gap, |j| varies[j]);
     Ok(Classifier { rule, odds: Odds::Score { prior }, notes })
 }

@@ -18,27 +18,26 @@
 
 mod best_linear;
 mod classifier;
+mod components;
 mod error;
 mod fisher;
 mod joint;
 mod knn;
-mod l2_logistic;
 mod lda;
 mod logistic;
-mod newton;
 mod projection;
 mod qda;
 mod shrinkage;
 mod training;
+mod wide_lda;
 
 pub use best_linear::BestLinear;
 pub use classifier::{Classifier, Note};
 pub use error::Error;
 pub use fisher::{Fisher, LeftOut};
 pub use knn::Knn;
-pub use l2_logistic::L2Logistic;
 pub use lda::{DiagonalLda, Lda, Shrink};
-pub use logistic::Logistic;
+pub use logistic::{L2Logistic, Logistic, SparseTraining};
 pub use qda::Qda;
 pub use steelyard_linalg as linalg;
 pub use training::{Training, Validation};

@@ -68,7 +68,7 @@ macro_rules! for_measure {
     };
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn distance(measure: Measure, left: &[f64], right: &[f64]) -> f64 {
     for_measure!(measure, pair(left, right))
 }

@@ -14,7 +14,9 @@
 //! # Ok::<(), steelyard_dissimilarity::Error>(())
 //! ```
 
+mod copies;
 mod error;
+mod kd_tree;
 mod kernel;
 mod measure;
 mod points;

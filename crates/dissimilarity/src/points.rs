@@ -2,6 +2,8 @@ use rayon::prelude::*;
 use steelyard_data::{CowMatrix, Interrupt, Matrix, MatrixView};
 use steelyard_linalg::vectorised;
 
+use crate::copies::without_surplus_copies;
+use crate::kd_tree::KdTree;
 use crate::kernel::{Tiles, distance};
 use crate::screen::Screen;
 use crate::search::Search;
@@ -10,6 +12,9 @@ use crate::{Dissimilarities, Error, Measure};
 
 /// The largest feature whose squares can be summed safely.
 const LARGEST_FEATURE: f64 = 1e150;
+
+/// For so few queries, laying out the candidates takes longer than measuring the distances.
+const FEW_QUERIES: usize = 3;
 
 /// Rows of features, whose distances are computed when asked for and never all stored.
 #[derive(Debug, Clone)]
@@ -113,6 +118,17 @@ impl Dissimilarities for Points<'_> {
     }
 
     fn search(&self, search: &mut Search<'_>) {
+        if search.queries.len() <= FEW_QUERIES {
+            return search.by_pairs(self);
+        }
+        if let Some(candidates) = without_surplus_copies(self.features(), search) {
+            search.candidates = candidates.into();
+        }
+        if let Some(tree) = KdTree::new(self.features(), self.measure, search) {
+            return search.in_batches(1024, |mut queries| {
+                queries.iter_mut().for_each(|query| tree.answer(query))
+            });
+        }
         match Screen::new(self.features(), self.measure, self.largest, search) {
             Some(screen) => search.in_batches(Screen::BATCH, |queries| screen.scan(queries)),
             None => search.by_blocks(self),

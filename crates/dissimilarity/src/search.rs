@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use rayon::prelude::*;
 use steelyard_data::Interrupt;
 
@@ -105,7 +107,7 @@ pub fn nearest_within(
 #[derive(Debug)]
 pub struct Search<'a> {
     pub(crate) queries: &'a [usize],
-    pub(crate) candidates: &'a [usize],
+    pub(crate) candidates: Cow<'a, [usize]>,
     pub(crate) ties: &'a TieOrder,
     pub(crate) k: usize,
     /// Whether a query is done once its slots are full.
@@ -132,7 +134,7 @@ impl<'a> Search<'a> {
         let vacant =
             |limit: &Neighbour| std::iter::repeat_n(Neighbour { object: NOBODY, ..*limit }, k);
         let found = limits.iter().flat_map(vacant).collect();
-        Ok(Self { queries, candidates, ties, k, any_will_do: false, found })
+        Ok(Self { queries, candidates: candidates.into(), ties, k, any_will_do: false, found })
     }
 
     fn run(mut self, source: &dyn Dissimilarities) -> Result<Neighbours, Error> {
@@ -145,7 +147,7 @@ impl<'a> Search<'a> {
             });
         }
         Error::check_objects(self.queries, objects)?;
-        Error::check_objects(self.candidates, objects)?;
+        Error::check_objects(&self.candidates, objects)?;
         if !self.found.is_empty() {
             source.search(&mut self);
         }
@@ -166,9 +168,21 @@ impl<'a> Search<'a> {
         });
     }
 
+    /// Every query meets every candidate, with nothing prepared.
+    pub(crate) fn by_pairs(&mut self, source: &impl Dissimilarities) {
+        let candidates = self.candidates.clone();
+        self.in_batches(1, |queries| {
+            for mut query in queries {
+                for &candidate in candidates.iter() {
+                    query.offer(candidate, source.between(query.object, candidate));
+                }
+            }
+        });
+    }
+
     /// The plain search: every open query meets every candidate, a block at a time.
     pub(crate) fn by_blocks(&mut self, source: &(impl Dissimilarities + ?Sized)) {
-        let candidates = self.candidates;
+        let candidates = self.candidates.clone();
         self.in_batches(256, |mut open| {
             for chunk in candidates.chunks(256) {
                 let objects: Vec<usize> = open.iter().map(|query| query.object).collect();

@@ -103,6 +103,22 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(16))]
+
+    /// Enough queries for the k-d tree and for leaving out copies; a coarse grid has many of those.
+    #[test]
+    fn search_by_many_queries_is_exact(
+        x in features(530..600, prop_oneof![3 => 1..3_usize, 1 => Just(12)]), measure in 0..4_usize, k in 1..6_usize, spread: bool,
+    ) {
+        // Distinct rows keep enough candidates for a tree.
+        let stretch = |row: usize, column: usize| if spread { (row * (column + 7) % 31) as f64 } else { 1.0 };
+        let x = Matrix::from_fn(x.rows(), x.columns(), |row, column| x.row(row)[column] * stretch(row, column));
+        let all = up_to(x.rows());
+        check_searches(&Points::new(x, MEASURES[measure]).unwrap(), &all, &all[1..], k);
+    }
+}
+
 #[test]
 fn measures_match_hand_values() {
     let rows = [[1.0, 0.0], [4.0, 4.0], [0.0, 0.0]];

@@ -30,6 +30,14 @@ pub fn row_products(left: MatrixView<'_>, right: MatrixView<'_>) -> Result<Matri
     Ok(products)
 }
 
+/// The inner product of every row with every row, in half the time of [`row_products`].
+pub fn own_products(rows: MatrixView<'_>) -> Matrix {
+    let mut products = Matrix::zeros(rows.rows(), rows.rows());
+    add_square(transposed_mut(&mut products), transposed(rows).transpose());
+    mirror_lower(products.values_mut(), rows.rows());
+    products
+}
+
 pub(crate) fn multiply(out: MatMut<'_, f64>, left: MatRef<'_, f64>, right: MatRef<'_, f64>) {
     matmul::matmul(out, Accum::Replace, left, right, 1.0, Par::Seq);
 }

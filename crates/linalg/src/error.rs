@@ -33,6 +33,11 @@ pub enum Error {
     /// A weight is negative or not finite.
     #[error("a row has weight {0}; weights must be finite and not negative")]
     Weight(f64),
+    /// A sparse row has an entry in this column, where it may not.
+    #[error(
+        "a sparse row cannot have column {0}; its columns must ascend, be in range, and hold at most one exclusive column"
+    )]
+    SparseEntry(usize),
     /// A ridge is negative or not finite.
     #[error("the ridge is {0}; it must be finite and not negative")]
     Ridge(f64),

@@ -1,4 +1,4 @@
-//! Dense linear algebra on [faer](https://docs.rs/faer): weighted moments that merge, solves that
+//! Linear algebra on [faer](https://docs.rs/faer): weighted moments that merge, solves that
 //! reveal rank, minimum-norm least squares and Gram matrices.
 //!
 //! Matrices are row-major, one object a row, and a subset is a list of row indices, so nothing is
@@ -23,15 +23,17 @@ mod matrix;
 mod moments;
 mod pages;
 mod rows;
+mod sparse;
 mod vector;
 mod whiten;
 
-pub use dense::{Eigen, row_products, solve_positive_definite};
+pub use dense::{Eigen, own_products, row_products, solve_positive_definite};
 pub use error::Error;
 pub use gram::Gram;
 pub use least_squares::LeastSquares;
 pub use matrix::{CowMatrix, Matrix, MatrixView};
 pub use moments::{Moments, Variances};
 pub use rows::WeightedRows;
+pub use sparse::SparseMatrix;
 pub use vector::{Affine, dot, vectorised};
 pub use whiten::Whitener;

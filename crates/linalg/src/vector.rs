@@ -1,10 +1,16 @@
 use pulp::{Arch, Simd, WithSimd};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, MatrixView, WeightedRows};
 
 /// Rows that are read side by side, so that their trips to memory overlap.
 const ABREAST: usize = 4;
+
+/// Rows that are read twice while they are in cache.
+const CACHED_ROWS: usize = 32;
+/// Cells given to one thread. It is fixed, so that rounding does not depend on thread count.
+const TASK_CELLS: usize = 1 << 19;
 
 /// The inner product of two vectors, over the length of the shorter.
 pub fn dot(left: &[f64], right: &[f64]) -> f64 {
@@ -115,6 +121,34 @@ impl WeightedRows<'_> {
             },
         );
         sum
+    }
+
+    /// The scatter about `centre`, times `direction`, in one pass and without forming the scatter.
+    ///
+    /// # Errors
+    /// If either differs in width from the rows.
+    pub fn scatter_times(self, centre: &[f64], direction: &[f64]) -> Result<Vec<f64>, Error> {
+        let width = self.matrix().columns();
+        Error::check_length("columns", width, centre.len())?;
+        Error::check_length("columns", width, direction.len())?;
+        let along = Affine { centre: centre.to_vec(), slopes: direction.to_vec(), intercept: 0.0 };
+        let add = |mut sum: Vec<f64>, part: Vec<f64>| {
+            sum.iter_mut().zip(part).for_each(|(sum, part)| *sum += part);
+            sum
+        };
+        let of_block = |block: Self| {
+            let mut factors = along.on(block);
+            factors
+                .iter_mut()
+                .zip(block.iter())
+                .for_each(|(factor, (_, weight))| *factor *= weight);
+            block.combination(centre, &factors)
+        };
+        let of_task =
+            |task: Self| task.chunks(CACHED_ROWS).map(of_block).fold(vec![0.0; width], add);
+        let tasks: Vec<Self> = self.chunks(CACHED_ROWS.max(TASK_CELLS / width.max(1))).collect();
+        let parts: Vec<Vec<f64>> = tasks.into_par_iter().map(of_task).collect();
+        Ok(parts.into_iter().fold(vec![0.0; width], add))
     }
 
     /// The weighted mean, which is exact in a constant column, and zero if there is no weight.

@@ -4,7 +4,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use steelyard_data::{CowMatrix, Encoder, Matrix, MatrixView, Scale, Table};
+use steelyard_data::{CowMatrix, Encoder, Matrix, MatrixView, Scale, SparseMatrix, Table};
 
 use crate::settings::Context;
 use crate::{Refusal, cached};
@@ -38,6 +38,20 @@ const ENCODINGS: [Encoding; 6] = [
     Encoding::ForDistances,
     Encoding::Codes,
 ];
+
+/// Encoded rows are kept sparse, where a model allows it, from this many columns on,
+const FEWEST_SPARSE_COLUMNS: usize = 100;
+/// if they are also this many for each of the table's.
+const LEAST_WIDENING: usize = 6;
+
+/// Whether a table of `columns` that is encoded as `width` is better kept sparse.
+pub fn suits_sparse(columns: usize, width: usize) -> bool {
+    width >= FEWEST_SPARSE_COLUMNS.max(LEAST_WIDENING * columns)
+}
+
+pub(crate) fn gives_sparse(encoder: &Encoder) -> bool {
+    suits_sparse(encoder.input_width(), encoder.width())
+}
 
 type PerEncoding<T> = [OnceCell<Result<T, Refusal>>; ENCODINGS.len()];
 
@@ -83,6 +97,7 @@ pub(crate) struct EncodedTable<'a> {
     encoders: Rc<PerEncoding<Encoder>>,
     /// `None` where the encoder gave the cells back unchanged.
     matrices: PerEncoding<Option<Matrix>>,
+    sparse_matrices: PerEncoding<SparseMatrix>,
 }
 
 impl<'a> EncodedTable<'a> {
@@ -91,8 +106,8 @@ impl<'a> EncodedTable<'a> {
         real: &'a Table<'a>,
         training: &'a [usize],
     ) -> Self {
-        let (encoders, matrices) = Default::default();
-        Self { context, real, training, extended: None, encoders, matrices }
+        let (encoders, matrices, sparse_matrices) = Default::default();
+        Self { context, real, training, extended: None, encoders, matrices, sparse_matrices }
     }
 
     /// The same encodings, of the table followed by `synthetic` rows.
@@ -136,6 +151,22 @@ impl<'a> EncodedTable<'a> {
                 _ => filling()?,
             })
         })
+    }
+
+    /// Every row, real and synthetic; `None` unless most columns are indicators.
+    pub(crate) fn sparse_matrix(
+        &self,
+        encoding: Encoding,
+    ) -> Result<Option<&SparseMatrix>, Refusal> {
+        let table: &Table<'_> = self.extended.as_ref().unwrap_or(self.real);
+        if encoding.changes_nothing(table, self.context) {
+            return Ok(None);
+        }
+        let encoder = self.encoder(encoding)?;
+        let encode = || {
+            cached(&self.sparse_matrices[self.slot(encoding)], || Ok(encoder.encode_sparse(table)?))
+        };
+        gives_sparse(encoder).then(encode).transpose()
     }
 
     /// Every row, real and synthetic.

@@ -64,6 +64,7 @@ pub use wording::{CommandLine, Remedy, Setting, Wording};
 pub mod internal {
     pub use crate::aim::FEWEST_CAUGHT;
     pub use crate::batch::{Batch, Scored};
+    pub use crate::encoder::suits_sparse;
     pub use crate::models::{Balance, Capabilities, Complexity, Probabilities};
     pub use crate::representation::coordinates;
     pub use crate::spec::Cut;

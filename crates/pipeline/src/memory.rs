@@ -2,7 +2,7 @@
 
 use steelyard_data::OverBudget;
 
-use crate::encoder::Encoding;
+use crate::encoder::{Encoding, suits_sparse};
 use crate::models::Reads;
 use crate::representation;
 use crate::resampler::{Action, Kept};
@@ -15,12 +15,18 @@ use crate::{Model, Refusal, Remedy, Space};
 pub(crate) struct Size {
     pub(crate) rows: f64,
     pub(crate) columns: f64,
+    /// Those of the columns that are one category's indicators, in sparse rows.
+    pub(crate) exclusive: f64,
 }
 
 impl Size {
+    pub(crate) fn dense(rows: f64, columns: f64) -> Self {
+        Self { rows, columns, exclusive: 0.0 }
+    }
+
     /// The numbers in a dissimilarity space of this size.
     pub(crate) fn numbers_in_space(self) -> f64 {
-        let Self { rows, columns } = self;
+        let Self { rows, columns, .. } = self;
         // A Gram matrix is made, from a centred copy, unless the columns are few.
         let gram = if rows <= 2.0 * columns { rows * (rows + columns) } else { 0.0 };
         rows * columns + gram
@@ -42,7 +48,8 @@ pub(crate) enum Assume {
 pub(crate) struct Plan {
     /// Real and synthetic.
     pub(crate) rows: f64,
-    pub(crate) encoded_columns: f64,
+    /// What the model sees of a table.
+    pub(crate) encoded: Size,
     /// The most objects that the selectors leave.
     pub(crate) most_kept: f64,
     pub(crate) selects_by_distance: bool,
@@ -63,7 +70,7 @@ impl Plan {
 
         let mut plan = Self {
             rows: real,
-            encoded_columns: 0.0,
+            encoded: Size::dense(0.0, 0.0),
             most_kept: real,
             selects_by_distance: false,
             reads,
@@ -109,7 +116,7 @@ impl MemoryEstimate {
             Self { bytes: 0.0, largest: (0.0, String::new(), Remedy::NarrowerModel) };
         let reads = model.map(|model| model.estimator.reads());
         let mut plan = Plan::new(context, reads, recipe, assume);
-        plan.encoded_columns = estimate.add_encodings(context, &plan, recipe);
+        plan.encoded = estimate.add_encodings(context, &plan, recipe);
 
         let neighbours = recipe.effects().map(|effect| effect.neighbours).max().unwrap_or(0) as f64;
         let lists = format!("listing {neighbours} neighbours of each row");
@@ -129,11 +136,15 @@ impl MemoryEstimate {
         estimate
     }
 
-    /// Adds the encoded copies of a table, and gives the columns that the model sees.
-    fn add_encodings(&mut self, context: &Context<'_>, plan: &Plan, recipe: &Recipe) -> f64 {
-        let Some(table) = context.problem.features() else { return 0.0 };
+    /// Adds the encoded copies of a table, and gives the size of the one that the model sees.
+    fn add_encodings(&mut self, context: &Context<'_>, plan: &Plan, recipe: &Recipe) -> Size {
+        let Some(table) = context.problem.features() else { return Size::dense(plan.rows, 0.0) };
         let own = match plan.reads {
-            Some(Reads::Columns(encoding)) if context.space == Space::Features => Some(encoding),
+            Some(Reads::Columns(encoding) | Reads::SparseColumns(encoding))
+                if context.space == Space::Features =>
+            {
+                Some(encoding)
+            }
             _ => None,
         };
         let model_measures = plan.reads.is_some() && own.is_none();
@@ -141,7 +152,15 @@ impl MemoryEstimate {
         let for_distances = Encoding::ForDistances.width(table) as f64;
 
         let copied = own.filter(|encoding| !encoding.changes_nothing(table, context));
-        let mut columns = copied.map_or(0.0, |encoding| encoding.width(table) as f64);
+        let is_sparse = matches!(plan.reads, Some(Reads::SparseColumns(_)))
+            && own
+                .is_some_and(|encoding| suits_sparse(table.columns().len(), encoding.width(table)));
+        let mut columns = match copied {
+            // An entry takes one and a half numbers, in a vector that grows by doubling.
+            Some(_) if is_sparse => 3.0 * table.columns().len() as f64,
+            Some(encoding) => encoding.width(table) as f64,
+            None => 0.0,
+        };
         if measures {
             // A search keeps a second copy in single precision.
             columns += 1.5 * for_distances;
@@ -153,7 +172,10 @@ impl MemoryEstimate {
         let widest = if measures { for_distances } else { width };
         let what = format!("encoding {:.0} rows as {widest:.0} columns", plan.rows);
         self.add(plan.rows * (columns + 16.0), what, Remedy::FewerCategories);
-        width
+        let most_levels =
+            table.columns().iter().flat_map(|column| column.levels()).map(<[_]>::len).max();
+        let exclusive = most_levels.filter(|_| is_sparse).unwrap_or(0) as f64;
+        Size { rows: plan.rows, columns: width, exclusive }
     }
 
     fn add(&mut self, numbers: f64, what: String, remedy: Remedy) {
@@ -164,7 +186,7 @@ impl MemoryEstimate {
     }
 
     pub(crate) fn add_space(&mut self, size: Size, remedy: Remedy) {
-        let Size { rows, columns } = size;
+        let Size { rows, columns, .. } = size;
         let what = format!("a dissimilarity space of {rows:.0} rows by {columns:.0} columns");
         self.add(size.numbers_in_space(), what, remedy);
     }

@@ -4,7 +4,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use steelyard_data::MatrixView;
+use steelyard_data::{MatrixView, SparseMatrix};
 use steelyard_discriminant::{Classifier, Knn};
 use steelyard_dissimilarity::{Dissimilarities, TieOrder};
 use steelyard_metrics::LogisticLine;
@@ -15,6 +15,7 @@ use crate::fitted::SavedRows;
 use crate::models::ExternalFit;
 
 pub(crate) type Scores = Result<Vec<f64>, Refusal>;
+pub(crate) type MaybeScores = Result<Option<Vec<f64>>, Refusal>;
 
 /// A rule, and the way in which objects are shown to it. Within a split, `I` points into the
 /// split's caches; in a saved model, it says how to compute the same from new objects.
@@ -72,12 +73,17 @@ impl PartialEq for Unsaved {
 
 /// Scores some rows of a matrix.
 pub(crate) type ScoreRows<'s> = &'s dyn Fn(MatrixView<'_>, &[usize]) -> Scores;
+/// Scores some sparse rows, if the rule can.
+pub(crate) type ScoreSparseRows<'s> = &'s dyn Fn(&SparseMatrix, &[usize]) -> MaybeScores;
 /// Scores some objects of a source that also has the remembered ones.
 pub(crate) type ScoreQueries<'s> = &'s dyn Fn(&dyn Dissimilarities, &TieOrder, &[usize]) -> Scores;
 
-/// Objects to be scored, in the two forms that rules read.
+/// Objects to be scored, in the forms that rules read.
 pub(crate) trait Queries<I> {
     fn as_rows(&self, input: &I, score: ScoreRows<'_>) -> Scores;
+
+    /// `None` unless the input is better kept sparse.
+    fn as_sparse_rows(&self, input: &I, score: ScoreSparseRows<'_>) -> MaybeScores;
 
     fn beside(&self, input: &I, neighbours: &Neighbours, score: ScoreQueries<'_>) -> Scores;
 }
@@ -101,7 +107,12 @@ impl<I> Rule<I> {
     pub(crate) fn scores(&self, input: &I, queries: &dyn Queries<I>) -> Scores {
         match self {
             Self::Classifier(classifier) => {
-                queries.as_rows(input, &|matrix, rows| Ok(classifier.scores(matrix, rows)?))
+                let sparse = queries.as_sparse_rows(input, &|matrix, rows| {
+                    Ok(classifier.sparse_scores(matrix, rows)?)
+                })?;
+                let dense =
+                    || queries.as_rows(input, &|matrix, rows| Ok(classifier.scores(matrix, rows)?));
+                sparse.map_or_else(dense, Ok)
             }
             Self::Trees(trees) => {
                 queries.as_rows(input, &|matrix, rows| Ok(trees.scores(matrix, rows)?))

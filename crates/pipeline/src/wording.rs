@@ -92,9 +92,11 @@ impl Wording for CommandLine {
             Remedy::DirectSpace => {
                 "use --space direct, where selectors read the entries themselves"
             }
-            Remedy::FewerCategories => "leave out columns with many categories, using --drop",
+            Remedy::FewerCategories => {
+                "for one category of many levels use logistic or boost, with weight or under; or leave out such columns, using --drop"
+            }
             Remedy::DropColumn => "leave it out with --drop",
-            Remedy::NarrowerModel => "use diagonal-lda or fisher, or fewer columns",
+            Remedy::NarrowerModel => "use diagonal-lda or boost, or fewer columns",
             Remedy::FewerNeighbours => "use a smaller k",
             Remedy::MoreMemory => "raise --max-memory",
             Remedy::AnotherClass => "gather more, or choose another class with --positive",

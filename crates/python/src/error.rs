@@ -39,7 +39,7 @@ impl Wording for Keywords {
             }
             Remedy::FewerCategories => "leave out columns with many categories",
             Remedy::DropColumn => "leave it out",
-            Remedy::NarrowerModel => "use diagonal-lda or fisher, or fewer columns",
+            Remedy::NarrowerModel => "use diagonal-lda or boost, or fewer columns",
             Remedy::FewerNeighbours => "use a smaller k",
             Remedy::AnotherClass => "gather more, or choose another class with pos_label",
             Remedy::FixedSettings => {

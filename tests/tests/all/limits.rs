@@ -54,3 +54,47 @@ fn a_gzip_that_expands_without_end_is_refused() {
     desk.write("bomb.csv.gz", member.finish().unwrap().repeat(2000));
     desk.refuses(&confined("inspect bomb.csv.gz"), &["bomb.csv.gz", "expand"]);
 }
+
+#[test]
+fn thousands_of_levels_need_no_column_each() {
+    let desk = Desk::default();
+    let row = |row: usize| {
+        let level = row % 5000;
+        format!(
+            "{},c{level},{}\n",
+            row % 7,
+            u8::from(level.is_multiple_of(10) != row.is_multiple_of(97))
+        )
+    };
+    desk.write("levels.csv", format!("x,code,y\n{}", String::from_iter((0..40_000).map(row))));
+    let flags = "levels.csv --max-memory 100M";
+    let found = desk.json(&format!(
+        "steelyard compare {flags} --models logistic --methods none --folds 2 --repeats 1"
+    ));
+    assert!(found["results"][0]["metrics"]["auc"]["mean"].as_f64().unwrap() > 0.9);
+    desk.run(&confined(&format!("fit {flags} --model logistic --out model.json")));
+    assert!(desk.json(&confined("evaluate model.json levels.csv"))["auc"].as_f64().unwrap() > 0.95);
+    desk.refuses(
+        &format!("steelyard fit {flags} --model lda --out model.json"),
+        &["logistic or boost"],
+    );
+}
+
+#[test]
+fn linear_models_of_wide_rows_need_no_square_of_the_columns() {
+    let desk = Desk::default();
+    let row = |row: usize| {
+        let is_positive = row.is_multiple_of(3);
+        let cell = |column: usize| {
+            format!("{},", (row * row + 3 * row * column + column) % 17 + usize::from(is_positive))
+        };
+        format!("{}{}\n", String::from_iter((0..20_000).map(cell)), u8::from(is_positive))
+    };
+    desk.write("genes.csv", String::from_iter((0..24).map(row)));
+    let models = "--models lda,lda:shrink=auto,logistic,logistic:l2=auto --methods none";
+    let found = desk.json(&confined(&format!("compare genes.csv {models} --folds 2 --repeats 1")));
+    assert!(
+        found["results"].as_array().unwrap().iter().all(|arm| arm["status"] == "ok"),
+        "{found}"
+    );
+}

@@ -1,7 +1,7 @@
 //! The one recommendation, and the models and steps that it chooses among.
 
 use approx::assert_abs_diff_eq;
-use steelyard::data::{Dataset, Labels, Table};
+use steelyard::data::{Column, Dataset, Labels, Matrix, Table};
 use steelyard::dissimilarity::{Layout, StoredMatrix};
 use steelyard::experiment::{
     Finding, Method, Metric, Model, Predictions, Problem, Settings, Splitting, Study,
@@ -105,6 +105,14 @@ fn defaults_suit_the_shape() {
     let mut study = Study::new(Vec::new(), Method::list("threshold").unwrap());
     study.splitting = Splitting::Holdout { holdout: 0.3, repeats: 1 };
     let found = study.run(&Problem::dataset(&wide).unwrap()).unwrap();
+    assert_eq!(found.results[0].model, "lda");
+
+    let (levels, rows) = (7000, 14_000);
+    let code = Column::categorical("code", (0..levels).map(|level| level.to_string()).collect());
+    let table = Table::new(vec![code], Matrix::from_fn(rows, 1, |row, _| (row % levels) as f64));
+    let labels = Labels::new((0..rows).map(|row| row % 10 == 0).collect());
+    let many_levels = Dataset::new(table.unwrap(), labels).unwrap();
+    let found = study.run(&Problem::dataset(&many_levels).unwrap()).unwrap();
     assert!(
         matches!(&found.findings[0], Finding::TooSlowForDefaults(models) if models[0] == "lda")
     );

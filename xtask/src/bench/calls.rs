@@ -4,10 +4,10 @@ use std::path::Path;
 use std::time::Instant;
 
 use rayon::prelude::*;
-use steelyard::data::{Dataset, Matrix, Scale};
+use steelyard::data::{Dataset, Matrix, Scale, Table};
 use steelyard::discriminant::{Lda, Training};
 use steelyard::dissimilarity::{Measure, Points};
-use steelyard::experiment::{Problem, Settings, resample};
+use steelyard::experiment::{Pipeline, Problem, Settings, resample};
 use steelyard::formats::{ReadOptions, Source, read_dataset, read_features};
 use steelyard::linalg::row_products;
 use steelyard::metrics::auc;
@@ -37,6 +37,9 @@ pub(super) fn run(job: &str, file: &Path) -> Result<()> {
     if file.extension().is_some_and(|extension| extension == "npy") {
         options.label = Some(read_features(&source, &options)?.table.columns().len().to_string());
     }
+    if job == "levels" {
+        options.categorical.push("1".into());
+    }
     if job == "read" {
         return report(|| {
             let dataset = read_dataset(&Source::path(file), &options)?.dataset;
@@ -49,11 +52,29 @@ pub(super) fn run(job: &str, file: &Path) -> Result<()> {
 
 fn call(job: &str, dataset: &Dataset<'_>) -> Result<Vec<f64>> {
     let (cells, is_positive) = (dataset.table().cells(), dataset.labels().is_positive());
+    let mut settings = Settings::default();
+    settings.scale = Scale::None;
     Ok(match job {
-        "smote" => {
-            let mut settings = Settings::default();
-            settings.scale = Scale::None;
-            let found = resample(&Problem::dataset(dataset)?, &"smote".parse()?, &settings)?;
+        "logistic" | "levels" => {
+            let pipeline = Pipeline::new("logistic:l2=1".parse()?, "none".parse()?, settings);
+            let first = Table::new(
+                dataset.table().columns().to_vec(),
+                cells.select(&Vec::from_iter(0..20)),
+            )?;
+            pipeline.fit(&Problem::dataset(dataset)?)?.predict(&first)?.scores
+        }
+        "knn" => {
+            let (pipeline, rows) = (
+                Pipeline::new("knn:k=5".parse()?, "none".parse()?, settings),
+                Vec::from_iter(0..cells.rows()),
+            );
+            let (training, test) = rows.split_at(rows.len() / 2);
+            let called =
+                pipeline.evaluate(&Problem::dataset(dataset)?, training, test)?.is_positive;
+            called.into_iter().map(f64::from).collect()
+        }
+        "smote" | "adasyn" | "borderline-smote" => {
+            let found = resample(&Problem::dataset(dataset)?, &job.parse()?, &settings)?;
             // The peer returns the old and new rows as one array.
             let mut all = Matrix::zeros(cells.rows() + found.synthetic.rows(), cells.columns());
             let (old, new) = all.values_mut().split_at_mut(cells.values().len());
@@ -63,7 +84,7 @@ fn call(job: &str, dataset: &Dataset<'_>) -> Result<Vec<f64>> {
             );
             vec![std::hint::black_box(all).rows() as f64]
         }
-        "lda" => {
+        "lda" | "wide-lda" => {
             let (positives, negatives): (Vec<_>, Vec<_>) =
                 (0..cells.rows()).partition(|&row| is_positive[row]);
             let fitted = Lda::default().fit(&Training::of(cells, &positives, &negatives)?)?;

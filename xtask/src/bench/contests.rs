@@ -13,8 +13,6 @@ use crate::Result;
 struct Contest {
     name: &'static str,
     work: Work,
-    /// The ratio aimed at.
-    target: f64,
     /// How far the two answers may differ; `None` where the algorithms do.
     tolerance: Option<f64>,
     /// The floating-point operations of the main kernel, where there is one.
@@ -35,15 +33,11 @@ enum Work {
 }
 
 const TALL: Size = Size(100_000, 32, 0.02);
+const PLANE: Size = Size(100_000, 2, 0.3);
+const SPACE: Size = Size(100_000, 3, 0.3);
 
 fn contests() -> Vec<Contest> {
-    let contest = |name, target, tolerance, operations, work| Contest {
-        name,
-        work,
-        target,
-        tolerance,
-        operations,
-    };
+    let contest = |name, tolerance, operations, work| Contest { name, work, tolerance, operations };
     let select = |method, size, peer| Work::Selection { method, size, peer };
     let call = |job, size| Work::Call { job, size };
     let read = |kind, peer| Work::Reading { kind, peer };
@@ -75,71 +69,70 @@ fn contests() -> Vec<Contest> {
         peer: "boost",
     };
     vec![
-        contest("Default compare on Yeast", 3.0, Some(1e-6), None, defaults),
-        contest("boost, 250,000 x 30", 1.0, None, None, boost),
-        contest("Letter, 200 hold-outs", 100.0, Some(1e-9), None, letter),
+        contest("Default compare on Yeast", Some(1e-6), None, defaults),
+        contest("boost, 250,000 x 30", None, None, boost),
+        contest("Letter, 200 hold-outs", Some(1e-9), None, letter),
         // Yeast has tied distances, which the two sides break differently.
-        contest("Study 2 on Yeast", 20.0, Some(1e-3), Some(gram), yeast),
+        contest("Study 2 on Yeast", Some(1e-3), Some(gram), yeast),
         contest(
             "wilson, 100,000 x 32",
-            25.0,
             exact,
             across_classes(32.0),
             select("wilson", TALL, "wilson"),
         ),
         contest(
             "wilson against faiss",
-            1.0,
             exact,
             across_classes(32.0),
             select("wilson", TALL, "faiss"),
         ),
         contest(
             "wilson, 100,000 x 8",
-            25.0,
             exact,
             across_classes(8.0),
             select("wilson", Size(100_000, 8, 0.02), "wilson"),
         ),
-        contest(
-            "tomek, 100,000 x 32",
-            25.0,
-            exact,
-            across_classes(32.0),
-            select("tomek", TALL, "tomek"),
-        ),
-        contest(
-            "hart, 5,000 x 16",
-            200.0,
-            None,
-            None,
-            select("hart", Size(5000, 16, 0.05), "hart"),
-        ),
-        contest("smote, 100,000 x 32", 3.0, None, None, call("smote", TALL)),
+        contest("tomek, 100,000 x 32", exact, across_classes(32.0), select("tomek", TALL, "tomek")),
+        contest("hart, 5,000 x 16", None, None, select("hart", Size(5000, 16, 0.05), "hart")),
+        contest("smote, 100,000 x 32", None, None, call("smote", TALL)),
         contest(
             "LDA fit, 1,000,000 x 50",
-            12.0,
             Some(1e-9),
             Some(1e6 * 50.0 * 51.0),
             call("lda", Size(1_000_000, 50, 0.02)),
         ),
-        contest(
-            "AUC, 1,000,000 scores",
-            20.0,
-            Some(1e-12),
-            None,
-            call("auc", Size(1_000_000, 1, 0.02)),
-        ),
+        contest("AUC, 1,000,000 scores", Some(1e-12), None, call("auc", Size(1_000_000, 1, 0.02))),
         contest(
             "Manhattan, 10,000 x 64",
-            6.0,
             Some(1e-10),
             Some(1e8 * 64.0),
             call("manhattan", Size(10_000, 64, 0.02)),
         ),
-        contest("Reading npy, 1,000,000 x 50", 0.5, exact, None, read("npy", "numpy")),
-        contest("Reading Parquet, 1,000,000 x 50", 0.5, exact, None, read("parquet", "pandas")),
-        contest("Reading Parquet, against no copy", 0.5, exact, None, read("parquet", "arrow")),
+        contest(
+            "logistic, 10,000 rows, 2,000 levels",
+            Some(1e-2),
+            None,
+            call("levels", Size(10_000, 6, 0.1)),
+        ),
+        contest("logistic, 500 x 3,000", Some(1e-2), None, call("logistic", Size(500, 3000, 0.1))),
+        contest(
+            "logistic, 5,000 x 1,000",
+            Some(1e-2),
+            None,
+            call("logistic", Size(5000, 1000, 0.1)),
+        ),
+        contest("LDA, 100 x 2,000", Some(1e-6), None, call("wide-lda", Size(100, 2000, 0.1))),
+        contest("LDA, 500 x 3,000", Some(1e-6), None, call("wide-lda", Size(500, 3000, 0.1))),
+        contest("wilson, 100,000 x 2", exact, None, select("wilson", PLANE, "wilson")),
+        contest("tomek, 100,000 x 2", exact, None, select("tomek", PLANE, "tomek")),
+        contest("nearmiss, 100,000 x 2", exact, None, select("nearmiss", PLANE, "nearmiss")),
+        contest("knn, 100,000 x 2", exact, None, call("knn", PLANE)),
+        contest("smote, 100,000 x 3", None, None, call("smote", SPACE)),
+        contest("adasyn, 100,000 x 3", None, None, call("adasyn", SPACE)),
+        contest("borderline-smote, 100,000 x 3", None, None, call("borderline-smote", SPACE)),
+        contest("Reading npy, 1,000,000 x 50", exact, None, read("npy", "numpy")),
+        contest("Reading Parquet, 1,000,000 x 50", exact, None, read("parquet", "pandas")),
+        contest("Reading Parquet, against no copy", exact, None, read("parquet", "arrow")),
     ]
 }
 
@@ -168,8 +161,11 @@ impl Entry {
 impl Work {
     /// Our entry and the peer's.
     fn run(&self, workshop: &Workshop) -> Result<[Entry; 2]> {
+        let array = |job: &str, size| {
+            workshop.data(size, if job == "levels" { "levels.npy" } else { "npy" })
+        };
         let library = |job: &str, size: Size| {
-            let arguments = format!("{job} {}", workshop.data(size, "npy")?);
+            let arguments = format!("{job} {}", array(job, size)?);
             Entry::reported(&mut workshop.python("calls.py", &arguments))
         };
         Ok(match *self {
@@ -208,7 +204,7 @@ impl Work {
                 ]
             }
             Self::Call { job, size } => {
-                let mut ours = workshop.call(job, &workshop.data(size, "npy")?)?;
+                let mut ours = workshop.call(job, &array(job, size)?)?;
                 [Entry::reported(&mut ours)?, library(job, size)?]
             }
         })
@@ -244,10 +240,8 @@ pub(super) fn run(workshop: &Workshop, filter: &str) -> Result<()> {
     let product = Entry::reported(&mut workshop.call("multiply", "none")?)?;
     let rate = product.answer[0] / product.run.seconds;
     println!("Matrix multiplication in f64: {:.0} GFLOP/s\n", rate / 1e9);
-    println!(
-        "| Work | Ours, s | Peer, s | Ratio | Target | Our MB | Peer's MB | Share | Answers |"
-    );
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|---|");
+    println!("| Work | Ours, s | Peer, s | Ratio | Our MB | Peer's MB | Share | Answers |");
+    println!("|---|--:|--:|--:|--:|--:|--:|---|");
     let mut differing = Vec::new();
     for contest in contests().iter().filter(|contest| contest.name.contains(filter)) {
         let [ours, peer] = contest.work.run(workshop)?;
@@ -262,12 +256,11 @@ pub(super) fn run(workshop: &Workshop, filter: &str) -> Result<()> {
         let (ours, peer) = (ours.run, peer.run);
         let share = |count: f64| format!("{:.0}%", 100.0 * count / ours.seconds / rate);
         println!(
-            "| {} | {:.3} | {:.2} | {:.1} | {} | {:.0} | {:.0} | {} | {answers} |",
+            "| {} | {:.3} | {:.2} | {:.1} | {:.0} | {:.0} | {} | {answers} |",
             contest.name,
             ours.seconds,
             peer.seconds,
             peer.seconds / ours.seconds,
-            contest.target,
             ours.megabytes,
             peer.megabytes,
             contest.operations.map(share).unwrap_or_default(),

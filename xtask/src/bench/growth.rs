@@ -7,7 +7,7 @@ use crate::Result;
 
 /// A name, the usual size, and the arguments, in which DATA stands for the file.
 const PATHS: [(&str, Size, &str); 10] = [
-    ("compare", Size(10_000, 32, 0.02), "compare DATA"),
+    ("compare", Size(10_000, 32, 0.02), "compare DATA --models lda,logistic --repeats 10"),
     ("fit lda", Size(100_000, 50, 0.02), "fit DATA --model lda --out model.json"),
     ("predict", Size(100_000, 50, 0.02), "predict model.json DATA --out out.csv"),
     ("wilson", Size(100_000, 32, 0.02), "resample DATA --method wilson --indices"),

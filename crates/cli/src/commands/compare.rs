@@ -14,7 +14,7 @@ use crate::fitting::{fit, save};
 use crate::flags::{Geometry, Goal, Results};
 use crate::input::{Data, Input};
 use crate::retype::fit_command;
-use crate::terminal::{advance, notify, progress, write_json, write_text};
+use crate::terminal::{advance, long_wait, notify, progress, write_json, write_text};
 use crate::test_file::WithTestRows;
 use crate::vocabulary::vocabulary;
 
@@ -135,8 +135,14 @@ impl Compare {
         }
 
         let bar = progress("splits");
-        let mut comparison =
-            study.run_with_progress(&problem, &|done, all| advance(&bar, done, all))?;
+        let show_progress = |done: usize, all: usize| {
+            advance(&bar, done, all);
+            // Each thread has finished about one split. A bar would show the time left itself.
+            if bar.is_hidden() && done == rayon::current_num_threads() {
+                notify(long_wait(bar.elapsed(), done, all).as_slice());
+            }
+        };
+        let mut comparison = study.run_with_progress(&problem, &show_progress)?;
         drop(bar);
         notify(&comparison.notices);
         comparison.notices.splice(..0, data.notices().iter().chain(test_notices).cloned());

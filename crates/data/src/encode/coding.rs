@@ -142,6 +142,46 @@ impl Coding {
         }
     }
 
+    /// The encoded value of the training rows' mean, for a number.
+    pub(super) fn centre(&self) -> Option<f64> {
+        match self {
+            Self::Numeric { fill, offset, unit, .. } => Some((fill - offset) / unit),
+            _ => None,
+        }
+    }
+
+    /// The number of its indicators of levels, of which a cell sets at most one.
+    pub(super) fn indicators(&self) -> usize {
+        match self {
+            Self::Categorical { levels, other, .. } => levels.len() + usize::from(*other),
+            _ => 0,
+        }
+    }
+
+    /// What [`write`](Self::write) gives, less the centre, as entries of a row in which its own
+    /// columns begin at `start`.
+    #[inline]
+    pub(super) fn push_entries(
+        &self,
+        cell: f64,
+        slots: &[Option<usize>],
+        start: usize,
+        entries: &mut Vec<(usize, f64)>,
+    ) {
+        if let Self::Categorical { fill, height, marks_gaps, .. } = self {
+            let slot = if cell.is_nan() { Some(*fill) } else { slots[cell as usize] };
+            let slot = slot.filter(|&slot| slot < self.indicators());
+            entries.extend(slot.map(|slot| (start + slot, *height)));
+            entries
+                .extend((*marks_gaps && cell.is_nan()).then_some((start + self.indicators(), 1.0)));
+            return;
+        }
+        let mut values = [0.0; 2];
+        self.write(cell, slots, &mut values);
+        values[0] -= self.centre().unwrap_or(0.0);
+        entries.extend((start..).zip(values).filter(|&(_, value)| value != 0.0));
+    }
+
     /// Writes one cell into `out`, which is `width` zeros.
     #[inline]
     pub(super) fn write(&self, cell: f64, slots: &[Option<usize>], out: &mut [f64]) {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use steelyard_linalg::{CowMatrix, Matrix};
+use steelyard_linalg::{CowMatrix, Matrix, SparseMatrix};
 
 use self::coding::Coding;
 pub use self::coding::{Term, TermKind};
@@ -205,6 +205,40 @@ impl Encoder {
             }
         });
         Ok(encoded.into())
+    }
+
+    /// As [`encode`](Self::encode), in memory that does not grow with the number of levels.
+    ///
+    /// # Errors
+    /// As for [`encode`](Self::encode).
+    pub fn encode_sparse(&self, table: &Table<'_>) -> Result<SparseMatrix, Error> {
+        let slots = self.slots(table)?;
+        let (mut base, mut starts, mut most_levels) = (Vec::new(), Vec::new(), 0..0);
+        for coding in &self.codings {
+            let start = base.len();
+            starts.push(start);
+            base.extend(coding.centre());
+            base.resize(start + coding.width(), 0.0);
+            if coding.indicators() > most_levels.len() {
+                most_levels = start..start + coding.indicators();
+            }
+        }
+        let (mut matrix, mut entries) = (SparseMatrix::new(base, most_levels)?, Vec::new());
+        for row in 0..table.rows() {
+            entries.clear();
+            for (place, (coding, &cell)) in
+                self.codings.iter().zip(table.cells().row(row)).enumerate()
+            {
+                coding.push_entries(cell, &slots[place], starts[place], &mut entries);
+            }
+            matrix.push_row(&entries)?;
+        }
+        Ok(matrix)
+    }
+
+    /// The number of columns that it takes.
+    pub fn input_width(&self) -> usize {
+        self.codings.len()
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 mod cases;
 mod properties;
 mod references;
+mod shapes;
 mod tuning;
 
 use steelyard_discriminant::linalg::Matrix;

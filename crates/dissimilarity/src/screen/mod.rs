@@ -55,7 +55,7 @@ impl<'a> Screen<'a> {
         let mut screen = Self {
             features,
             measure,
-            centre: sample_median(features, search.candidates),
+            centre: sample_median(features, &search.candidates),
             scale: HEADROOM / largest,
             shrink: 1.0 - (width + 8) as f64 * 2.0 * f64::from(f32::EPSILON),
             candidates: search.candidates.to_vec(),

@@ -108,7 +108,7 @@ impl Dissimilarities for DissimilaritySpace {
     }
 
     fn search(&self, search: &mut Search<'_>) {
-        let (objects, k) = (search.candidates, search.k);
+        let (objects, k) = (&search.candidates.clone(), search.k);
         let among = |screen: &Screen| Candidates::new(objects, &screen.gram);
         let Some((screen, among)) = self.screen().and_then(|screen| Some((screen, among(screen)?)))
         else {

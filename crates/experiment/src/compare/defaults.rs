@@ -1,6 +1,6 @@
 //! Which arms a study runs. What it is not told follows from the data's shape, never from a clock.
 
-use steelyard_pipeline::internal::{Balance, Cut};
+use steelyard_pipeline::internal::{Balance, Cut, suits_sparse};
 
 use crate::{Aim, Error, Finding, Method, Model, Pipeline, Problem, Space, Splitting, Study};
 
@@ -53,13 +53,28 @@ fn candidates(study: &Study, problem: &Problem<'_>, space: Space) -> Vec<Candida
     let by_distances =
         [candidate("distance-ridge", Some(""), ridge), candidate("blend", Some(""), ridge)];
     let mut all = if space == Space::Features {
-        let one_solve = width * width * (rows + 4.0 * width);
+        let one_solve = rows.min(width).powi(2) * (rows.max(width) + 4.0 * rows.min(width));
+        let most_levels = columns.iter().flat_map(|column| column.levels()).map(<[_]>::len).max();
+        let one_step = match most_levels.filter(|_| suits_sparse(columns.len(), width as usize)) {
+            // The indicators of the largest category are eliminated first.
+            Some(levels) => {
+                (width - levels as f64).powi(2) * width + 100.0 * rows * columns.len() as f64
+            }
+            None => one_solve,
+        };
+        // Wide rows are reduced once for each inner fold, and the steps after that are small.
+        let tuning_steps = if rows < width { 10.0 } else { 200.0 };
+        let can_measure_distances = ridge <= MOST_OPERATIONS || one_solve <= MOST_OPERATIONS;
         let has_gaps = table.is_some_and(|table| table.missing() > 0);
         let penalised = if has_gaps { "logistic:l2=auto:gaps" } else { "logistic:l2=auto" };
         vec![
             candidate("lda", None, one_solve),
-            candidate("logistic", None, 4.0 * one_solve),
-            candidate(penalised, Some("weight"), 200.0 * one_solve),
+            candidate(
+                "logistic",
+                (!can_measure_distances).then_some("weight,over,under"),
+                4.0 * one_step,
+            ),
+            candidate(penalised, Some("weight"), tuning_steps * one_step),
             // Its work is linear in the cells, so it is never left out.
             candidate(
                 "boost",

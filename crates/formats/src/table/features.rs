@@ -16,8 +16,8 @@ use crate::text::spelling::is_id_name;
 use crate::text::spelling::{is_date, value_key};
 use crate::{Missing, ReadOptions};
 
-/// The most levels of a categorical column, each of which becomes a feature of its own.
-const MAX_LEVELS: usize = 2000;
+/// The most levels of a categorical column: as many as trees can tell apart.
+const MAX_LEVELS: usize = 65_534;
 /// Fewer different words than this do not show that a column is an ID.
 const MIN_IDS: usize = 8;
 

@@ -1,12 +1,14 @@
 //! What can be said of a linear model's coefficients only while its training rows are at hand.
 
 use serde::{Deserialize, Serialize};
-use steelyard_data::{Matrix, MatrixView};
-use steelyard_linalg::{Affine, Eigen, Moments, WeightedRows, dot};
+use steelyard_data::Matrix;
+use steelyard_linalg::{Affine, Eigen, Moments, dot};
 use steelyard_metrics::probability;
 
+use super::encoded::Encoded;
 use super::linear::{Design, Linear};
 use super::{Fitted, Input};
+use crate::encoder::gives_sparse;
 use crate::fold::Arm;
 use crate::{Problem, Refusal};
 
@@ -78,13 +80,18 @@ impl Fitted {
             return Ok(None);
         };
         let Some(linear) = Linear::of(&self.0.rule, &self.0.input) else { return Ok(None) };
-        let (design, encoded) = (Design::of(encoder)?, encoder.encode(table)?);
+        let design = Design::of(encoder)?;
+        let encoded = if gives_sparse(encoder) {
+            Encoded::Sparse(encoder.encode_sparse(table)?)
+        } else {
+            Encoded::Dense(encoder.encode(table)?)
+        };
         let function = Affine {
             centre: vec![0.0; linear.slopes.len()],
             slopes: linear.slopes,
             intercept: linear.intercept,
         };
-        let scores = function.values(encoded.view(), rows)?;
+        let scores = encoded.values(&function, rows)?;
 
         let is_positive = problem.labels.is_positive();
         let of_class = |class: bool| {
@@ -104,12 +111,11 @@ impl Fitted {
                     problem.weight(row) * (probability(score) * probability(-score)).max(1e-30)
                 };
                 let curvatures: Vec<f64> = rows.iter().zip(&scores).map(curvature).collect();
-                let moments =
-                    Moments::of(WeightedRows::new(encoded.view(), rows, Some(&curvatures))?);
-                standard_errors(&moments, &design).ok_or(NoStandardErrors::Collinear)
+                standard_errors(&encoded.moments(rows, &curvatures)?, &design)
+                    .ok_or(NoStandardErrors::Collinear)
             }
         };
-        let separating = separating_terms(encoded.view(), &problem.by_class(rows));
+        let separating = separating_terms(&encoded, &problem.by_class(rows));
         Ok(Some(Inference {
             is_separated,
             separating,
@@ -138,18 +144,10 @@ fn obstacle(
 
 /// The terms that vary, and in which the classes' ranges at most touch. An indicator of a level
 /// that only one class has is such a term.
-fn separating_terms(encoded: MatrixView<'_>, classes: &[Vec<usize>; 2]) -> Vec<usize> {
-    let width = encoded.columns();
-    let [(least_a, most_a), (least_b, most_b)] = classes.each_ref().map(|rows| {
-        let (mut least, mut most) = (vec![f64::MAX; width], vec![f64::MIN; width]);
-        for &row in rows {
-            for (term, &value) in encoded.row(row)[..width].iter().enumerate() {
-                least[term] = if value < least[term] { value } else { least[term] };
-                most[term] = if value > most[term] { value } else { most[term] };
-            }
-        }
-        (least, most)
-    });
+fn separating_terms(encoded: &Encoded<'_>, classes: &[Vec<usize>; 2]) -> Vec<usize> {
+    let [(least_a, most_a), (least_b, most_b)] =
+        classes.each_ref().map(|rows| encoded.ranges(rows));
+    let width = least_a.len();
     let varies = |term: usize| least_a[term].min(least_b[term]) < most_a[term].max(most_b[term]);
     (0..width)
         .filter(|&term| {

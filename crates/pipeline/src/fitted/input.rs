@@ -6,8 +6,12 @@ use serde::{Deserialize, Serialize};
 use steelyard_data::{Encoder, Matrix, MatrixView, Table};
 use steelyard_dissimilarity::{self as dissimilarity, Dissimilarities, Measure, Points, TieOrder};
 
+use crate::encoder::gives_sparse;
 use crate::fold::View;
-use crate::scorer::{Neighbours, Queries, Rule, ScoreQueries, ScoreRows, Scorer, Scores};
+use crate::scorer::{
+    MaybeScores, Neighbours, Queries, Rule, ScoreQueries, ScoreRows, ScoreSparseRows, Scorer,
+    Scores,
+};
 use crate::{Error, Refusal};
 
 /// New rows whose distances to the prototypes are held at one time.
@@ -169,6 +173,17 @@ impl NewObjects<'_> {
 impl Queries<Input> for NewObjects<'_> {
     fn as_rows(&self, input: &Input, score: ScoreRows<'_>) -> Scores {
         self.represented(input, &|rows| score(rows, &Vec::from_iter(0..rows.rows())))
+    }
+
+    fn as_sparse_rows(&self, input: &Input, score: ScoreSparseRows<'_>) -> MaybeScores {
+        match (self, input) {
+            (Self::Table(table), Input::Table { encoder, distances_to: None })
+                if gives_sparse(encoder) =>
+            {
+                score(&encoder.encode_sparse(table)?, &Vec::from_iter(0..table.rows()))
+            }
+            _ => Ok(None),
+        }
     }
 
     fn beside(&self, input: &Input, neighbours: &Neighbours, score: ScoreQueries<'_>) -> Scores {

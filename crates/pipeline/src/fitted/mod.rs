@@ -1,6 +1,7 @@
 //! A fitted pipeline, which holds everything needed to predict and nothing else.
 
 mod drift;
+mod encoded;
 mod explain;
 mod file;
 mod inference;

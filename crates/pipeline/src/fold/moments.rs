@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use steelyard_data::MatrixView;
+use steelyard_data::{MatrixView, Table};
 use steelyard_linalg::{Moments, WeightedRows};
 
 use crate::settings::Context;
@@ -20,7 +20,8 @@ impl WholeMoments {
     pub(crate) fn of(context: &Context<'_>) -> Result<Option<Self>, Refusal> {
         let problem = &context.problem;
         let applies = context.space == Space::Features && problem.weights.is_none();
-        let Some(table) = problem.features().filter(|table| applies && table.is_plain()) else {
+        let suits = |table: &&Table<'_>| table.is_plain() && table.rows() > table.columns().len();
+        let Some(table) = problem.features().filter(|table| applies && suits(table)) else {
             return Ok(None);
         };
         let rows = problem.usable_rows();

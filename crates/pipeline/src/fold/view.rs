@@ -1,6 +1,8 @@
 use crate::encoder::Encoding;
 use crate::representation::Shared;
-use crate::scorer::{Neighbours, Queries, ScoreQueries, ScoreRows, Scores};
+use crate::scorer::{
+    MaybeScores, Neighbours, Queries, ScoreQueries, ScoreRows, ScoreSparseRows, Scores,
+};
 
 /// How a rule that was fitted in a fold sees the problem's objects.
 #[derive(Clone)]
@@ -15,6 +17,12 @@ pub(crate) struct ProblemRows<'r>(pub(crate) &'r [usize]);
 impl<'a> Queries<View<'a>> for ProblemRows<'_> {
     fn as_rows(&self, view: &View<'a>, score: ScoreRows<'_>) -> Scores {
         score(view.representation.matrix(view.encoding)?, self.0)
+    }
+
+    fn as_sparse_rows(&self, view: &View<'a>, score: ScoreSparseRows<'_>) -> MaybeScores {
+        view.representation
+            .sparse_matrix(view.encoding)?
+            .map_or(Ok(None), |matrix| score(matrix, self.0))
     }
 
     fn beside(&self, view: &View<'a>, _: &Neighbours, score: ScoreQueries<'_>) -> Scores {

@@ -4,7 +4,7 @@ use steelyard_discriminant::{Lda, Shrink};
 
 use super::{
     Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
-    gaps, prior, square_systems,
+    gaps, prior, smaller_systems,
 };
 use crate::encoder::{Encoding, Gaps};
 use crate::memory::Size;
@@ -52,7 +52,7 @@ impl Estimator for LdaModel {
     }
 
     fn numbers_held(&self, size: Size) -> f64 {
-        square_systems(size)
+        smaller_systems(size, 1.0)
     }
 
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {

@@ -2,13 +2,14 @@ use std::sync::Arc;
 
 use steelyard_discriminant::{L2Logistic, Logistic};
 
-use super::rounds::validations;
+use super::rounds::{sparse_validations, validations};
 use super::{
     Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
-    gaps, square_systems,
+    gaps, smaller_systems,
 };
 use crate::encoder::{Encoding, Gaps};
 use crate::memory::Size;
+use crate::scorer::Rule;
 use crate::spec::{auto_or, number};
 use crate::{Refusal, SpecHelp};
 
@@ -56,6 +57,10 @@ enum Penalty {
 }
 
 impl LogisticModel {
+    fn is_tuned(&self) -> bool {
+        matches!(self.penalty, Penalty::AsScaled(L2Logistic { l2: None, .. }))
+    }
+
     fn encoding(&self) -> Encoding {
         match self.penalty {
             Penalty::Standardised(_) => Encoding::Unscaled(self.gaps),
@@ -78,18 +83,32 @@ impl Estimator for LogisticModel {
     }
 
     fn reads(&self) -> Reads {
-        Reads::Columns(self.encoding())
+        Reads::SparseColumns(self.encoding())
     }
 
     fn numbers_held(&self, size: Size) -> f64 {
-        square_systems(size)
+        // Each inner fold of `l2=auto` keeps its own rows.
+        let copies = if self.is_tuned() { 6.0 } else { 1.0 };
+        let dense_columns = size.columns - size.exclusive;
+        smaller_systems(Size { columns: dense_columns, ..size }, copies)
+            + size.exclusive * dense_columns
     }
 
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
+        let rounds = if self.is_tuned() { training.rounds()? } else { Vec::new() };
+        if let Some(matrix) = training.representation().sparse_matrix(self.encoding())? {
+            let rows = training.sparse_classes(matrix)?;
+            let classifier = match self.penalty {
+                Penalty::Standardised(parameters) => parameters.fit_sparse(&rows)?,
+                Penalty::AsScaled(parameters) => {
+                    parameters.fit_sparse(&rows, sparse_validations(&rounds, matrix)?)?
+                }
+            };
+            return Ok(training.fitted(self.encoding(), Rule::Classifier(classifier)));
+        }
         training.fit_classifier(self.encoding(), |rows| match self.penalty {
             Penalty::Standardised(parameters) => Ok(parameters.fit(rows)?),
             Penalty::AsScaled(parameters) => {
-                let rounds = if parameters.l2.is_none() { training.rounds()? } else { Vec::new() };
                 let matrix = training.representation().matrix(self.encoding())?;
                 Ok(parameters.fit(rows, &validations(&rounds, matrix)?)?)
             }

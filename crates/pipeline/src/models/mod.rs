@@ -116,6 +116,8 @@ pub enum Complexity {
 pub(crate) enum Reads {
     /// Its columns.
     Columns(Encoding),
+    /// The same, as sparse rows where that suits them.
+    SparseColumns(Encoding),
     /// Each object's nearest neighbours.
     Neighbours,
     /// Each object's dissimilarities to prototypes of its own choosing.
@@ -137,6 +139,15 @@ fn prior(options: &mut Options<'_>) -> Result<Option<f64>, Error> {
 /// The option `gaps`.
 fn gaps(options: &mut Options<'_>) -> Result<Gaps, Error> {
     Ok(if options.flag("gaps")? { Gaps::Marked } else { Gaps::Filled })
+}
+
+/// The numbers held by a model that solves in the fewer of its rows and columns, with `copies` of
+/// the rows if those are fewer.
+fn smaller_systems(size: Size, copies: f64) -> f64 {
+    let Size { rows, columns, .. } = size;
+    // Training rows, and resamples of them, may be fewer than the columns though all rows are not.
+    let side = rows.min(columns);
+    10.0 * side * side + copies * side * columns
 }
 
 /// The numbers held by a model that solves a few systems with a row for each column.

@@ -1,7 +1,7 @@
 //! Inner folds of the resampled rows, on which a model chooses its penalty.
 
-use steelyard_data::MatrixView;
-use steelyard_discriminant::{self as discriminant, Validation};
+use steelyard_data::{MatrixView, SparseMatrix};
+use steelyard_discriminant::{self as discriminant, SparseTraining, Validation};
 use steelyard_linalg::WeightedRows;
 
 use super::Training;
@@ -111,4 +111,20 @@ pub(super) fn validations<'m>(
         Ok(Validation::new(two_classes(&round.fit_on)?, two_classes(&round.judge_on)?))
     };
     rounds.iter().map(validation).collect()
+}
+
+/// The same, for sparse rows.
+pub(super) fn sparse_validations<'m>(
+    rounds: &[Round],
+    matrix: &'m SparseMatrix,
+) -> Result<Vec<[SparseTraining<'m>; 2]>, Refusal> {
+    let weighted =
+        |part: &Part| Vec::from_iter(part.rows.iter().copied().zip(part.weights.iter().copied()));
+    let two_classes = |parts: &[Part]| {
+        SparseTraining::new(matrix, &weighted(&parts[POSITIVE]), &weighted(&parts[NEGATIVE]))
+    };
+    rounds
+        .iter()
+        .map(|round| Ok([two_classes(&round.fit_on)?, two_classes(&round.judge_on)?]))
+        .collect()
 }

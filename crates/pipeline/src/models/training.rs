@@ -1,8 +1,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use steelyard_data::{MatrixView, Seed};
-use steelyard_discriminant::{self as discriminant, Classifier};
+use steelyard_data::{MatrixView, Seed, SparseMatrix};
+use steelyard_discriminant::{self as discriminant, Classifier, SparseTraining};
 use steelyard_linalg::{Moments, WeightedRows};
 use steelyard_trees::{self as trees, Ensemble};
 
@@ -149,6 +149,20 @@ impl<'f, 'a> Training<'f, 'a> {
         Ok(discriminant::Training::new(positives, negatives)?)
     }
 
+    /// The same, for sparse rows.
+    pub(super) fn sparse_classes<'m>(
+        &self,
+        matrix: &'m SparseMatrix,
+    ) -> Result<SparseTraining<'m>, Refusal> {
+        let rows = self.rows();
+        let of_class = |class: usize| {
+            Vec::from_iter(
+                rows.iter().filter(|row| row.class == class).map(|row| (row.index, row.weight)),
+            )
+        };
+        Ok(SparseTraining::new(matrix, &of_class(POSITIVE), &of_class(NEGATIVE))?)
+    }
+
     /// Fits a linear or quadratic rule, and names the columns and classes in what it reports.
     pub(super) fn fit_classifier(
         &self,
@@ -171,10 +185,13 @@ impl<'f, 'a> Training<'f, 'a> {
     ) -> Result<Fit<'a>, Refusal> {
         let encoding = Encoding::Unscaled(gaps);
         self.fit_classifier(encoding, |training| {
-            if gaps == Gaps::Marked || self.representation().prototypes().is_some() {
+            let matrix = self.representation().matrix(encoding)?;
+            let rows: usize = self.sample.classes.iter().map(|class| class.rows.len()).sum();
+            // On fewer rows than columns, a model may do without the moments.
+            let is_wide = rows < matrix.columns();
+            if is_wide || gaps == Gaps::Marked || self.representation().prototypes().is_some() {
                 return Ok(fit(training)?);
             }
-            let matrix = self.representation().matrix(encoding)?;
             let (positives, negatives) =
                 (self.moments(POSITIVE, matrix)?, self.moments(NEGATIVE, matrix)?);
             Ok(fit(&training.clone().with_moments(positives, negatives)?)?)

@@ -1,7 +1,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use steelyard_data::MatrixView;
+use steelyard_data::{MatrixView, SparseMatrix};
 use steelyard_linalg::Gram;
 use steelyard_trees::{Binned, Bins};
 
@@ -41,6 +41,10 @@ impl<'a> Representation<'a> for FeatureSpace<'a> {
 
     fn matrix(&self, encoding: Encoding) -> Result<MatrixView<'_>, Refusal> {
         self.objects.table()?.matrix(encoding)
+    }
+
+    fn sparse_matrix(&self, encoding: Encoding) -> Result<Option<&SparseMatrix>, Refusal> {
+        self.objects.table()?.sparse_matrix(encoding)
     }
 
     fn binned(&self) -> Result<&Binned, Refusal> {

@@ -1,5 +1,6 @@
 //! The memory that a representation takes.
 
+use crate::encoder::suits_sparse;
 use crate::memory::{MemoryEstimate, Plan, Size};
 use crate::models::Reads;
 use crate::settings::Context;
@@ -14,14 +15,17 @@ pub(crate) fn add_to_estimate(
 ) -> (Size, Remedy) {
     let (rows, prune) = (plan.rows, context.settings.prune);
     if context.space == Space::Features {
-        return (Size { rows, columns: plan.encoded_columns }, Remedy::NarrowerModel);
+        let columns = context.problem.features().map_or(0, |table| table.columns().len());
+        let has_many_levels = suits_sparse(columns, plan.encoded.columns as usize);
+        let remedy = if has_many_levels { Remedy::FewerCategories } else { Remedy::NarrowerModel };
+        return (plan.encoded, remedy);
     }
-    let all = Size { rows, columns: context.problem.rows() as f64 };
+    let all = Size::dense(rows, context.problem.rows() as f64);
     let selects_among_rows = context.space == Space::Dissimilarity
         && prune != Prune::Columns
         && plan.selects_by_distance;
     let model_reads_rows = match plan.reads {
-        Some(Reads::Columns(_)) => true,
+        Some(Reads::Columns(_) | Reads::SparseColumns(_)) => true,
         Some(Reads::Neighbours) => context.space == Space::Dissimilarity,
         Some(Reads::Distances) | None => false,
     };
@@ -30,11 +34,11 @@ pub(crate) fn add_to_estimate(
         let remedy = if model_reads_rows { Remedy::FewPrototypes } else { Remedy::DirectSpace };
         estimate.add_space(all, remedy);
     }
-    let kept = if prune == Prune::Rows { all } else { Size { rows, columns: plan.most_kept } };
+    let kept = if prune == Prune::Rows { all } else { Size::dense(rows, plan.most_kept) };
     if model_reads_rows {
         estimate.add_space(kept, Remedy::FewPrototypes);
         return (kept, Remedy::FewPrototypes);
     }
     // The model searches the dissimilarities themselves, or counts the prototypes that it chooses.
-    (Size { rows, columns: 0.0 }, Remedy::FewPrototypes)
+    (Size::dense(rows, 0.0), Remedy::FewPrototypes)
 }

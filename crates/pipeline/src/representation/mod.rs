@@ -8,7 +8,7 @@ mod prototypes;
 
 use std::rc::Rc;
 
-use steelyard_data::{Matrix, MatrixView, Seed};
+use steelyard_data::{Matrix, MatrixView, Seed, SparseMatrix};
 use steelyard_linalg::Gram;
 use steelyard_trees::Binned;
 
@@ -40,6 +40,9 @@ pub(crate) trait Representation<'a> {
 
     /// One row for each object. Only a table's own columns have more than one encoding.
     fn matrix(&self, encoding: Encoding) -> Result<MatrixView<'_>, Refusal>;
+
+    /// The same rows, if they are better kept sparse.
+    fn sparse_matrix(&self, encoding: Encoding) -> Result<Option<&SparseMatrix>, Refusal>;
 
     /// The matrix of [`Encoding::Codes`], in bins learned from the training rows.
     fn binned(&self) -> Result<&Binned, Refusal>;

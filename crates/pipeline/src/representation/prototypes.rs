@@ -1,7 +1,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use steelyard_data::MatrixView;
+use steelyard_data::{MatrixView, SparseMatrix};
 use steelyard_dissimilarity::{DissimilaritySpace, Measure};
 use steelyard_linalg::Gram;
 use steelyard_trees::{Binned, Bins};
@@ -83,6 +83,10 @@ impl<'a> Representation<'a> for PrototypeSpace<'a> {
 
     fn matrix(&self, _: Encoding) -> Result<MatrixView<'_>, Refusal> {
         Ok(self.space()?.rows())
+    }
+
+    fn sparse_matrix(&self, _: Encoding) -> Result<Option<&SparseMatrix>, Refusal> {
+        Ok(None)
     }
 
     fn binned(&self) -> Result<&Binned, Refusal> {

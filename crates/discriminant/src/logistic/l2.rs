@@ -1,8 +1,7 @@
-use steelyard_linalg::Affine;
-
-use crate::classifier::{Odds, Rule};
-use crate::newton::{loss, minimise};
-use crate::training::logit;
+use super::cases::Cases;
+use super::newton::loss;
+use super::solver::Solver;
+use super::{SparseTraining, classifier};
 use crate::{Classifier, Error, Training, Validation};
 
 /// The penalties tried, as powers of √10: from 1000 down to 0.01.
@@ -23,38 +22,57 @@ impl L2Logistic {
     /// # Errors
     /// If the penalty is not above zero, there is neither a penalty nor a round, or a value is not
     /// finite.
-    pub fn fit(
+    pub fn fit<'a>(
         &self,
         training: &Training<'_>,
-        rounds: &[Validation<'_>],
+        rounds: &[Validation<'a>],
+    ) -> Result<Classifier, Error> {
+        let as_cases = |round: &Validation<'a>| [&round.fit_on, &round.judge_on].map(Cases::dense);
+        self.fit_cases(Cases::dense(training), rounds.iter().map(as_cases).collect())
+    }
+
+    /// The same fit, on sparse rows. Each round is the rows to fit on and those to judge on.
+    ///
+    /// # Errors
+    /// As for [`fit`](Self::fit), and if a row is out of range.
+    pub fn fit_sparse(
+        &self,
+        training: &SparseTraining<'_>,
+        rounds: Vec<[SparseTraining<'_>; 2]>,
+    ) -> Result<Classifier, Error> {
+        let rounds = rounds.into_iter().map(|round| round.map(|rows| rows.0));
+        self.fit_cases(training.0.clone(), rounds.collect())
+    }
+
+    fn fit_cases(
+        &self,
+        cases: Cases<'_>,
+        rounds: Vec<[Cases<'_>; 2]>,
     ) -> Result<Classifier, Error> {
         let l2 = self.l2.map_or_else(|| best_penalty(rounds), Ok)?;
         Error::require(l2 > 0.0 && l2.is_finite(), "l2", l2, "above 0")?;
-        let penalties = vec![l2; training.columns()];
-        let rule = Rule::Linear(minimise(flat(training)?, &training.joined(), &penalties)?);
-        Ok(Classifier { rule, odds: Odds::Score { prior: training.prior() }, notes: Vec::new() })
+        let prior = cases.prior;
+        Ok(classifier(with_equal_penalties(cases)?.solve(l2)?, prior))
     }
 }
 
-/// The best function without slopes.
-fn flat(training: &Training<'_>) -> Result<Affine, Error> {
-    let centre = training.joined().rows()?.mean();
-    Ok(Affine { slopes: vec![0.0; centre.len()], centre, intercept: logit(training.prior()) })
+fn with_equal_penalties(cases: Cases<'_>) -> Result<Solver<'_>, Error> {
+    let variances = cases.variances()?;
+    Solver::new(cases, &variances, vec![1.0; variances.mean.len()])
 }
 
 /// Lowers the penalty, starting each fit from the last, until the loss on left-out rows rises.
-fn best_penalty(rounds: &[Validation<'_>]) -> Result<f64, Error> {
+fn best_penalty(rounds: Vec<[Cases<'_>; 2]>) -> Result<f64, Error> {
     Error::require(!rounds.is_empty(), "the number of rounds", 0.0, "at least 1 to choose l2")?;
     let mut fits = Vec::new();
-    for round in rounds {
-        fits.push((flat(&round.fit_on)?, round.fit_on.joined(), round.judge_on.joined()));
+    for [fit_on, judge_on] in rounds {
+        fits.push((with_equal_penalties(fit_on)?, judge_on));
     }
     let (mut best, mut least_loss, mut rises) = (f64::NAN, f64::INFINITY, 0);
     for l2 in HALF_POWERS.rev().map(|power| 10_f64.powf(f64::from(power) / 2.0)) {
         let mut total = 0.0;
-        for (function, fit_on, judge_on) in &mut fits {
-            *function = minimise(function.clone(), fit_on, &vec![l2; function.slopes.len()])?;
-            total += loss(function, judge_on)?;
+        for (solver, judge_on) in &mut fits {
+            total += loss(&solver.solve(l2)?, judge_on)?;
         }
         if total < least_loss {
             (best, least_loss, rises) = (l2, total, 0);

@@ -1,0 +1,76 @@
+//! Encoded training rows, dense or sparse, as inference reads them.
+
+use steelyard_data::{CowMatrix, Matrix, SparseMatrix};
+use steelyard_linalg::{Affine, Moments, WeightedRows};
+
+use crate::Refusal;
+
+/// Sparse rows that are made dense at one time.
+const BATCH: usize = 4096;
+
+pub(super) enum Encoded<'t> {
+    Dense(CowMatrix<'t>),
+    Sparse(SparseMatrix),
+}
+
+impl Encoded<'_> {
+    pub(super) fn values(&self, function: &Affine, rows: &[usize]) -> Result<Vec<f64>, Refusal> {
+        Ok(match self {
+            Self::Dense(matrix) => function.values(matrix.view(), rows)?,
+            Self::Sparse(matrix) => matrix.values_of(function, rows)?,
+        })
+    }
+
+    pub(super) fn moments(&self, rows: &[usize], weights: &[f64]) -> Result<Moments, Refusal> {
+        let matrix = match self {
+            Self::Dense(matrix) => {
+                return Ok(Moments::of(WeightedRows::new(matrix.view(), rows, Some(weights))?));
+            }
+            Self::Sparse(matrix) => matrix,
+        };
+        let of_batch = |rows: &[usize], weights: &[f64]| {
+            let mut dense =
+                Matrix::from_fn(rows.len(), matrix.columns(), |_, column| matrix.base()[column]);
+            for (place, &row) in rows.iter().enumerate() {
+                matrix.row(row).for_each(|(column, x)| dense.row_mut(place)[column] += x);
+            }
+            WeightedRows::new(dense.view(), &Vec::from_iter(0..rows.len()), Some(weights))
+                .map(Moments::of)
+        };
+        let mut moments = of_batch(&[], &[])?;
+        for (rows, weights) in rows.chunks(BATCH).zip(weights.chunks(BATCH)) {
+            moments = moments.merged(&of_batch(rows, weights)?)?;
+        }
+        Ok(moments)
+    }
+
+    /// Each column's least and greatest value among `rows`, from an origin that is the same for any.
+    pub(super) fn ranges(&self, rows: &[usize]) -> (Vec<f64>, Vec<f64>) {
+        match self {
+            Self::Dense(matrix) => {
+                let (matrix, width) = (matrix.view(), matrix.view().columns());
+                let (mut least, mut most) = (vec![f64::MAX; width], vec![f64::MIN; width]);
+                for &row in rows {
+                    for (term, &value) in matrix.row(row)[..width].iter().enumerate() {
+                        least[term] = if value < least[term] { value } else { least[term] };
+                        most[term] = if value > most[term] { value } else { most[term] };
+                    }
+                }
+                (least, most)
+            }
+            Self::Sparse(matrix) => {
+                let width = matrix.columns();
+                let (mut least, mut most) = (vec![f64::MAX; width], vec![f64::MIN; width]);
+                let mut stored = vec![0; width];
+                for (term, value) in rows.iter().flat_map(|&row| matrix.row(row)) {
+                    (least[term], most[term]) = (least[term].min(value), most[term].max(value));
+                    stored[term] += 1;
+                }
+                for term in (0..width).filter(|&term| stored[term] < rows.len()) {
+                    (least[term], most[term]) = (least[term].min(0.0), most[term].max(0.0));
+                }
+                (least, most)
+            }
+        }
+    }
+}
