@@ -7,8 +7,8 @@ use std::process::Command;
 use crate::{Result, execute, root};
 
 const RELEASE: &str = "1161f15";
-/// The released libraries.
-const CRATES: [&str; 13] = [
+/// The released libraries, but for `experiment`.
+const CRATES: [&str; 12] = [
     "linalg",
     "data",
     "stats",
@@ -18,7 +18,6 @@ const CRATES: [&str; 13] = [
     "discriminant",
     "select",
     "oversample",
-    "experiment",
     "formats",
     "datasets",
     "report",
@@ -33,13 +32,15 @@ pub(crate) fn run() -> Result<()> {
     // cargo-semver-checks does not follow a re-export into another crate. So the released
     // `experiment` is checked in two halves, each against the crate that now defines it. A test
     // in `tests/` checks the re-exports themselves.
+    let kept = unpack_release(&folder.join("kept"))?;
     let moved = unpack_release(&folder.join("moved"))?;
-    hide_exports(&release, |module| MOVED.contains(&module))?;
+    hide_exports(&kept, |module| MOVED.contains(&module))?;
     hide_exports(&moved, |module| !MOVED.contains(&module))?;
     rename_experiment(&moved)?;
 
     let packages = CRATES.map(|name| format!("steelyard-{name}"));
     check(&release, packages.iter().map(String::as_str).chain(["steelyard"]))?;
+    check(&kept, ["steelyard-experiment"].into_iter())?;
     check(&moved, ["steelyard-pipeline"].into_iter())
 }
 
@@ -78,6 +79,8 @@ fn check<'p>(baseline: &Path, packages: impl Iterator<Item = &'p str>) -> Result
     let mut command = Command::new(env!("CARGO"));
     command.args(["semver-checks", "--release-type", "minor", "--baseline-root"]).arg(baseline);
     command.args(packages.flat_map(|package| ["--package", package]));
+    // Each package would otherwise compile its dependencies anew, twice.
+    command.env("CARGO_BUILD_BUILD_DIR", root().join("target/compat/build"));
     execute(&mut command)
         .map_err(|error| format!("{error}; it needs `cargo install cargo-semver-checks`").into())
 }
