@@ -1,4 +1,4 @@
-"""Times one library call on data in memory: calls.py JOB FILE.npy.
+"""Times one library call on data in memory: calls.py JOB FILE.
 
 Prints the seconds and an answer that Steelyard's is checked against, as JSON.
 """
@@ -8,6 +8,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from imblearn.under_sampling import (
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.spatial.distance import pdist
+from sklearn.datasets import load_svmlight_file
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
@@ -46,14 +48,14 @@ def edit_with_faiss(x: Array, y: Array) -> Array:
     return np.setdiff1d(np.arange(len(y)), negatives[y[nearest[:, 1:]].sum(axis=1) >= 2])
 
 
-def lda_direction(x: Array, y: Array) -> Array:
-    slopes: Array = LinearDiscriminantAnalysis(solver="lsqr").fit(x, y).coef_[0]
+def lda(x: Array, y: Array, solver: str) -> Array:
+    slopes: Array = LinearDiscriminantAnalysis(solver=solver).fit(x, y).coef_[0]
     return slopes / float(slopes[0])
 
 
-def logistic(x: Any, y: Array) -> Array:
+def logistic(x: Any, y: Array, solver: str = "lbfgs") -> Array:
     """At this tolerance the scores are right to about three decimals."""
-    model = LogisticRegression(tol=1e-7, max_iter=10_000).fit(x, y)
+    model = LogisticRegression(solver=solver, tol=1e-7, max_iter=10_000).fit(x, y)
     return np.asarray(model.decision_function(x[:20]))
 
 
@@ -61,14 +63,9 @@ def with_indicators(x: Array) -> Any:
     return sparse.hstack([OneHotEncoder().fit_transform(x[:, :1]), x[:, 1:]], format="csr")
 
 
-def wide_lda(x: Array, y: Array) -> Array:
-    slopes: Array = LinearDiscriminantAnalysis(solver="svd").fit(x, y).coef_[0]
-    return slopes / float(slopes[0])
-
-
-def knn(x: Array, y: Array) -> Array:
+def knn(x: Any, y: Array, algorithm: str = "auto") -> Array:
     half = len(y) // 2
-    model = KNeighborsClassifier(5, n_jobs=-1).fit(x[:half], y[:half])
+    model = KNeighborsClassifier(5, algorithm=algorithm, n_jobs=-1).fit(x[:half], y[:half])
     return np.asarray(model.predict(x[half:]))
 
 
@@ -94,12 +91,12 @@ JOBS: dict[str, Callable[[Array, Array], Any]] = {
     "faiss": edit_with_faiss,
     "tomek": lambda x, y: kept(TomekLinks(n_jobs=-1), x, y),
     "hart": lambda x, y: kept(CondensedNearestNeighbour(random_state=0), x, y),
-    "smote": lambda x, y: [len(SMOTE(random_state=0).fit_resample(x, y)[0])],
+    "smote": lambda x, y: [len(SMOTE(random_state=0).fit_resample(x, y)[1])],
     "nearmiss": lambda x, y: kept(NearMiss(n_jobs=-1), x, y),
     "adasyn": lambda x, y: [len(ADASYN(random_state=0).fit_resample(x, y)[0])],
     "borderline-smote": lambda x, y: [len(BorderlineSMOTE(random_state=0).fit_resample(x, y)[0])],
-    "lda": lda_direction,
-    "wide-lda": wide_lda,
+    "lda": partial(lda, solver="lsqr"),
+    "wide-lda": partial(lda, solver="svd"),
     "logistic": logistic,
     "levels": lambda x, y: logistic(with_indicators(x), y),
     "knn": knn,
@@ -109,16 +106,45 @@ JOBS: dict[str, Callable[[Array, Array], Any]] = {
 }
 
 
-def main(job: str, path: str) -> None:
+def load(path: str) -> tuple[Any, Array]:
+    if path.endswith(".svm"):
+        x, y = load_svmlight_file(path)
+        return x, y.astype(int)
     table = np.load(path)
-    x, y = np.ascontiguousarray(table[:, :-1]), table[:, -1].astype(int)
-    del table
+    return np.ascontiguousarray(table[:, :-1]), table[:, -1].astype(int)
+
+
+def calls(job: str, path: str) -> list[Callable[[], Any]]:
+    """The ways to do a job, of which the quickest counts. The first gives the answer."""
+    if job == "read-logistic":
+        return [lambda: logistic(*load(path))]
+    x, y = load(path)
+    rows, columns = x.shape
+    if job == "one-query":
+        model = KNeighborsClassifier(5).fit(x[:-1], y[:-1])
+        return [lambda: model.predict(x[-1:])]
+    if job == "any-logistic":
+        solvers = ["lbfgs", "newton-cg"] + ["newton-cholesky"] * (columns <= 1000)
+        return [partial(logistic, x, y, solver) for solver in solvers]
+    if job == "any-lda":
+        return [partial(lda, x, y, solver) for solver in ["svd"] + ["lsqr"] * (columns < rows)]
+    if job == "any-knn":
+        return [partial(knn, x, y, way) for way in ["brute"] + ["kd_tree"] * (columns <= 15)]
+    return [partial(JOBS[job], x, y)]
+
+
+def best_time(call: Callable[[], Any]) -> tuple[float, Any]:
     times: list[float] = []
-    while len(times) < 5 and sum(times) < 10:
+    while len(times) < 5 and sum(times) < 3:
         start = time.perf_counter()
-        answer = JOBS[job](x, y)
+        answer = call()
         times.append(time.perf_counter() - start)
-    print(json.dumps({"seconds": min(times), "answer": np.asarray(answer, float).tolist()}))
+    return min(times), answer
+
+
+def main(job: str, path: str) -> None:
+    times, answers = zip(*map(best_time, calls(job, path)), strict=True)
+    print(json.dumps({"seconds": min(times), "answer": np.asarray(answers[0], float).tolist()}))
 
 
 if __name__ == "__main__":

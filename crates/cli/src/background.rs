@@ -29,13 +29,7 @@ pub(crate) fn suits_importance(table: &Table<'_>) -> bool {
 }
 
 fn gaps(table: &Table<'_>) -> Vec<(String, usize)> {
-    let mut counts = vec![0; table.columns().len()];
-    for row in 0..table.rows() {
-        counts
-            .iter_mut()
-            .zip(table.cells().row(row))
-            .for_each(|(count, cell)| *count += usize::from(cell.is_nan()));
-    }
+    let counts = table.missing_by_column();
     let named = table.columns().iter().map(|column| column.name().to_owned()).zip(counts);
     named.filter(|(_, count)| *count > 0).collect()
 }

@@ -7,7 +7,8 @@ use steelyard::formats::Output;
 
 use crate::failure::Outcome;
 use crate::input::{Data, Input};
-use crate::terminal::{notify, progress, tell, write_text};
+use crate::terminal::{notify, tell};
+use crate::time_left::while_showing;
 
 /// The most prototypes that are named on the terminal.
 const NAMED: usize = 12;
@@ -19,8 +20,10 @@ pub(crate) fn fit(
     method: &Method,
     settings: Settings,
 ) -> Outcome<Fitted> {
-    let (problem, _working) = (data.problem()?, progress("fitting"));
-    let fitted = Pipeline::new(model.clone(), method.clone(), settings).fit(&problem)?;
+    let (problem, pipeline) =
+        (data.problem()?, Pipeline::new(model.clone(), method.clone(), settings));
+    let advice = "a linear model, or a method without tuned, calibrate or bag, would be quicker";
+    let fitted = while_showing("fitting", advice, || pipeline.fit(&problem))?;
     let fitted = input.options().na.into_iter().fold(fitted, Fitted::with_missing_values);
     Ok(match data {
         Data::Table(loaded) => {
@@ -33,9 +36,10 @@ pub(crate) fn fit(
 }
 
 /// Writes the model to `out`, which was opened on `path`, and tells the user about it.
-pub(crate) fn save(fitted: &Fitted, data: &Data, out: Output, path: &Path) -> Outcome {
+pub(crate) fn save(fitted: &Fitted, data: &Data, mut out: Output, path: &Path) -> Outcome {
     notify(fitted.notices());
-    write_text(out, &fitted.to_json())?;
+    fitted.write_json(&mut out)?;
+    out.finish()?;
 
     let (shape, file) = (data.problem()?.shape(), path.display());
     tell(&format!(

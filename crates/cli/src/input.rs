@@ -110,6 +110,7 @@ impl Input {
         options.id.clone_from(&self.id);
         options.group.clone_from(&self.group);
         options.group_copies = self.group_copies;
+        options.keep_sparse = self.matrix.is_none();
         options.categorical.clone_from(&self.categorical);
         options.labels = self.labels.as_ref().map(Source::path);
         options
@@ -132,6 +133,11 @@ impl Input {
         Ok(data)
     }
 
+    /// The bytes that work with matrix products may take.
+    pub(crate) fn memory_for_models(&self) -> u64 {
+        self.reading.memory_for_models()
+    }
+
     /// The data that models are to be fitted on, and the bytes that work on it may take.
     pub(crate) fn load(&self) -> Outcome<(Data, u64)> {
         let options = self.options();
@@ -141,7 +147,7 @@ impl Input {
             notify(gaps.as_slice());
             loaded.notices.extend(gaps);
         }
-        Ok((data, options.max_memory))
+        Ok((data, self.memory_for_models()))
     }
 }
 

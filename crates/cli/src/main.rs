@@ -1,5 +1,6 @@
 //! The `steelyard` command: flags and glue.
 
+mod address_space;
 mod background;
 mod commands;
 mod failure;
@@ -11,11 +12,14 @@ mod retype;
 mod saved_model;
 mod terminal;
 mod test_file;
+mod time_left;
 mod vocabulary;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
+
+use steelyard::data::Progress;
 
 use crate::commands::Command;
 use crate::failure::{Failure, Outcome};
@@ -45,8 +49,12 @@ struct Cli {
 fn run() -> Outcome {
     let matches = Cli::command().try_get_matches()?;
     let cli = Cli::from_arg_matches(&matches)?;
+    let progress = Progress::new(time_left::show);
+    progress.watch_this_thread();
     rayon::ThreadPoolBuilder::new()
-        .num_threads(cli.threads.map_or(0, usize::from))
+        .num_threads(cli.threads.map_or_else(address_space::default_threads, usize::from))
+        .use_current_thread()
+        .start_handler(move |_| progress.watch_this_thread())
         .build_global()
         .map_err(|cause| {
             Failure::Machine(format!("cannot start threads ({cause}); lower --threads"))
@@ -55,8 +63,5 @@ fn run() -> Outcome {
 }
 
 fn main() -> ExitCode {
-    // Freeing one large block makes glibc keep freed memory up to that size. It would otherwise
-    // hand back, and fault in again, the buffers of every split.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
     run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

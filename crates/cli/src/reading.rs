@@ -5,6 +5,8 @@ use steelyard::formats::{
     Decimal, Delimiter, Encoding, Format, Header, Missing, ReadOptions, parse_size,
 };
 
+use crate::address_space;
+
 /// How any file is read.
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
@@ -59,8 +61,14 @@ impl Reading {
         options.decimal = self.decimal;
         options.encoding = self.encoding;
         options.sheet.clone_from(&self.sheet);
-        options.max_memory = self.max_memory.unwrap_or(options.max_memory);
+        options.max_memory =
+            self.max_memory.unwrap_or(options.max_memory.min(address_space::room()));
         options
+    }
+
+    pub(crate) fn memory_for_models(&self) -> u64 {
+        self.max_memory
+            .unwrap_or(self.options().max_memory.min(address_space::room_beside_products()))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use steelyard::data::OverBudget;
 use steelyard::experiment::{Fitted, Predictions, Problem};
 use steelyard::formats::{
     Loaded, Prototype, ReadOptions, read_labelled, read_labelled_dissimilarities,
@@ -11,17 +12,33 @@ use crate::failure::{Failure, Outcome};
 use crate::input::Input;
 use crate::terminal::{notify, progress};
 
+/// What a value of the file takes once it is read. As much again is needed to use it, by when the
+/// text has been dropped.
+const BYTES_PER_VALUE: f64 = 12.0;
+
 pub(crate) struct SavedModel<'p> {
     path: &'p Path,
     pub(crate) fitted: Fitted,
 }
 
 impl<'p> SavedModel<'p> {
-    pub(crate) fn open(path: &'p Path) -> Outcome<Self> {
+    pub(crate) fn open(path: &'p Path, input: &Input) -> Outcome<Self> {
         let about_file = |problem: &dyn std::fmt::Display| {
             Failure::Input(format!("{}: {problem}", path.display()))
         };
+        let check = |bytes: f64| {
+            OverBudget::check(bytes, input.options().max_memory, || "opening it".into()).map_err(
+                |excess| {
+                    about_file(&format!(
+                        "{excess}; fit a model that keeps fewer rows, or raise --max-memory"
+                    ))
+                },
+            )
+        };
+        check(std::fs::metadata(path).map_or(0.0, |file| file.len() as f64))?;
         let json = std::fs::read(path).map_err(|cause| about_file(&cause))?;
+        let values = json.iter().filter(|&&byte| byte == b',').count() as f64;
+        check(values * BYTES_PER_VALUE + (json.len() as f64).max(values * BYTES_PER_VALUE))?;
         Ok(Self { path, fitted: Fitted::from_json(&json).map_err(|cause| about_file(&cause))? })
     }
 

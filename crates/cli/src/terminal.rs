@@ -37,15 +37,7 @@ pub(crate) fn advance(bar: &ProgressBar, done: usize, all: usize) {
     bar.set_position(done as u64);
 }
 
-/// What to say once `done` of `all` equal parts have taken `elapsed`, if the rest will take minutes.
-pub(crate) fn long_wait(elapsed: Duration, done: usize, all: usize) -> Option<String> {
-    let minutes_left = elapsed.as_secs_f64() / 60.0 * (all - done) as f64 / done as f64;
-    (done > 0 && minutes_left >= 1.5).then(|| {
-        format!("about {minutes_left:.0} minutes are left; fewer --models, --methods or --repeats would be quicker")
-    })
-}
-
-fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
+pub(crate) fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
     bar.with_style(ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_bar()))
 }
 
@@ -72,17 +64,4 @@ pub(crate) fn write_json(out: Output, body: &impl Serialize) -> Outcome {
         }
     }
     write_text(out, &(text + "\n"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_wait_of_minutes_is_announced() {
-        let half_a_minute = Duration::from_secs(30);
-        assert!(long_wait(half_a_minute, 2, 50).unwrap().starts_with("about 12 minutes"));
-        assert_eq!(long_wait(half_a_minute, 2, 5), None);
-        assert_eq!(long_wait(half_a_minute, 0, 5), None);
-    }
 }

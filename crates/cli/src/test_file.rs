@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use steelyard::data::{Dataset, Labels, Matrix, Table};
+use steelyard::data::{Dataset, Labels};
 use steelyard::experiment::Problem;
 use steelyard::formats::{Loaded, ReadOptions, Source, read_labelled};
 use steelyard::pipeline::DriftCheck;
@@ -27,6 +27,7 @@ impl WithTestRows {
         let (table, labels) = (training.dataset.table(), training.dataset.labels());
         // Columns are taken by name, so these need not be in the test file.
         (options.drop, options.categorical, options.id, options.labels) = Default::default();
+        options.keep_sparse = table.sparse_cells().is_some();
         options.label = Some(training.label_column.clone());
         let classes = (labels.name(true), labels.name(false));
         let test = read_labelled(&Source::path(path), table.columns(), classes, &options)?;
@@ -41,12 +42,7 @@ impl WithTestRows {
         }
 
         // The test file's columns have the training levels first, so all codes keep their meaning.
-        let cells = [table.cells().values(), test_table.cells().values()].concat();
-        let cells = Matrix::new(cells, table.rows() + test_table.rows(), table.columns().len());
-        let whole = Table::new(
-            test_table.columns().to_vec(),
-            cells.map_err(steelyard::experiment::Error::from)?,
-        )?;
+        let whole = table.followed_by(test_table)?;
         let is_positive = [labels.is_positive(), test_labels.is_positive()].concat();
         let mut dataset =
             Dataset::new(whole, Labels::new(is_positive).named(classes.0, classes.1))?;

@@ -18,6 +18,7 @@ mod error;
 mod interrupt;
 mod labels;
 mod memory;
+mod progress;
 mod random;
 mod suggest;
 mod table;
@@ -28,6 +29,8 @@ pub use error::Error;
 pub use interrupt::Interrupt;
 pub use labels::Labels;
 pub use memory::OverBudget;
+#[doc(hidden)]
+pub use progress::{Progress, ProgressShare};
 pub use random::{Random, Seed};
 pub use steelyard_linalg::{CowMatrix, Matrix, MatrixView, SparseMatrix};
 pub use suggest::{choose, nearest_name};

@@ -1,6 +1,8 @@
+use std::sync::{Arc, OnceLock};
+
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use steelyard_linalg::{CowMatrix, MatrixView};
+use steelyard_linalg::{CowMatrix, Matrix, MatrixView, SparseMatrix};
 
 use crate::Error;
 
@@ -41,8 +43,15 @@ impl Column {
 #[derive(Debug, Clone)]
 pub struct Table<'a> {
     columns: Vec<Column>,
-    cells: CowMatrix<'a>,
+    cells: Cells<'a>,
     missing: usize,
+}
+
+#[derive(Debug, Clone)]
+enum Cells<'a> {
+    Dense(CowMatrix<'a>),
+    /// With the dense form, once that has been asked for.
+    Sparse(Arc<(SparseMatrix, OnceLock<Matrix>)>),
 }
 
 impl<'a> Table<'a> {
@@ -76,7 +85,33 @@ impl<'a> Table<'a> {
                 return Err(Error::Cell { row, column, value });
             }
         }
-        Ok(Self { columns, cells, missing: irregular })
+        Ok(Self { columns, cells: Cells::Dense(cells), missing: irregular })
+    }
+
+    /// A table of numbers that stores only those that are not zero. It gives the results of its
+    /// dense form, to rounding.
+    ///
+    /// # Errors
+    /// If the widths differ, a column is categorical, the base is not zero, or a cell is infinite.
+    pub fn sparse(columns: Vec<Column>, cells: SparseMatrix) -> Result<Self, Error> {
+        if cells.columns() != columns.len() {
+            let (expected, found) = (columns.len(), cells.columns());
+            return Err(Error::Length { what: "columns", expected, found });
+        }
+        if let Some(place) = columns.iter().position(|column| column.levels.is_some()) {
+            let column = columns[place].name.clone();
+            return Err(Error::ColumnMismatch { place, column, kind: "numeric" });
+        }
+        if cells.base().iter().any(|&value| value != 0.0) {
+            return Err(steelyard_linalg::Error::SparseBase.into());
+        }
+        for row in 0..cells.rows() {
+            if let Some((place, value)) = cells.row(row).find(|(_, value)| value.is_infinite()) {
+                return Err(Error::Cell { row, column: columns[place].name.clone(), value });
+            }
+        }
+        let missing = cells.values().iter().filter(|value| value.is_nan()).count();
+        Ok(Self { columns, cells: Cells::Sparse((cells, OnceLock::new()).into()), missing })
     }
 
     /// A table of numeric columns named `x1`, `x2` and so on.
@@ -94,14 +129,93 @@ impl<'a> Table<'a> {
         &self.columns
     }
 
-    /// The cells.
+    /// The cells. A sparse table writes out its zeros at the first call, and keeps them.
+    #[inline]
     pub fn cells(&self) -> MatrixView<'_> {
-        self.cells.view()
+        match &self.cells {
+            Cells::Dense(cells) => cells.view(),
+            Cells::Sparse(shared) => {
+                let (sparse, dense) = &**shared;
+                dense.get_or_init(|| sparse.to_dense(&Vec::from_iter(0..sparse.rows()))).view()
+            }
+        }
+    }
+
+    /// The cells that are not zero, if the table is sparse.
+    #[inline]
+    pub fn sparse_cells(&self) -> Option<&SparseMatrix> {
+        match &self.cells {
+            Cells::Dense(_) => None,
+            Cells::Sparse(shared) => Some(&shared.0),
+        }
+    }
+
+    /// One cell. Like indexing, it panics past the end.
+    #[inline]
+    pub fn cell(&self, row: usize, column: usize) -> f64 {
+        match self.sparse_cells() {
+            Some(sparse) => sparse.get(row, column),
+            None => self.cells().row(row)[column],
+        }
+    }
+
+    /// Copies the given rows, in the given order. It panics on a row past the end.
+    pub fn select(&self, rows: &[usize]) -> Table<'static> {
+        let count_gaps = |values: &[f64]| values.iter().filter(|value| value.is_nan()).count();
+        let (missing, cells) = match self.sparse_cells() {
+            Some(sparse) => {
+                let cells = sparse.select(rows);
+                (count_gaps(cells.values()), Cells::Sparse((cells, OnceLock::new()).into()))
+            }
+            None => {
+                let cells = self.cells().select(rows);
+                (count_gaps(cells.values()), Cells::Dense(cells.into()))
+            }
+        };
+        Table { columns: self.columns.clone(), cells, missing }
+    }
+
+    /// These rows and then those of `later`, whose columns the result has. It is sparse if this is.
+    ///
+    /// # Errors
+    /// If these rows do not fit those columns.
+    pub fn followed_by(&self, later: &Table<'_>) -> Result<Table<'static>, Error> {
+        let columns = later.columns.clone();
+        match (self.sparse_cells(), later.sparse_cells()) {
+            (Some(first), Some(second)) => Table::sparse(columns, first.followed_by(second)?),
+            (Some(first), None) => {
+                Table::sparse(columns, first.followed_by(&later.cells().into())?)
+            }
+            (None, _) => {
+                let values = [self.cells().values(), later.cells().values()].concat();
+                let cells = Matrix::new(values, self.rows() + later.rows(), self.columns.len())?;
+                Table::new(columns, cells)
+            }
+        }
     }
 
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        self.cells().rows()
+        self.sparse_cells().map_or_else(|| self.cells().rows(), SparseMatrix::rows)
+    }
+
+    /// The memory that the cells take.
+    pub fn bytes(&self) -> usize {
+        self.sparse_cells().map_or_else(|| size_of_val(self.cells().values()), SparseMatrix::bytes)
+    }
+
+    /// The number of missing cells in each column.
+    pub fn missing_by_column(&self) -> Vec<usize> {
+        let mut counts = vec![0; self.columns.len()];
+        for row in (0..self.rows()).filter(|_| self.missing > 0) {
+            let mut count =
+                |(column, cell): (usize, f64)| counts[column] += usize::from(cell.is_nan());
+            match self.sparse_cells() {
+                Some(sparse) => sparse.row(row).for_each(&mut count),
+                None => self.cells().row(row).iter().copied().enumerate().for_each(&mut count),
+            }
+        }
+        counts
     }
 
     /// The number of missing cells.

@@ -1,5 +1,5 @@
 use steelyard_data::Interrupt;
-use steelyard_linalg::{Gram, LeastSquares};
+use steelyard_linalg::{Affine, Gram, LeastSquares};
 
 use crate::classifier::{Odds, Rule};
 use crate::training::Joined;
@@ -17,11 +17,14 @@ const POWERS: std::ops::RangeInclusive<i32> = -5..=3;
 pub struct Fisher {
     /// The ridge, or `None` to choose the one of least weighted squared error on left-out rows.
     pub ridge: Option<f64>,
+    /// Whether a singular system is an error, to spare the memory of its singular values.
+    #[doc(hidden)]
+    pub without_svd: bool,
 }
 
 impl Default for Fisher {
     fn default() -> Self {
-        Self { ridge: Some(0.0) }
+        Self { ridge: Some(0.0), without_svd: false }
     }
 }
 
@@ -51,7 +54,11 @@ impl Fisher {
             Some(ridge) => ridge,
             None => best_ridge(&problem, &joined, gram, rounds)?.0,
         };
-        classifier(&problem, ridge)
+        if self.without_svd {
+            let function = problem.solve_by_cholesky(ridge)?;
+            return Ok(classifier(function.ok_or(steelyard_linalg::Error::Singular)?));
+        }
+        Ok(classifier(problem.solve(ridge)?))
     }
 
     /// Fits with the ridge of least error, as [`fit_with`](Self::fit_with) does, and also gives
@@ -67,7 +74,7 @@ impl Fisher {
         let joined = training.joined();
         let problem = LeastSquares::new(joined.rows()?, &joined.signs, gram)?;
         let (ridge, left_out) = best_ridge(&problem, &joined, gram, rounds)?;
-        Ok((classifier(&problem, ridge)?, left_out))
+        Ok((classifier(problem.solve(ridge)?), left_out))
     }
 }
 
@@ -81,9 +88,8 @@ pub struct LeftOut {
     pub scores: Vec<f64>,
 }
 
-fn classifier(problem: &LeastSquares<'_>, ridge: f64) -> Result<Classifier, Error> {
-    let rule = Rule::Linear(problem.solve(ridge)?);
-    Ok(Classifier { rule, odds: Odds::Absent, notes: Vec::new() })
+fn classifier(function: Affine) -> Classifier {
+    Classifier { rule: Rule::Linear(function), odds: Odds::Absent, notes: Vec::new() }
 }
 
 /// The ridges to try, largest first, with `per_power` of them to each power of ten.

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use steelyard_dissimilarity::{Dissimilarities, Neighbour, TieOrder, nearest};
 
 use crate::Error;
@@ -13,9 +13,50 @@ use crate::Error;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Knn {
     k: usize,
-    /// The objects of each class, with their numbers of copies.
-    positives: BTreeMap<usize, usize>,
-    negatives: BTreeMap<usize, usize>,
+    positives: Members,
+    negatives: Members,
+}
+
+/// The objects of one class in ascending order, with their numbers of copies. It is saved as a map.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(from = "BTreeMap<usize, usize>")]
+struct Members {
+    objects: Vec<usize>,
+    copies: Vec<usize>,
+    /// The sum of the copies.
+    size: usize,
+}
+
+impl From<BTreeMap<usize, usize>> for Members {
+    fn from(map: BTreeMap<usize, usize>) -> Self {
+        Self::counted(map)
+    }
+}
+
+impl Serialize for Members {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.objects.iter().zip(&self.copies))
+    }
+}
+
+impl Members {
+    fn counted(objects: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        let mut entries: Vec<_> = objects.into_iter().filter(|&(_, copies)| copies > 0).collect();
+        entries.sort_unstable();
+        let total = |run: &[(usize, usize)]| {
+            run.iter().fold(0_usize, |sum, entry| sum.saturating_add(entry.1))
+        };
+        let runs = entries.chunk_by(|a, b| a.0 == b.0);
+        let (objects, copies) = runs.map(|run| (run[0].0, total(run))).unzip();
+        Self { objects, copies, size: total(&entries) }
+    }
+
+    fn copies_of(&self, object: usize) -> usize {
+        if self.size == self.objects.len() {
+            return 1;
+        }
+        self.objects.binary_search(&object).map_or(0, |place| self.copies[place])
+    }
 }
 
 impl Knn {
@@ -28,7 +69,11 @@ impl Knn {
         positives: impl IntoIterator<Item = (usize, usize)>,
         negatives: impl IntoIterator<Item = (usize, usize)>,
     ) -> Result<Self, Error> {
-        let model = Self { k, positives: counted(positives), negatives: counted(negatives) };
+        let model = Self {
+            k,
+            positives: Members::counted(positives),
+            negatives: Members::counted(negatives),
+        };
         model.check()?;
         Ok(model)
     }
@@ -36,7 +81,7 @@ impl Knn {
     fn check(&self) -> Result<(), Error> {
         Error::require(self.k % 2 == 1, "k", self.k as f64, "odd, so that no vote is tied")?;
         for (positive, class) in [(true, &self.positives), (false, &self.negatives)] {
-            let found = class.values().fold(0_usize, |sum, &copies| sum.saturating_add(copies));
+            let found = class.size;
             if found < self.k.div_ceil(2) {
                 return Err(Error::TooFewRows {
                     positive,
@@ -51,16 +96,19 @@ impl Knn {
     /// The objects that it remembers, in ascending order, and the same model with each replaced
     /// by its place among them.
     pub fn compacted(&self) -> (Vec<usize>, Self) {
-        let mut objects: Vec<usize> =
-            self.positives.keys().chain(self.negatives.keys()).copied().collect();
+        let mut objects = [&self.positives.objects[..], &self.negatives.objects].concat();
         objects.sort_unstable();
         let [positives, negatives] = [&self.positives, &self.negatives].map(|class| {
-            class
-                .iter()
-                .map(|(object, &copies)| (objects.partition_point(|other| other < object), copies))
-                .collect()
+            let place = |object: &usize| objects.partition_point(|other| other < object);
+            Members { objects: class.objects.iter().map(place).collect(), ..class.clone() }
         });
         (objects, Self { k: self.k, positives, negatives })
+    }
+
+    /// The highest of the objects that it remembers.
+    #[doc(hidden)]
+    pub fn last_object(&self) -> Option<usize> {
+        self.positives.objects.last().max(self.negatives.objects.last()).copied()
     }
 
     /// The score of each of `queries`, which are objects of the same source as the training rows.
@@ -75,20 +123,12 @@ impl Knn {
     ) -> Result<Vec<f64>, Error> {
         self.check()?;
         let majority = self.k.div_ceil(2);
-        let deciding = |class: &BTreeMap<usize, usize>| -> Result<Vec<Neighbour>, Error> {
-            let found = nearest(
-                source,
-                queries,
-                &class.keys().copied().collect::<Vec<_>>(),
-                majority,
-                ties,
-            )?;
-            let has_copies = class.values().any(|&copies| copies != 1);
+        let deciding = |class: &Members| -> Result<Vec<Neighbour>, Error> {
+            let found = nearest(source, queries, &class.objects, majority, ties)?;
             let deciding = |place: usize| {
                 let mut votes = 0_usize;
                 let reached = found.of(place).iter().find(|neighbour| {
-                    votes =
-                        votes.saturating_add(if has_copies { class[&neighbour.object] } else { 1 });
+                    votes = votes.saturating_add(class.copies_of(neighbour.object));
                     votes >= majority
                 });
                 reached.copied().ok_or(Error::NotFinite)
@@ -108,12 +148,4 @@ impl Knn {
             .map(score)
             .collect())
     }
-}
-
-fn counted(objects: impl IntoIterator<Item = (usize, usize)>) -> BTreeMap<usize, usize> {
-    let mut counts = BTreeMap::new();
-    for (object, copies) in objects.into_iter().filter(|entry| entry.1 > 0) {
-        *counts.entry(object).or_default() += copies;
-    }
-    counts
 }

@@ -74,6 +74,10 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn check_objects(indices: &[usize], objects: usize) -> Result<(), Self> {
+        // A pass without an early exit vectorises.
+        if indices.iter().fold(true, |all, &object| all & (object < objects)) {
+            return Ok(());
+        }
         let stray = indices.iter().find(|&&object| object >= objects);
         stray.map_or(Ok(()), |&object| Err(Self::NoSuchObject { object, objects }))
     }

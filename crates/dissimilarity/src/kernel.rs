@@ -73,6 +73,39 @@ pub(crate) fn distance(measure: Measure, left: &[f64], right: &[f64]) -> f64 {
     for_measure!(measure, pair(left, right))
 }
 
+/// Whether two rows are farther apart than `bound`, by a total that is summed in vector lanes and
+/// so differs from the exact one by rounding. It may answer no for rows that are.
+#[inline(always)]
+pub(crate) fn is_surely_beyond(measure: Measure, left: &[f64], right: &[f64], bound: f64) -> bool {
+    const ROUNDING: f64 = 1.0 + 1e-9;
+    match measure {
+        Measure::Euclidean => {
+            in_lanes::<Squares<false>>(left, right) > ROUNDING * bound * bound + f64::MIN_POSITIVE
+        }
+        Measure::Manhattan | Measure::Gower => in_lanes::<Sum>(left, right) > ROUNDING * bound,
+        Measure::Chebyshev => in_lanes::<Largest>(left, right) > bound,
+        Measure::Cosine => false,
+    }
+}
+
+#[inline(always)]
+fn in_lanes<T: Total>(left: &[f64], right: &[f64]) -> f64 {
+    let ((left, left_tail), (right, right_tail)) = (left.as_chunks::<8>(), right.as_chunks::<8>());
+    let tail =
+        left_tail.iter().zip(right_tail).fold(0.0, |total, (a, b)| T::join(total, T::term(a - b)));
+    if left.is_empty() {
+        return tail;
+    }
+    let mut totals = [0.0; 8];
+    for (a, b) in left.iter().zip(right) {
+        for lane in 0..8 {
+            totals[lane] = T::join(totals[lane], T::term(a[lane] - b[lane]));
+        }
+    }
+    let halves: [f64; 4] = std::array::from_fn(|lane| T::join(totals[lane], totals[lane + 4]));
+    T::join(tail, T::join(T::join(halves[0], halves[2]), T::join(halves[1], halves[3])))
+}
+
 #[inline(always)]
 fn pair<T: Total>(left: &[f64], right: &[f64]) -> f64 {
     if left.len() > LONG {

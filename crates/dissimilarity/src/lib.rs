@@ -1,7 +1,7 @@
 //! Dissimilarities between objects, and exact neighbour search on them.
 //!
 //! One trait, [`Dissimilarities`], is served by features ([`Points`], computed in blocks on demand,
-//! with memory linear in the rows), by a [`StoredMatrix`], and by the rows of a
+//! with memory linear in the rows; [`SparsePoints`] likewise), by a [`StoredMatrix`], and by the rows of a
 //! [`DissimilaritySpace`]. Searches are exact: fast screens only rule candidates out, and equal distances are
 //! ordered by a seeded shuffle ([`TieOrder`]).
 //!
@@ -16,6 +16,7 @@
 
 mod copies;
 mod error;
+mod few_new;
 mod kd_tree;
 mod kernel;
 mod measure;
@@ -24,10 +25,13 @@ mod screen;
 mod search;
 mod source;
 mod space;
+mod sparse_points;
 mod stored;
 mod ties;
 
 pub use error::Error;
+#[doc(hidden)]
+pub use few_new::FewNewPoints;
 pub use measure::Measure;
 pub use points::Points;
 pub use search::{Neighbour, Neighbours, has_closer, nearest, nearest_within};
@@ -35,6 +39,7 @@ pub use source::Dissimilarities;
 pub use space::DissimilaritySpace;
 /// The earlier name of [`DissimilaritySpace`].
 pub use space::DissimilaritySpace as Space;
-pub use steelyard_data::{Matrix, MatrixView, Seed};
+pub use sparse_points::SparsePoints;
+pub use steelyard_data::{Matrix, MatrixView, Seed, SparseMatrix};
 pub use stored::{Layout, Precision, StoredMatrix, Survey};
 pub use ties::TieOrder;

@@ -11,7 +11,7 @@ use crate::source::{BAND, by_bands};
 use crate::{Dissimilarities, Error, Measure};
 
 /// The largest feature whose squares can be summed safely.
-const LARGEST_FEATURE: f64 = 1e150;
+pub(crate) const LARGEST_FEATURE: f64 = 1e150;
 
 /// For so few queries, laying out the candidates takes longer than measuring the distances.
 const FEW_QUERIES: usize = 3;

@@ -1,11 +1,17 @@
 use std::borrow::Cow;
 
 use rayon::prelude::*;
-use steelyard_data::Interrupt;
+use steelyard_data::{Interrupt, Progress};
 
 use crate::{Dissimilarities, Error, TieOrder};
 
 const NOBODY: usize = usize::MAX;
+/// The candidates that one thread is given, for one query.
+const PART: usize = 16_384;
+/// The share of the remaining work that a search is reported as. Most methods make two.
+const PROGRESS_SHARE: f64 = 0.5;
+/// A search of fewer pairs is one of many small ones, and is not reported.
+const FEWEST_REPORTED_PAIRS: usize = 50_000_000;
 
 /// An object at some distance from a query.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -160,12 +166,34 @@ impl<'a> Search<'a> {
         let even = self.queries.len().div_ceil(4 * rayon::current_num_threads());
         let size = even.max(worth_a_thread).next_multiple_of(6).min(most);
         let (ties, k, any_will_do) = (self.ties, self.k, self.any_will_do);
+        let count = self.queries.len();
+        let is_long = count.saturating_mul(self.candidates.len()) >= FEWEST_REPORTED_PAIRS;
+        let progress = Progress::share(if is_long { PROGRESS_SHARE } else { 0.0 });
         let batches = self.queries.par_chunks(size).zip(self.found.par_chunks_mut(size * k));
         batches.with_max_len(1).for_each(|(objects, found)| {
             Interrupt::checkpoint();
             let query = |(&object, slots)| Query { object, slots, ties, any_will_do };
             work(objects.iter().zip(found.chunks_exact_mut(k)).map(query).collect());
+            progress.advance(objects.len() as f64 / count as f64);
         });
+    }
+
+    /// Shares the candidates among the threads, for a search with too few queries to share.
+    pub(crate) fn by_parts(&mut self, work: impl Fn(&mut Query<'_>, &[usize]) + Sync) {
+        let (ties, any_will_do) = (self.ties, self.any_will_do);
+        for (&object, slots) in self.queries.iter().zip(self.found.chunks_exact_mut(self.k)) {
+            let in_part = |candidates: &[usize]| {
+                let mut slots = slots.to_vec();
+                work(&mut Query { object, slots: &mut slots, ties, any_will_do }, candidates);
+                slots
+            };
+            let parts: Vec<Vec<Neighbour>> =
+                self.candidates.par_chunks(PART).map(in_part).collect();
+            let mut query = Query { object, slots, ties, any_will_do };
+            for found in parts.iter().flatten().filter(|found| found.object != NOBODY) {
+                query.offer(found.object, found.distance);
+            }
+        }
     }
 
     /// Every query meets every candidate, with nothing prepared.

@@ -6,8 +6,9 @@ use approx::assert_abs_diff_eq;
 use proptest::prelude::*;
 use rand::RngExt;
 use steelyard_dissimilarity::{
-    Dissimilarities, DissimilaritySpace, Error, Layout, Matrix, Measure, Neighbour, Points,
-    Precision, Seed, StoredMatrix, TieOrder, has_closer, nearest, nearest_within,
+    Dissimilarities, DissimilaritySpace, Error, FewNewPoints, Layout, Matrix, Measure, Neighbour,
+    Points, Precision, Seed, SparseMatrix, SparsePoints, StoredMatrix, TieOrder, has_closer,
+    nearest, nearest_within,
 };
 
 const MEASURES: [Measure; 4] =
@@ -169,4 +170,61 @@ fn unusable_matrices_are_refused_with_their_cause() {
         StoredMatrix::new(vec![0.0; 5], 2, Layout::Rows),
         Err(Error::NotSquare { .. })
     ));
+}
+
+/// Sparse rows on a coarse grid, with a repeated row, a nearly repeated one and an empty one.
+fn sparse_rows(rows: usize, base: Vec<f64>, seed: u64) -> SparseMatrix {
+    let (mut random, columns) = (Seed::new(seed).stream(), base.len());
+    let mut matrix = SparseMatrix::new(base, 0..0).unwrap();
+    for entries in
+        [&[][..], &[(1, 2.0), (3, 1.0)], &[(1, 2.0), (3, 1.0)], &[(1, 2.0), (3, 1.0 + 1e-7)]]
+    {
+        matrix.push_row(entries).unwrap();
+    }
+    for _ in 0..rows {
+        let mut entries =
+            Vec::from_iter((0..columns).map(|j| (j, f64::from(random.random_range(-2..4)))));
+        entries.retain(|_| random.random_bool(0.2));
+        matrix.push_row(&entries).unwrap();
+    }
+    matrix
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(48))]
+
+    #[test]
+    fn sparse_rows_have_the_distances_of_dense_ones(
+        rows in 1..60_usize, columns in 4..30_usize, measure in 0..4_usize, is_centred: bool, k in 1..5_usize, seed: u64,
+    ) {
+        let base = (0..columns).map(|j| if is_centred { -0.25 * (j % 3) as f64 } else { 0.0 });
+        let matrix = sparse_rows(rows, base.collect(), seed);
+        let (all, sparse) = (up_to(matrix.rows()), SparsePoints::new(&matrix, MEASURES[measure]).unwrap());
+        let plain = Points::new(matrix.to_dense(&all), MEASURES[measure]).unwrap().block(&all, &all);
+        let block = sparse.block(&all, &all);
+        assert_abs_diff_eq!(block.values(), plain.values(), epsilon = 1e-12);
+        prop_assert_eq!(&block, &Matrix::from_fn(all.len(), all.len(), |i, k| sparse.between(k, i)));
+        prop_assert_eq!(sparse.between(1, 2), 0.0);
+        check_searches(&sparse, &all, &all[1..], k);
+    }
+
+    #[test]
+    fn a_few_new_rows_find_the_neighbours_of_all(
+        x in features(5..80, prop_oneof![1..12_usize, 90..140_usize]), measure in 0..3_usize, k in 1..5_usize,
+    ) {
+        let all = up_to(x.rows());
+        let (known, new) = all.split_at(x.rows() - 3);
+        let parts = [known, new].map(|rows| x.view().select(rows));
+        let few = FewNewPoints::new(parts[0].view(), parts[1].view(), MEASURES[measure]).unwrap().unwrap();
+        prop_assert_eq!(few.block(new, known), Points::new(x, MEASURES[measure]).unwrap().block(new, known));
+        check_searches(&few, new, known, k);
+    }
+}
+
+#[test]
+fn one_query_among_many_copies_keeps_the_order_of_ties() {
+    let (known, new) =
+        (Matrix::from_fn(40_000, 2, |row, j| (row % (5 + j)) as f64), Matrix::zeros(1, 2));
+    let few = FewNewPoints::new(known.view(), new.view(), Measure::Euclidean).unwrap().unwrap();
+    check_searches(&few, &[40_000], &up_to(40_000), 4);
 }

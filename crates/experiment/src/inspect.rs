@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 use serde::Serialize;
-use steelyard_data::{Encoder, OverBudget, Scale, Table};
+use steelyard_data::{Column, Encoder, OverBudget, Scale, Table};
 use steelyard_linalg::{Moments, WeightedRows, Whitener};
 use steelyard_metrics::auc;
 use steelyard_stats::{FeatureTests, feature_tests, median};
@@ -110,8 +110,18 @@ pub fn inspect(problem: &Problem<'_>, settings: &Settings) -> Result<Inspection,
     if let Some(table) = problem.features() {
         let rows = problem.usable_rows();
         let (classes, places) = (problem.by_class(&rows), 0..table.columns().len());
-        inspection.columns =
-            places.into_par_iter().map(|place| column(table, place, &classes)).collect();
+        let by_column =
+            table.sparse_cells().map(|cells| classes.each_ref().map(|rows| cells.transposed(rows)));
+        let cells_of = |place: usize| match &by_column {
+            Some(classes) => classes.each_ref().map(|class| class.to_dense(&[place]).into_values()),
+            None => classes
+                .each_ref()
+                .map(|rows| rows.iter().map(|&row| table.cell(row, place)).collect()),
+        };
+        inspection.columns = places
+            .into_par_iter()
+            .map(|place| column(&table.columns()[place], cells_of(place)))
+            .collect();
         inspection.repeated_rows = repeated_rows(table);
         inspection.missing = table.missing();
         let encoder = Encoder::fit(table, &rows, Scale::None)?;
@@ -128,11 +138,7 @@ pub fn inspect(problem: &Problem<'_>, settings: &Settings) -> Result<Inspection,
     Ok(inspection)
 }
 
-fn column(table: &Table<'_>, place: usize, classes: &[Vec<usize>; 2]) -> ColumnFacts {
-    let column = &table.columns()[place];
-    let [positives, negatives] = classes
-        .each_ref()
-        .map(|rows| rows.iter().map(|&row| table.cells().row(row)[place]).collect::<Vec<_>>());
+fn column(column: &Column, [positives, negatives]: [Vec<f64>; 2]) -> ColumnFacts {
     let levels = column.levels().map(<[_]>::len);
     let mut sorted = [&positives[..], &negatives[..]].concat();
     sorted.retain(|cell| !cell.is_nan());
@@ -181,11 +187,16 @@ fn own_auc(classes: [&[f64]; 2], levels: Option<usize>) -> Option<f64> {
 }
 
 fn repeated_rows(table: &Table<'_>) -> usize {
-    use std::hash::{DefaultHasher, Hasher};
+    use std::hash::{DefaultHasher, Hash, Hasher};
     let hash = |row: usize| {
         let mut hasher = DefaultHasher::new();
         // Adding zero makes −0 into 0.
-        table.cells().row(row).iter().for_each(|cell| hasher.write_u64((cell + 0.0).to_bits()));
+        let mut add =
+            |(column, cell): (usize, f64)| (column, (cell + 0.0).to_bits()).hash(&mut hasher);
+        match table.sparse_cells() {
+            Some(cells) => cells.row(row).for_each(&mut add),
+            None => table.cells().row(row).iter().copied().enumerate().for_each(&mut add),
+        }
         hasher.finish()
     };
     table.rows() - (0..table.rows()).map(hash).collect::<HashSet<u64>>().len()

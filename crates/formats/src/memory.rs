@@ -8,7 +8,7 @@ use crate::error::{Error, Place, Result, quoted};
 /// The bytes that this process may use: the least of the machine's memory, its control group's
 /// limit and its limit on address space (`ulimit -v`).
 pub fn available_memory() -> u64 {
-    let limits = machine_limits().into_iter().flatten().chain([address_space()]);
+    let limits = machine_limits().into_iter().flatten().chain([address_space_limit()]);
     limits.flatten().filter(|&bytes| bytes > 0).min().unwrap_or(u64::MAX)
 }
 
@@ -23,13 +23,16 @@ fn machine_limits() -> Option<[Option<u64>; 3]> {
     Some([Some(system.total_memory()), container, own])
 }
 
+/// The limit of `ulimit -v`, in bytes.
+#[doc(hidden)]
 #[cfg(unix)]
-fn address_space() -> Option<u64> {
+pub fn address_space_limit() -> Option<u64> {
     rustix::process::getrlimit(rustix::process::Resource::As).current
 }
 
+#[doc(hidden)]
 #[cfg(not(unix))]
-fn address_space() -> Option<u64> {
+pub fn address_space_limit() -> Option<u64> {
     None
 }
 

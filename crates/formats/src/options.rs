@@ -60,6 +60,9 @@ pub struct ReadOptions {
     /// Whether a table or matrix may have any number of classes though `positive` names none. The
     /// rarest is then positive.
     pub any_classes: bool,
+    /// Whether a large LIBSVM or sparse ARFF file that is mostly zeros gives a
+    /// [sparse](steelyard_data::Table::sparse) table.
+    pub keep_sparse: bool,
 }
 
 impl Default for ReadOptions {
@@ -87,6 +90,7 @@ impl Default for ReadOptions {
             skip: 0,
             group_copies: false,
             any_classes: false,
+            keep_sparse: false,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use faer::diag::Diag;
 use faer::dyn_stack::{MemBuffer, MemStack};
-use faer::linalg::cholesky::llt;
+use faer::linalg::cholesky::{llt, llt_pivoting};
 use faer::linalg::matmul::triangular::BlockStructure;
 use faer::linalg::{evd, matmul, svd, triangular_inverse, triangular_solve};
 use faer::{Accum, Mat, MatMut, MatRef, Par};
@@ -136,6 +136,70 @@ impl Cholesky {
         // The squares sum to the trace of the inverse, which bounds its largest eigenvalue.
         let trace: f64 = inverse.values().iter().map(|value| value * value).sum();
         (trace * least < 1.0).then_some(inverse)
+    }
+}
+
+/// Rows Z, which may follow from each other, in an orthonormal basis Q of their span: Z = L Qᵀ.
+#[derive(Debug, Clone)]
+pub struct RowSpan {
+    /// L, which has a column for each dimension of the span.
+    coordinates: Matrix,
+    /// The rows from which the basis was made, in order. On these, L is lower triangular.
+    pivots: Vec<usize>,
+}
+
+impl RowSpan {
+    /// From the rows' `products` Z Zᵀ, by Cholesky's method with pivoting.
+    ///
+    /// # Errors
+    /// If the products are not square, not finite, or have a negative diagonal.
+    pub fn of(mut products: Matrix) -> Result<Self, Error> {
+        let side = products.rows();
+        Error::check_length("columns", side, products.columns())?;
+        Error::check_finite(products.values())?;
+        if products.values().iter().all(|&product| product == 0.0) {
+            return Ok(Self { coordinates: Matrix::zeros(side, 0), pivots: Vec::new() });
+        }
+        let (mut pivots, mut places) = (vec![0_usize; side], vec![0_usize; side]);
+        let scratch = llt_pivoting::factor::cholesky_in_place_scratch::<usize, f64>(
+            side,
+            Par::Seq,
+            Default::default(),
+        );
+        let (found, _) = llt_pivoting::factor::cholesky_in_place(
+            transposed_mut(&mut products),
+            &mut pivots,
+            &mut places,
+            Par::Seq,
+            MemStack::new(&mut MemBuffer::new(scratch)),
+            Default::default(),
+        )
+        .map_err(|_| Error::Singular)?;
+        pivots.truncate(found.rank);
+        let entry = |row: usize, k: usize| {
+            if k <= places[row] { products.row(k)[places[row]] } else { 0.0 }
+        };
+        Ok(Self { coordinates: Matrix::from_fn(side, found.rank, entry), pivots })
+    }
+
+    /// Each row's coordinates in the basis.
+    pub fn coordinates(&self) -> MatrixView<'_> {
+        self.coordinates.view()
+    }
+
+    /// The factor of each row in a combination of the rows that has these coordinates.
+    ///
+    /// # Errors
+    /// If there is not one coordinate for each dimension.
+    pub fn row_factors(&self, coordinates: &[f64]) -> Result<Vec<f64>, Error> {
+        Error::check_length("coordinates", self.pivots.len(), coordinates.len())?;
+        let (mut factors, mut rest) = (vec![0.0; self.coordinates.rows()], coordinates.to_vec());
+        for (k, &pivot) in self.pivots.iter().enumerate().rev() {
+            let row = self.coordinates.row(pivot);
+            factors[pivot] = rest[k] / row[k];
+            rest[..k].iter_mut().zip(row).for_each(|(rest, x)| *rest -= factors[pivot] * x);
+        }
+        Ok(factors)
     }
 }
 

@@ -38,6 +38,9 @@ pub enum Error {
         "a sparse row cannot have column {0}; its columns must ascend, be in range, and hold at most one exclusive column"
     )]
     SparseEntry(usize),
+    /// Sparse rows that are to be joined are not measured from the same base.
+    #[error("the sparse rows have other columns, or another base")]
+    SparseBase,
     /// A ridge is negative or not finite.
     #[error("the ridge is {0}; it must be finite and not negative")]
     Ridge(f64),

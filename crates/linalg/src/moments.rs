@@ -100,6 +100,11 @@ impl Moments {
         Self { weight, mean, scatter }
     }
 
+    /// Gives up the scatter.
+    pub fn into_scatter(self) -> Matrix {
+        self.scatter
+    }
+
     /// The moments of these rows and `other`'s together.
     ///
     /// # Errors

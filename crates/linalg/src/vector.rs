@@ -7,8 +7,6 @@ use crate::{Error, MatrixView, WeightedRows};
 /// Rows that are read side by side, so that their trips to memory overlap.
 const ABREAST: usize = 4;
 
-/// Rows that are read twice while they are in cache.
-const CACHED_ROWS: usize = 32;
 /// Cells given to one thread. It is fixed, so that rounding does not depend on thread count.
 const TASK_CELLS: usize = 1 << 19;
 
@@ -38,7 +36,8 @@ impl Affine {
     pub fn values(&self, matrix: MatrixView<'_>, rows: &[usize]) -> Result<Vec<f64>, Error> {
         Error::check_length("columns", self.slopes.len(), matrix.columns())?;
         Error::check_length("columns", self.centre.len(), matrix.columns())?;
-        Ok(self.on(WeightedRows::new(matrix, rows, None)?))
+        let rows = WeightedRows::new(matrix, rows, None)?;
+        Ok(rows.tasks().into_par_iter().map(|task| self.on(task)).collect::<Vec<_>>().concat())
     }
 
     pub(crate) fn on(&self, rows: WeightedRows<'_>) -> Vec<f64> {
@@ -123,32 +122,24 @@ impl WeightedRows<'_> {
         sum
     }
 
-    /// The scatter about `centre`, times `direction`, in one pass and without forming the scatter.
-    ///
-    /// # Errors
-    /// If either differs in width from the rows.
-    pub fn scatter_times(self, centre: &[f64], direction: &[f64]) -> Result<Vec<f64>, Error> {
-        let width = self.matrix().columns();
-        Error::check_length("columns", width, centre.len())?;
-        Error::check_length("columns", width, direction.len())?;
-        let along = Affine { centre: centre.to_vec(), slopes: direction.to_vec(), intercept: 0.0 };
-        let add = |mut sum: Vec<f64>, part: Vec<f64>| {
+    /// As [`combination`](Self::combination), on all threads. The sums are taken in another order.
+    pub fn combination_in_parallel(self, centre: &[f64], factors: &[f64]) -> Vec<f64> {
+        let tasks = self.tasks().into_par_iter().zip(factors.par_chunks(self.rows_per_task()));
+        let mut sum = vec![0.0; centre.len()];
+        for part in
+            tasks.map(|(task, factors)| task.combination(centre, factors)).collect::<Vec<_>>()
+        {
             sum.iter_mut().zip(part).for_each(|(sum, part)| *sum += part);
-            sum
-        };
-        let of_block = |block: Self| {
-            let mut factors = along.on(block);
-            factors
-                .iter_mut()
-                .zip(block.iter())
-                .for_each(|(factor, (_, weight))| *factor *= weight);
-            block.combination(centre, &factors)
-        };
-        let of_task =
-            |task: Self| task.chunks(CACHED_ROWS).map(of_block).fold(vec![0.0; width], add);
-        let tasks: Vec<Self> = self.chunks(CACHED_ROWS.max(TASK_CELLS / width.max(1))).collect();
-        let parts: Vec<Vec<f64>> = tasks.into_par_iter().map(of_task).collect();
-        Ok(parts.into_iter().fold(vec![0.0; width], add))
+        }
+        sum
+    }
+
+    fn rows_per_task(self) -> usize {
+        TASK_CELLS.div_ceil(self.matrix().columns().max(1))
+    }
+
+    fn tasks(self) -> Vec<Self> {
+        self.chunks(self.rows_per_task()).collect()
     }
 
     /// The weighted mean, which is exact in a constant column, and zero if there is no weight.

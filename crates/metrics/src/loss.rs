@@ -99,7 +99,7 @@ fn block_totals(log_odds: &[f64], positive: &[bool]) -> [Totals; 2] {
         let [mut squared, mut linear, mut odds] = [[[0.0; BATCH]; 2]; 3];
         for row in 0..log_odds.len().min(positive.len()).min(BATCH) {
             let own = if positive[row] { log_odds[row] } else { -log_odds[row] };
-            let lesser_odds = exp_of_negative(own.abs());
+            let lesser_odds = (-own.abs()).exp();
             let miss = (if own < 0.0 { 1.0 } else { lesser_odds }) / (1.0 + lesser_odds);
             let split = |term: f64| if positive[row] { (0.0, term) } else { (term, 0.0) };
             (squared[0][row], squared[1][row]) = split(miss * miss);
@@ -124,32 +124,4 @@ fn fold_lanes(lanes: &mut [f64; LANES], terms: &[f64; BATCH], join: impl Fn(f64,
             *lane = join(*lane, term);
         }
     }
-}
-
-/// 1/k! for the Taylor series, whose first omitted term is below 2⁻⁵⁷ on |r| ≤ ln(2)/2.
-const INVERSE_FACTORIALS: [f64; 14] = {
-    let (mut terms, mut factorial, mut k) = ([1.0; 14], 1.0, 1);
-    while k < terms.len() {
-        factorial *= k as f64;
-        terms[k] = 1.0 / factorial;
-        k += 1;
-    }
-    terms
-};
-
-/// e⁻ˣ for x ≥ 0, and 0 where that is subnormal. Unlike `f64::exp`, it vectorises.
-#[inline(always)]
-fn exp_of_negative(x: f64) -> f64 {
-    // Adding this rounds to an integer, which is left in the low bits.
-    const ROUNDER: f64 = (3u64 << 51) as f64;
-    // ln 2 in two parts; the first is short enough that its multiples are exact.
-    const LN_2_HIGH: f64 = 0.693_147_180_369_123_8;
-    const LN_2_LOW: f64 = 1.908_214_929_270_587_7e-10;
-
-    let rounded = ROUNDER - x * std::f64::consts::LOG2_E;
-    let exponent = rounded - ROUNDER;
-    let rest = (-x - exponent * LN_2_HIGH) - exponent * LN_2_LOW;
-    let series = INVERSE_FACTORIALS.iter().rev().fold(0.0, |sum, term| sum * rest + term);
-    let power_of_two = f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52);
-    if x < 708.0 { series * power_of_two } else { 0.0 }
 }

@@ -11,4 +11,7 @@ pub enum Error {
     /// The rows, labels and dissimilarities do not fit together.
     #[error(transparent)]
     Dissimilarity(#[from] steelyard_dissimilarity::Error),
+    /// The new rows do not fit the old ones' columns.
+    #[error(transparent)]
+    Data(#[from] steelyard_data::Error),
 }

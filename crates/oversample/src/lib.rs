@@ -27,4 +27,4 @@ pub use smote::{Smote, Variant};
 pub use steelyard_data as data;
 pub use steelyard_dissimilarity as dissimilarity;
 pub use synthesis::{Parents, Synthesis};
-pub use whole::round_whole_columns;
+pub use whole::{round_whole_columns, round_whole_sparse_columns};

@@ -1,4 +1,6 @@
-use steelyard_data::{Matrix, Table};
+use steelyard_data::{Matrix, SparseMatrix, Table};
+
+use crate::Error;
 
 /// Rounds synthetic rows in each column in which `table` has only whole numbers, so that counts
 /// and indicators stay valid. Of a set of indicators, a row then has its nearer parent's.
@@ -13,10 +15,10 @@ use steelyard_data::{Matrix, Table};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn round_whole_columns(synthetic: &mut Matrix, table: &Table<'_>) {
-    let (cells, width) = (table.cells(), synthetic.columns());
     if synthetic.values().is_empty() {
         return;
     }
+    let (cells, width) = (table.cells(), synthetic.columns());
     let is_whole = |column: &usize| {
         let mut values = (0..cells.rows()).map(|row| cells.row(row)[*column]);
         values.all(|value| value.is_nan() || value.fract() == 0.0)
@@ -28,4 +30,28 @@ pub fn round_whole_columns(synthetic: &mut Matrix, table: &Table<'_>) {
             row[column] = row[column].round_ties_even() + 0.0;
         }
     }
+}
+
+/// As [`round_whole_columns`], for sparse rows that were made from `real` ones.
+///
+/// # Errors
+/// If the synthetic rows have a column that the real ones lack.
+pub fn round_whole_sparse_columns(
+    synthetic: &SparseMatrix,
+    real: &SparseMatrix,
+) -> Result<SparseMatrix, Error> {
+    let mut has_fractions = vec![false; real.columns().max(synthetic.columns())];
+    for (column, value) in (0..real.rows()).flat_map(|row| real.row(row)) {
+        has_fractions[column] |= value.fract().abs() > 0.0;
+    }
+    let round = |(column, value): (usize, f64)| {
+        (column, if has_fractions[column] { value } else { value.round_ties_even() })
+    };
+    let mut rounded = real.without_rows();
+    rounded.reserve(synthetic.entries());
+    for row in 0..synthetic.rows() {
+        let entries = synthetic.row(row).map(round).filter(|&(_, value)| value != 0.0);
+        rounded.push_row(&Vec::from_iter(entries)).map_err(steelyard_data::Error::from)?;
+    }
+    Ok(rounded)
 }

@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use steelyard_data::{Encoder, Scale, Seed};
 
-use crate::fold::{Arm, Fold, ProblemRows, SharedMoments, WholeMoments};
-use crate::memory::{Assume, MemoryEstimate, input_bytes};
+use crate::fold::{Arm, Fold, ProblemRows, SharedMoments, WholeMoments, grouped};
+use crate::memory::{MemoryEstimate, held_bytes};
+use crate::plan::Assume;
 use crate::settings::Context;
 use crate::spec::check_pair;
-use crate::{Method, Model, Notice, Problem, Refusal, Settings, Split};
+use crate::{Method, Model, Notice, Problem, Refusal, Settings, Split, work};
 
 /// Models with methods, checked against a problem.
 pub struct Batch<'a> {
@@ -17,6 +18,8 @@ pub struct Batch<'a> {
     /// For each arm, why it cannot be run.
     refusals: Vec<Option<Refusal>>,
     whole: Option<WholeMoments>,
+    /// How many splits fit in memory at once; 0 if not even one does with all its arms' caches.
+    splits_with_room: usize,
 }
 
 /// What one arm says of one split's test rows.
@@ -38,11 +41,16 @@ pub struct Scored {
 /// Refuses an arm that makes no sense on the problem, or that cannot fit in memory.
 pub(crate) fn check_arm(context: &Context<'_>, (model, method): Arm<'_>) -> Result<(), Refusal> {
     check_pair(model, method, context)?;
-    MemoryEstimate::of(context, Some(model), &method.recipe, Assume::FewKept).check(context)
+    estimate(context, (model, method), Assume::FewKept).check(context)
+}
+
+fn estimate(context: &Context<'_>, (model, method): Arm<'_>, assume: Assume) -> MemoryEstimate {
+    // Inner folds run before the outer one fills its caches, so they add nothing.
+    MemoryEstimate::of(context, Some(model), &method.recipe, assume)
 }
 
 impl<'a> Batch<'a> {
-    /// Checks the settings and each arm.
+    /// Checks the settings and each arm, beside results that take `result_bytes`.
     ///
     /// # Errors
     /// If a setting is out of range, or a column's values are too large or too small to square.
@@ -50,8 +58,9 @@ impl<'a> Batch<'a> {
         problem: &Problem<'a>,
         settings: &Settings,
         arms: Vec<(Model, Method)>,
+        result_bytes: f64,
     ) -> Result<Self, Refusal> {
-        let context = settings.on(problem)?;
+        let context = Context { result_bytes, ..settings.on(problem)? };
         if let Some(table) = problem.features() {
             // A model that needs no encoding would otherwise compute with such values unawares.
             Encoder::fit(table, &problem.usable_rows(), Scale::None)?;
@@ -59,10 +68,21 @@ impl<'a> Batch<'a> {
         let refusal =
             |(model, method): &(Model, Method)| check_arm(&context, (model, method)).err();
         let refusals: Vec<Option<Refusal>> = arms.iter().map(refusal).collect();
-        let mut running = arms.iter().zip(&refusals).filter(|(_, refusal)| refusal.is_none());
-        let uses_moments = running.any(|((model, _), _)| model.capabilities().uses_moments);
-        let whole = if uses_moments { WholeMoments::of(&context)? } else { None };
-        Ok(Self { context, arms, refusals, whole })
+        let mut batch = Self { context, arms, refusals, whole: None, splits_with_room: 0 };
+        let estimates: Vec<_> =
+            batch.running().map(|arm| estimate(&context, arm, Assume::AllKept)).collect();
+        let room = settings.max_memory.unwrap_or(u64::MAX) as f64 - held_bytes(&context);
+        batch.splits_with_room =
+            (room / MemoryEstimate::bytes_together(&estimates).max(1.0)) as usize;
+        if batch.running().any(|(model, _)| model.capabilities().uses_moments) {
+            batch.whole = WholeMoments::of(&context)?;
+        }
+        Ok(batch)
+    }
+
+    fn running(&self) -> impl Iterator<Item = Arm<'_>> {
+        let running = self.arms.iter().zip(&self.refusals).filter(|(_, refusal)| refusal.is_none());
+        running.map(|((model, method), _)| (model, method))
     }
 
     /// The models with their methods.
@@ -77,17 +97,12 @@ impl<'a> Batch<'a> {
 
     /// How many splits fit in memory at once: at least 1.
     pub fn splits_at_once(&self) -> usize {
-        let bytes = |(model, method): &(Model, Method)| {
-            // An inner fold is held beside its outer one.
-            let folds = if method.needs_inner_folds() { 2.0 } else { 1.0 };
-            folds
-                * MemoryEstimate::of(&self.context, Some(model), &method.recipe, Assume::AllKept)
-                    .bytes
-        };
-        let running = self.arms.iter().zip(&self.refusals).filter(|(_, refusal)| refusal.is_none());
-        let largest = running.map(|(arm, _)| bytes(arm)).fold(1.0, f64::max);
-        let allowed = self.context.settings.max_memory.unwrap_or(u64::MAX) as f64;
-        (((allowed - input_bytes(&self.context)) / largest) as usize).max(1)
+        self.splits_with_room.max(1)
+    }
+
+    /// Rough seconds on one core for one split.
+    pub fn seconds_per_split(&self) -> f64 {
+        work::of_arms(&self.context, &Vec::from_iter(self.running()))
     }
 
     /// Runs the arms at `places` on split `number` of a study, and gives each result to `visit`.
@@ -99,13 +114,17 @@ impl<'a> Batch<'a> {
         mut visit: impl FnMut(usize, Result<Scored, Refusal>),
     ) {
         let seed = Seed::new(self.context.settings.seed).named("fold").numbered(number);
-        let mut fold = Fold::new(&self.context, &split.training, seed);
-        fold.moments = SharedMoments::within(self.whole.as_ref(), split, &self.context);
-        let arms: Vec<Arm<'_>> =
-            places.iter().map(|&at| (&self.arms[at].0, &self.arms[at].1)).collect();
-        fold.score_each(&arms, &split.test, |among_places, scored| {
-            visit(places[among_places], scored)
-        });
+        let arm = |place: usize| (&self.arms[place].0, &self.arms[place].1);
+        // Where memory is short, only arms with the same fit share a fold. No result changes.
+        let share_a_fold = |a: usize, b: usize| {
+            self.splits_with_room > 0 || (arm(a).0.is(arm(b).0) && arm(a).1.trains_as(arm(b).1))
+        };
+        for places in grouped(places, share_a_fold) {
+            let mut fold = Fold::new(&self.context, &split.training, seed);
+            fold.moments = SharedMoments::within(self.whole.as_ref(), split, &self.context);
+            let arms: Vec<Arm<'_>> = places.iter().copied().map(arm).collect();
+            fold.score_each(&arms, &split.test, |among, scored| visit(places[among], scored));
+        }
     }
 }
 

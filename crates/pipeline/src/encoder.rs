@@ -49,8 +49,19 @@ pub fn suits_sparse(columns: usize, width: usize) -> bool {
     width >= FEWEST_SPARSE_COLUMNS.max(LEAST_WIDENING * columns)
 }
 
-pub(crate) fn gives_sparse(encoder: &Encoder) -> bool {
-    suits_sparse(encoder.input_width(), encoder.width())
+/// Up to this many encoded columns, distances are quicker on dense rows than on indicators.
+const MOST_DENSE_FOR_DISTANCES: usize = 2000;
+
+/// Whether a linear model is given the rows of `table` sparse.
+pub(crate) fn gives_sparse(encoder: &Encoder, table: &Table<'_>) -> bool {
+    table.sparse_cells().is_some() || suits_sparse(encoder.input_width(), encoder.width())
+}
+
+/// Whether the distances between the rows of `table`, encoded as `width`, are taken on sparse rows.
+pub fn measures_sparse(table: &Table<'_>, width: usize) -> bool {
+    let has_many_levels =
+        width > MOST_DENSE_FOR_DISTANCES && suits_sparse(table.columns().len(), width);
+    table.sparse_cells().is_some() || has_many_levels
 }
 
 type PerEncoding<T> = [OnceCell<Result<T, Refusal>>; ENCODINGS.len()];
@@ -74,6 +85,20 @@ impl Encoding {
             Self::Codes => table.columns().iter().all(|column| column.levels().is_none()),
             _ => table.is_plain() && self.scale(context) == Scale::None,
         }
+    }
+
+    /// The place of its cache. Encodings that give the same numbers share one.
+    pub(crate) fn slot(self, table: &Table<'_>, context: &Context<'_>) -> usize {
+        let is_complete = table.missing() == 0;
+        let plainly_scaled = Self::Scaled(Gaps::Filled);
+        let scales_plainly = self.scale(context) == plainly_scaled.scale(context);
+        let same = match self {
+            Self::Unscaled(_) if is_complete => Self::Unscaled(Gaps::Filled),
+            Self::Scaled(_) if is_complete => plainly_scaled,
+            Self::ForDistances if scales_plainly => plainly_scaled,
+            other => other,
+        };
+        ENCODINGS.iter().position(|&known| known == same).unwrap_or(0)
     }
 
     fn scale(self, context: &Context<'_>) -> Scale {
@@ -111,31 +136,16 @@ impl<'a> EncodedTable<'a> {
     }
 
     /// The same encodings, of the table followed by `synthetic` rows.
-    pub(crate) fn extended_by(&self, synthetic: &Matrix) -> Result<Self, Refusal> {
-        let real = self.real.cells();
-        let mut cells = Matrix::zeros(real.rows() + synthetic.rows(), real.columns());
-        let (old, new) = cells.values_mut().split_at_mut(real.values().len());
-        old.copy_from_slice(real.values());
-        new.copy_from_slice(synthetic.values());
+    pub(crate) fn extended_by(&self, synthetic: &Table<'_>) -> Result<Self, Refusal> {
         Ok(Self {
-            extended: Some(Table::new(self.real.columns().to_vec(), cells)?),
+            extended: Some(self.real.followed_by(synthetic)?),
             encoders: self.encoders.clone(),
             ..Self::new(self.context, self.real, self.training)
         })
     }
 
-    /// The place of an encoding's cache. Encodings that give the same numbers share one.
     fn slot(&self, encoding: Encoding) -> usize {
-        let is_complete = self.real.missing() == 0;
-        let plainly_scaled = Encoding::Scaled(Gaps::Filled);
-        let scales_plainly = encoding.scale(self.context) == plainly_scaled.scale(self.context);
-        let same = match encoding {
-            Encoding::Unscaled(_) if is_complete => Encoding::Unscaled(Gaps::Filled),
-            Encoding::Scaled(_) if is_complete => plainly_scaled,
-            Encoding::ForDistances if scales_plainly => plainly_scaled,
-            other => other,
-        };
-        ENCODINGS.iter().position(|&known| known == same).unwrap_or(0)
+        encoding.slot(self.real, self.context)
     }
 
     pub(crate) fn encoder(&self, encoding: Encoding) -> Result<&Encoder, Refusal> {
@@ -153,20 +163,29 @@ impl<'a> EncodedTable<'a> {
         })
     }
 
-    /// Every row, real and synthetic; `None` unless most columns are indicators.
+    /// Every row, real and synthetic; `None` unless most cells are zeros.
     pub(crate) fn sparse_matrix(
         &self,
         encoding: Encoding,
     ) -> Result<Option<&SparseMatrix>, Refusal> {
         let table: &Table<'_> = self.extended.as_ref().unwrap_or(self.real);
         if encoding.changes_nothing(table, self.context) {
-            return Ok(None);
+            return Ok(table.sparse_cells());
         }
         let encoder = self.encoder(encoding)?;
         let encode = || {
             cached(&self.sparse_matrices[self.slot(encoding)], || Ok(encoder.encode_sparse(table)?))
         };
-        gives_sparse(encoder).then(encode).transpose()
+        gives_sparse(encoder, table).then(encode).transpose()
+    }
+
+    /// The rows between which distances are measured, if that is done on sparse ones.
+    pub(crate) fn sparse_for_distances(&self) -> Result<Option<&SparseMatrix>, Refusal> {
+        let encoding = Encoding::ForDistances;
+        if !measures_sparse(self.real, encoding.width(self.real)) {
+            return Ok(None);
+        }
+        self.sparse_matrix(encoding)
     }
 
     /// Every row, real and synthetic.

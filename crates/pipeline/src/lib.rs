@@ -29,6 +29,7 @@ mod memory;
 mod models;
 mod notice;
 mod pipeline;
+mod plan;
 mod problem;
 mod refusal;
 mod representation;
@@ -39,6 +40,7 @@ mod settings;
 mod spec;
 mod split;
 mod wording;
+mod work;
 
 pub use aim::Aim;
 pub use error::Error;
@@ -64,7 +66,7 @@ pub use wording::{CommandLine, Remedy, Setting, Wording};
 pub mod internal {
     pub use crate::aim::FEWEST_CAUGHT;
     pub use crate::batch::{Batch, Scored};
-    pub use crate::encoder::suits_sparse;
+    pub use crate::encoder::{measures_sparse, suits_sparse};
     pub use crate::models::{Balance, Capabilities, Complexity, Probabilities};
     pub use crate::representation::coordinates;
     pub use crate::spec::Cut;

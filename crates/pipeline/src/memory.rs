@@ -1,107 +1,49 @@
 //! Estimates of memory, made before anything large is allocated.
+//!
+//! `cargo xtask bench memory` sets them beside the measured peaks.
 
-use steelyard_data::OverBudget;
+use steelyard_data::{OverBudget, Table};
 
 use crate::encoder::{Encoding, suits_sparse};
 use crate::models::Reads;
-use crate::representation;
-use crate::resampler::{Action, Kept};
+use crate::plan::{Assume, Plan, Size};
 use crate::settings::Context;
 use crate::spec::Recipe;
-use crate::{Model, Refusal, Remedy, Space};
+use crate::{Model, Prune, Refusal, Remedy, Space};
 
-/// The rows and columns of a matrix. They are floats, so that no product overflows.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Size {
-    pub(crate) rows: f64,
-    pub(crate) columns: f64,
-    /// Those of the columns that are one category's indicators, in sparse rows.
-    pub(crate) exclusive: f64,
+/// The numbers that a row takes in lists of indices, weights and scores.
+const NUMBERS_PER_ROW: f64 = 16.0;
+/// The numbers that a column takes as its name, its coding and its summary.
+const NUMBERS_PER_COLUMN: f64 = 50.0;
+/// What a table that has been read holds beside its cells, in bytes.
+const INPUT_BYTES_PER_ROW: f64 = 24.0;
+const INPUT_BYTES_PER_COLUMN: f64 = 500.0;
+/// The most numbers that matrix products pack their operands into.
+const MOST_PACKED: f64 = 1e6;
+
+/// Something that a fold keeps for all its arms.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Cache {
+    Dense(usize),
+    Sparse(usize),
+    FullSpace,
+    FullGram,
 }
 
-impl Size {
-    pub(crate) fn dense(rows: f64, columns: f64) -> Self {
-        Self { rows, columns, exclusive: 0.0 }
-    }
-
-    /// The numbers in a dissimilarity space of this size.
-    pub(crate) fn numbers_in_space(self) -> f64 {
-        let Self { rows, columns, .. } = self;
-        // A Gram matrix is made, from a centred copy, unless the columns are few.
-        let gram = if rows <= 2.0 * columns { rows * (rows + columns) } else { 0.0 };
-        rows * columns + gram
-    }
+#[derive(Debug, Clone)]
+struct Part {
+    numbers: f64,
+    what: String,
+    remedy: Remedy,
+    cache: Option<Cache>,
 }
 
-/// What is assumed of a selector whose yield only running it tells.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Assume {
-    /// It keeps few. Nothing is refused that might fit, and the estimate is made again afterwards.
-    FewKept,
-    /// It keeps all.
-    AllKept,
-    /// It has run, and left this many prototypes.
-    Prototypes(usize),
-}
-
-/// What a model and a recipe will ask of the representation.
-pub(crate) struct Plan {
-    /// Real and synthetic.
-    pub(crate) rows: f64,
-    /// What the model sees of a table.
-    pub(crate) encoded: Size,
-    /// The most objects that the selectors leave.
-    pub(crate) most_kept: f64,
-    pub(crate) selects_by_distance: bool,
-    /// `None` for resampling alone.
-    pub(crate) reads: Option<Reads>,
-}
-
-impl Plan {
-    fn new(context: &Context<'_>, reads: Option<Reads>, recipe: &Recipe, assume: Assume) -> Self {
-        let problem = &context.problem;
-        let (real, positives) = (problem.rows() as f64, problem.labels.positives() as f64);
-        let weighted_odds = problem.weights.map(|weights| {
-            let of_class = |rows: &[usize]| rows.iter().map(|&row| weights[row]).sum::<f64>();
-            let [positives, negatives] = problem.by_class(&problem.usable_rows());
-            of_class(&negatives) / of_class(&positives)
-        });
-        let negatives_per_positive = weighted_odds.unwrap_or((real - positives) / positives);
-
-        let mut plan = Self {
-            rows: real,
-            encoded: Size::dense(0.0, 0.0),
-            most_kept: real,
-            selects_by_distance: false,
-            reads,
-        };
-        for effect in recipe.effects() {
-            match effect.action {
-                Action::Copy { .. } => {}
-                Action::Synthesise { ratio } => {
-                    plan.rows += positives * (ratio * negatives_per_positive - 1.0).max(0.0);
-                }
-                Action::Select(kept) => {
-                    plan.selects_by_distance |= effect.reads_features;
-                    plan.most_kept = plan.most_kept.min(match (kept, assume) {
-                        (_, Assume::Prototypes(count)) => count as f64,
-                        (Kept::AtRatio(ratio), _) => positives + positives / ratio,
-                        (Kept::PerClass(count), _) => 2.0 * count as f64,
-                        (Kept::PerhapsFew, Assume::FewKept) => 2.0,
-                        (Kept::PerhapsFew | Kept::Many, _) => real,
-                    });
-                }
-            }
-        }
-        plan
-    }
-}
-
-/// What one split holds at once, by its largest part.
-#[derive(Debug)]
+/// What one split holds at once.
+#[derive(Debug, Clone, Default)]
 pub(crate) struct MemoryEstimate {
-    pub(crate) bytes: f64,
-    largest: (f64, String, Remedy),
+    parts: Vec<Part>,
+    /// What the fitted model goes on holding, while other models are fitted on the same rows.
+    lasting: f64,
 }
 
 impl MemoryEstimate {
@@ -112,94 +54,267 @@ impl MemoryEstimate {
         recipe: &Recipe,
         assume: Assume,
     ) -> Self {
-        let mut estimate =
-            Self { bytes: 0.0, largest: (0.0, String::new(), Remedy::NarrowerModel) };
         let reads = model.map(|model| model.estimator.reads());
-        let mut plan = Plan::new(context, reads, recipe, assume);
-        plan.encoded = estimate.add_encodings(context, &plan, recipe);
-
+        let (mut estimate, plan) = (Self::default(), Plan::new(context, reads, recipe, assume));
+        let copies = recipe.copies_written_out(context);
+        let rows = format!("working on {:.0} rows", plan.rows + copies);
+        estimate.add(NUMBERS_PER_ROW * (plan.rows + copies), rows, Remedy::FewerRows, None);
+        if let Some(table) = context.problem.features() {
+            estimate.add_encodings(table, &plan, recipe);
+        }
         let neighbours = recipe.effects().map(|effect| effect.neighbours).max().unwrap_or(0) as f64;
         let lists = format!("listing {neighbours} neighbours of each row");
-        estimate.add(3.0 * plan.rows * neighbours.min(plan.rows), lists, Remedy::FewerNeighbours);
+        let searched = if plan.selects_by_distance {
+            plan.rows
+        } else {
+            context.problem.labels.positives() as f64
+        };
+        estimate.add(
+            3.0 * searched * neighbours.min(plan.rows),
+            lists,
+            Remedy::FewerNeighbours,
+            None,
+        );
+        let held = model.map(|model| model.estimator.numbers_held(plan.seen_by_model()));
+        estimate.add_spaces(&plan, held);
 
-        let (size, remedy) = representation::add_to_estimate(&mut estimate, context, &plan);
-        if let Some(model) = model {
-            let what = format!("{model} on {:.0} rows of {:.0} columns", size.rows, size.columns);
-            estimate.add(model.estimator.numbers_held(size), what, remedy);
-        }
         // Each of a bag's fits may keep rows and matrices of its own.
-        let is_shared =
-            context.space == Space::Features && plan.rows == context.problem.rows() as f64;
-        if !is_shared || reads == Some(Reads::Distances) {
-            estimate.bytes *= recipe.fits as f64;
+        let fits = recipe.fits as f64;
+        estimate
+            .parts
+            .iter_mut()
+            .filter(|part| part.cache.is_none())
+            .for_each(|part| part.numbers *= fits);
+        if let Some((model, held)) = model.zip(held) {
+            let size = plan.seen_by_model();
+            let what = format!("{model} on {:.0} rows of {:.0} columns", size.rows, size.columns);
+            estimate.lasting = fits * held.lasting;
+            let packed = held.working.min(MOST_PACKED);
+            estimate.add(
+                estimate.lasting + held.working + packed,
+                what,
+                remedy_for_model(&plan),
+                None,
+            );
         }
         estimate
     }
 
-    /// Adds the encoded copies of a table, and gives the size of the one that the model sees.
-    fn add_encodings(&mut self, context: &Context<'_>, plan: &Plan, recipe: &Recipe) -> Size {
-        let Some(table) = context.problem.features() else { return Size::dense(plan.rows, 0.0) };
-        let own = match plan.reads {
-            Some(Reads::Columns(encoding) | Reads::SparseColumns(encoding))
-                if context.space == Space::Features =>
-            {
-                Some(encoding)
-            }
-            _ => None,
-        };
+    /// Adds the copies of a table: with synthetic rows, as the model reads it, and for distances.
+    fn add_encodings(&mut self, table: &Table<'_>, plan: &Plan<'_>, recipe: &Recipe) {
+        let (context, synthetic) = (plan.context, plan.synthetic_rows());
+        if synthetic > 0.0 {
+            let stored = plan.stored(table);
+            let with_real = stored.rows * stored.numbers_per_row();
+            let alone = with_real - table.bytes() as f64 / 8.0;
+            let is_extended = plan.reads.is_some() || plan.selects_by_distance;
+            let numbers =
+                alone + 8.0 * synthetic + if is_extended { with_real } else { 0.5 * alone };
+            self.add(
+                numbers,
+                format!("making {synthetic:.0} synthetic rows"),
+                Remedy::FewerRows,
+                None,
+            );
+        }
+        let own = plan.own_encoding();
         let model_measures = plan.reads.is_some() && own.is_none();
-        let measures = model_measures || recipe.effects().any(|effect| effect.reads_features);
-        let for_distances = Encoding::ForDistances.width(table) as f64;
+        let steps_measure = recipe.effects().any(|effect| effect.reads_features);
+        let distances = (Encoding::ForDistances, plan.for_distances(table));
+        let after_synthesis = own
+            .into_iter()
+            .chain((model_measures || plan.selects_by_distance).then_some(distances));
+        for (encoding, size) in after_synthesis {
+            self.add_encoding(table, plan, encoding, size);
+        }
+        if steps_measure {
+            let real = Plan::new(context, None, &Recipe::AS_THEY_ARE, Assume::AllKept);
+            self.add_encoding(table, &real, Encoding::ForDistances, real.for_distances(table));
+        }
+        if plan.selects_by_distance || recipe.effects().any(|effect| effect.neighbours > 0) {
+            let size = distances.1;
+            let what = format!("searching {:.0} rows of {:.0} columns", size.rows, size.columns);
+            let searched = if plan.selects_by_distance { size.rows } else { table.rows() as f64 };
+            self.add(searched * numbers_to_search(size), what, Remedy::FewerRows, None);
+        }
+        if distances.1.entries.is_none()
+            && context.settings.distance == steelyard_dissimilarity::Measure::Cosine
+            && (model_measures || steps_measure)
+        {
+            self.add(
+                distances.1.rows * distances.1.columns,
+                "normalising the rows".into(),
+                Remedy::FewerRows,
+                None,
+            );
+        }
+    }
 
-        let copied = own.filter(|encoding| !encoding.changes_nothing(table, context));
-        let is_sparse = matches!(plan.reads, Some(Reads::SparseColumns(_)))
-            && own
-                .is_some_and(|encoding| suits_sparse(table.columns().len(), encoding.width(table)));
-        let mut columns = match copied {
-            // An entry takes one and a half numbers, in a vector that grows by doubling.
-            Some(_) if is_sparse => 3.0 * table.columns().len() as f64,
-            Some(encoding) => encoding.width(table) as f64,
-            None => 0.0,
+    fn add_encoding(&mut self, table: &Table<'_>, plan: &Plan<'_>, encoding: Encoding, size: Size) {
+        let is_stored_so = size.entries.is_some() == table.sparse_cells().is_some();
+        let is_copied = !(is_stored_so && encoding.changes_nothing(table, plan.context));
+        let cells = if is_copied { size.rows * size.numbers_per_row() } else { 0.0 };
+        let slot = encoding.slot(table, plan.context);
+        let cache = if size.entries.is_some() { Cache::Sparse(slot) } else { Cache::Dense(slot) };
+        let what = format!("encoding {:.0} rows as {:.0} columns", size.rows, size.columns);
+        let cache = (plan.synthetic_rows() == 0.0).then_some(cache);
+        self.add(cells + NUMBERS_PER_COLUMN * size.columns, what, remedy_for_model(plan), cache);
+    }
+
+    /// Adds the dissimilarity spaces that a plan forms.
+    fn add_spaces(&mut self, plan: &Plan<'_>, held: Option<Held>) {
+        let (context, prune) = (plan.context, plan.context.settings.prune);
+        let selects_among_rows = context.space == Space::Dissimilarity
+            && prune != Prune::Columns
+            && plan.selects_by_distance;
+        let is_shared = plan.synthetic_rows() == 0.0;
+        let mut add = |size: Size, numbers: f64, remedy: Remedy, cache: Option<Cache>| {
+            let what = format!(
+                "a dissimilarity space of {:.0} rows by {:.0} columns",
+                size.rows, size.columns
+            );
+            self.add(numbers, what, remedy, cache.filter(|_| is_shared));
         };
-        if measures {
-            // A search keeps a second copy in single precision.
-            columns += 1.5 * for_distances;
+        if selects_among_rows {
+            let full = plan.dense(context.problem.rows() as f64);
+            let remedy =
+                if plan.reads_space() { Remedy::FewPrototypes } else { Remedy::DirectSpace };
+            add(full, full.rows * full.columns, remedy, Some(Cache::FullSpace));
+            add(full, numbers_in_gram(full), remedy, Some(Cache::FullGram));
         }
-        if plan.rows > table.rows() as f64 {
-            columns += 2.0 * table.columns().len() as f64;
-        }
-        let width = own.map_or(for_distances, |encoding| encoding.width(table) as f64);
-        let widest = if measures { for_distances } else { width };
-        let what = format!("encoding {:.0} rows as {widest:.0} columns", plan.rows);
-        self.add(plan.rows * (columns + 16.0), what, Remedy::FewerCategories);
-        let most_levels =
-            table.columns().iter().flat_map(|column| column.levels()).map(<[_]>::len).max();
-        let exclusive = most_levels.filter(|_| is_sparse).unwrap_or(0) as f64;
-        Size { rows: plan.rows, columns: width, exclusive }
-    }
-
-    fn add(&mut self, numbers: f64, what: String, remedy: Remedy) {
-        self.bytes += 8.0 * numbers;
-        if numbers > self.largest.0 {
-            self.largest = (numbers, what, remedy);
+        if plan.reads_space() {
+            let (size, cache) =
+                (plan.pruned_space(), |cache| (prune == Prune::Rows).then_some(cache));
+            add(size, size.rows * size.columns, Remedy::FewPrototypes, cache(Cache::FullSpace));
+            if held.is_some_and(|held| held.asks_for_gram) {
+                add(size, numbers_in_gram(size), Remedy::FewPrototypes, cache(Cache::FullGram));
+            }
         }
     }
 
-    pub(crate) fn add_space(&mut self, size: Size, remedy: Remedy) {
-        let Size { rows, columns, .. } = size;
-        let what = format!("a dissimilarity space of {rows:.0} rows by {columns:.0} columns");
-        self.add(size.numbers_in_space(), what, remedy);
+    fn add(&mut self, numbers: f64, what: String, remedy: Remedy, cache: Option<Cache>) {
+        if cache.is_none() || self.parts.iter().all(|part| part.cache != cache) {
+            self.parts.push(Part { numbers, what, remedy, cache });
+        }
     }
 
-    pub(crate) fn check(self, context: &Context<'_>) -> Result<(), Refusal> {
-        let (_, what, remedy) = self.largest;
+    fn bytes(&self) -> f64 {
+        8.0 * self.parts.iter().map(|part| part.numbers).sum::<f64>()
+    }
+
+    /// The bytes of arms that run one after another in one fold, and share its caches.
+    pub(crate) fn bytes_together(arms: &[Self]) -> f64 {
+        let mut cached: Vec<&Part> =
+            arms.iter().flat_map(|arm| &arm.parts).filter(|part| part.cache.is_some()).collect();
+        cached.sort_by(|a, b| b.numbers.total_cmp(&a.numbers));
+        let mut all = Self::default();
+        cached
+            .into_iter()
+            .for_each(|part| all.add(part.numbers, String::new(), part.remedy, part.cache));
+        let own = |arm: &Self| -> f64 {
+            arm.parts.iter().filter(|part| part.cache.is_none()).map(|part| part.numbers).sum()
+        };
+        let beside_others = |arm: &Self| {
+            let others = arms.iter().filter(|other| !std::ptr::eq(*other, arm));
+            own(arm) + others.map(|other| other.lasting).fold(0.0, f64::max)
+        };
+        all.bytes() + 8.0 * arms.iter().map(beside_others).fold(0.0, f64::max)
+    }
+
+    pub(crate) fn check(&self, context: &Context<'_>) -> Result<(), Refusal> {
+        let Some(largest) = self.parts.iter().max_by(|a, b| a.numbers.total_cmp(&b.numbers)) else {
+            return Ok(());
+        };
         let allowed = context.settings.max_memory.unwrap_or(u64::MAX);
-        OverBudget::check(input_bytes(context) + self.bytes, allowed, || what)
-            .map_err(|excess| Refusal::Memory(excess, remedy))
+        OverBudget::check(held_bytes(context) + self.bytes(), allowed, || largest.what.clone())
+            .map_err(|excess| Refusal::Memory(excess, largest.remedy))
     }
 }
 
-/// What the table itself takes of the budget. A matrix may be a mapped file, and is not counted.
-pub(crate) fn input_bytes(context: &Context<'_>) -> f64 {
-    context.problem.features().map_or(0.0, |table| size_of_val(table.cells().values()) as f64)
+/// The numbers that a model holds beside the matrix that it is given.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Held {
+    /// While it is fitted, or scores rows.
+    pub(crate) working: f64,
+    /// For as long as the fitted model is kept.
+    pub(crate) lasting: f64,
+    /// Whether it has a dissimilarity space make its Gram matrix.
+    pub(crate) asks_for_gram: bool,
+}
+
+impl Held {
+    pub(crate) fn working(working: f64) -> Self {
+        Self { working, lasting: 0.0, asks_for_gram: false }
+    }
+
+    pub(crate) fn and_lasting(self, lasting: f64) -> Self {
+        Self { lasting, ..self }
+    }
+}
+
+/// The numbers in the Gram matrix of a dissimilarity space, and in the centred copy that it is made
+/// from. There is none if the columns are few.
+fn numbers_in_gram(size: Size) -> f64 {
+    let Size { rows, columns, .. } = size;
+    let fewest_trained_on = if size.is_tested { rows / 2.0 } else { rows };
+    if fewest_trained_on <= 2.0 * columns {
+        rows * (rows.min(2.0 * columns) + columns)
+    } else {
+        0.0
+    }
+}
+
+/// The numbers that a search for neighbours holds for each row: an index by column, a k-d tree, or
+/// a copy in single precision.
+pub(crate) fn numbers_to_search(size: Size) -> f64 {
+    match size.entries {
+        Some(_) => size.numbers_per_row(),
+        None if size.columns <= 10.0 => 1.5 * size.columns + 4.0,
+        None => 0.5 * size.columns + 4.0,
+    }
+}
+
+fn remedy_for_model(plan: &Plan<'_>) -> Remedy {
+    match plan.context.problem.features() {
+        Some(table) if plan.context.space == Space::Features => {
+            let width = Encoding::ForDistances.width(table);
+            let is_written_out =
+                plan.own_encoding().is_some_and(|(_, size)| size.entries.is_none());
+            if table.sparse_cells().is_some() && is_written_out {
+                Remedy::SparseModel
+            } else if suits_sparse(table.columns().len(), width) {
+                Remedy::FewerCategories
+            } else if width > table.rows()
+                || matches!(plan.reads, Some(Reads::Columns(_))) && width > 1000
+            {
+                Remedy::NarrowerModel
+            } else {
+                Remedy::FewerRows
+            }
+        }
+        _ => Remedy::FewPrototypes,
+    }
+}
+
+/// Refuses `numbers` more than the input, for a step that only some data need.
+pub(crate) fn check_further(
+    context: &Context<'_>,
+    numbers: f64,
+    what: &str,
+    remedy: Remedy,
+) -> Result<(), Refusal> {
+    let mut estimate = MemoryEstimate::default();
+    estimate.add(numbers, what.to_owned(), remedy, None);
+    estimate.check(context)
+}
+
+/// What is held whatever is fitted: the table, and a study's results. A matrix may be a mapped
+/// file, and is not counted.
+pub(crate) fn held_bytes(context: &Context<'_>) -> f64 {
+    let of_table = |table: &Table<'_>| {
+        table.bytes() as f64
+            + INPUT_BYTES_PER_ROW * table.rows() as f64
+            + INPUT_BYTES_PER_COLUMN * table.columns().len() as f64
+    };
+    context.problem.features().map_or(0.0, of_table) + context.result_bytes
 }

@@ -1,10 +1,14 @@
+use steelyard_data::Progress;
+
 use crate::batch::check_arm;
 use crate::decision::Decision;
 use crate::fold::Fold;
 use crate::models::Probabilities;
 use crate::settings::Context;
 use crate::spec::Cut;
-use crate::{Aim, Error, Fitted, Method, Model, Notice, Predictions, Problem, Refusal, Settings};
+use crate::{
+    Aim, Error, Fitted, Method, Model, Notice, Predictions, Problem, Refusal, Settings, work,
+};
 
 /// Encode, represent, resample, fit, calibrate and cut. Every stage learns from training rows alone.
 #[derive(Debug, Clone)]
@@ -18,12 +22,6 @@ impl Pipeline {
     /// A model, trained after a method.
     pub fn new(model: Model, method: Method, settings: Settings) -> Self {
         Self { model, method, settings }
-    }
-
-    fn on<'a>(&self, problem: &Problem<'a>) -> Result<Context<'a>, Refusal> {
-        let context = self.settings.on(problem)?;
-        check_arm(&context, (&self.model, &self.method))?;
-        Ok(context)
     }
 
     /// Fits on every row.
@@ -50,14 +48,25 @@ impl Pipeline {
         problem: &Problem<'_>,
         rows: &[usize],
     ) -> Result<(Fitted, Vec<Notice>), Refusal> {
-        let context = self.on(problem)?;
-        let (fold, arm) = (Fold::single(&context, rows), (&self.model, &self.method));
-        let trained = fold.train(arm)?;
-        let out_of_fold = fold.out_of_fold(&[arm]).remove(0)?;
+        let (is_tested, arm) = (self.method.needs_inner_folds(), (&self.model, &self.method));
+        let context = Context { is_tested, ..self.settings.on(problem)? };
+        check_arm(&context, arm)?;
+        let fold = Fold::single(&context, rows);
+        let seconds = work::of_one_fit(&context, arm);
+        Progress::expect(seconds);
+        let (trained, out_of_fold) = Progress::task(seconds, || {
+            // The inner folds go first, so that they are not held beside the fit on all the rows.
+            let out_of_fold = fold.out_of_fold(&[arm]).remove(0);
+            Ok::<_, Refusal>((fold.train(arm)?, out_of_fold?))
+        })?;
         let (mut trained, decision) =
             fold.decide(&self.model, &self.method, trained, &out_of_fold)?;
         trained.notices.extend(self.caveats());
-        Ok((Fitted::new(problem, rows, arm, &trained, decision)?, trained.notices))
+        let (fitted, notices) =
+            (Fitted::new(problem, arm, &trained, decision)?, trained.notices.clone());
+        // Describing the fit encodes the rows again, so the fold's copies go first.
+        drop((trained, fold));
+        Ok((fitted.described(problem, rows, arm)?, notices))
     }
 
     /// What the user should know before relying on this pipeline's probabilities and classes.
@@ -106,7 +115,8 @@ impl Pipeline {
         training: &[usize],
         test: &[usize],
     ) -> Result<Predictions, Error> {
-        let context = self.on(problem)?;
+        let context = self.settings.on(problem)?;
+        check_arm(&context, (&self.model, &self.method))?;
         if let Some(&row) = training.iter().chain(test).find(|&&row| row >= problem.rows()) {
             return Err(steelyard_data::Error::NoSuchRow { row, rows: problem.rows() }.into());
         }

@@ -1,10 +1,11 @@
-use steelyard_data::Matrix;
+use steelyard_data::{Matrix, Progress, SparseMatrix};
 
 use crate::fold::Fold;
-use crate::memory::{Assume, MemoryEstimate};
+use crate::memory::MemoryEstimate;
+use crate::plan::Assume;
 use crate::problem::POSITIVE;
 use crate::{
-    CommandLine, Conflict, Error, Method, Notice, Problem, Prune, Refusal, Settings, Space,
+    CommandLine, Conflict, Error, Method, Notice, Problem, Prune, Refusal, Settings, Space, work,
 };
 
 /// A rebalanced data set, in terms of the rows that it came from.
@@ -17,6 +18,8 @@ pub struct Resampled {
     pub copies: Vec<usize>,
     /// Synthetic positives, in the table's own units and coding.
     pub synthetic: Matrix,
+    /// For a sparse table, the synthetic positives are here instead.
+    pub sparse_synthetic: Option<SparseMatrix>,
     /// For each synthetic row, the row that it grew from.
     pub origins: Vec<usize>,
     /// What the user should know.
@@ -59,7 +62,10 @@ pub fn try_resample(
     MemoryEstimate::of(&context, None, &method.recipe, Assume::FewKept).check(&context)?;
 
     let rows = problem.usable_rows();
-    let sample = Fold::single(&context, &rows).sample(&method.recipe.steps)?;
+    let seconds = work::of_sampling(&context, &method.recipe);
+    Progress::expect(seconds);
+    let sample =
+        Progress::task(seconds, || Fold::single(&context, &rows).sample(&method.recipe.steps))?;
     let (objects, mut copies, mut parents) = (sample.objects(), Vec::new(), Vec::new());
     for (row, count) in sample.classes[POSITIVE].counted() {
         match objects.parents_of(row) {
@@ -68,14 +74,23 @@ pub fn try_resample(
         }
     }
     let origins = parents.iter().map(|parents| parents.base).collect();
-    let synthetic = match (objects.synthesis.clone(), problem.features()) {
-        (Some(mut synthesis), Some(table)) => {
-            synthesis.parents = parents;
-            synthesis.cells(table)?
+    let (mut synthetic, mut sparse_synthetic) = (Matrix::zeros(0, problem.shape().features), None);
+    if let (Some(mut synthesis), Some(table)) = (objects.synthesis.clone(), problem.features()) {
+        synthesis.parents = parents;
+        match table.sparse_cells() {
+            Some(cells) => sparse_synthetic = Some(synthesis.sparse_cells(cells)?),
+            None => synthetic = synthesis.cells(table)?,
         }
-        _ => Matrix::zeros(0, problem.shape().features),
-    };
+    }
     let findings = sample.notices.clone();
     let notices = findings.iter().map(|notice| notice.in_words(&CommandLine)).collect();
-    Ok(Resampled { kept: sample.real_rows(), copies, synthetic, origins, notices, findings })
+    Ok(Resampled {
+        kept: sample.real_rows(),
+        copies,
+        synthetic,
+        sparse_synthetic,
+        origins,
+        notices,
+        findings,
+    })
 }

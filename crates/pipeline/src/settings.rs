@@ -84,6 +84,10 @@ pub(crate) struct Context<'a> {
     pub(crate) problem: Problem<'a>,
     pub(crate) settings: Settings,
     pub(crate) space: Space,
+    /// The memory that a study's results take.
+    pub(crate) result_bytes: f64,
+    /// Whether models are fitted on a part of the rows, and score the others.
+    pub(crate) is_tested: bool,
 }
 
 impl Settings {
@@ -121,7 +125,13 @@ impl Settings {
             Space::Features if self.prune != Prune::Rows => {
                 Err(Conflict::FeaturesHaveNoPrototypes.into())
             }
-            space => Ok(Context { problem: *problem, settings: *self, space }),
+            space => Ok(Context {
+                problem: *problem,
+                settings: *self,
+                space,
+                result_bytes: 0.0,
+                is_tested: true,
+            }),
         }
     }
 }

@@ -48,6 +48,14 @@ pub enum Remedy {
     SimplerModel,
     /// Split at random, and not by time.
     NoTimeOrder,
+    /// Use a model that keeps sparse rows sparse.
+    SparseModel,
+    /// Work on fewer rows.
+    FewerRows,
+    /// Split fewer times.
+    FewerRepeats,
+    /// Give `fisher` a ridge.
+    Ridge,
 }
 
 /// How an interface names its settings and words its remedies.
@@ -93,10 +101,16 @@ impl Wording for CommandLine {
                 "use --space direct, where selectors read the entries themselves"
             }
             Remedy::FewerCategories => {
-                "for one category of many levels use logistic or boost, with weight or under; or leave out such columns, using --drop"
+                "for categories of many levels use logistic or boost, or leave out such columns, using --drop"
             }
+            Remedy::SparseModel => {
+                "use logistic, knn or distance-ridge, which keep sparse rows sparse"
+            }
+            Remedy::FewerRows => "use fewer rows, or a simpler model or method",
+            Remedy::FewerRepeats => "use fewer --repeats; past 100 little changes",
+            Remedy::Ridge => "use fisher:ridge=auto",
             Remedy::DropColumn => "leave it out with --drop",
-            Remedy::NarrowerModel => "use diagonal-lda or boost, or fewer columns",
+            Remedy::NarrowerModel => "use diagonal-lda, lda or logistic, or fewer columns",
             Remedy::FewerNeighbours => "use a smaller k",
             Remedy::MoreMemory => "raise --max-memory",
             Remedy::AnotherClass => "gather more, or choose another class with --positive",

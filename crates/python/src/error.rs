@@ -38,8 +38,14 @@ impl Wording for Keywords {
                 "use space='direct', where selectors read the entries themselves"
             }
             Remedy::FewerCategories => "leave out columns with many categories",
+            Remedy::Ridge => "use fisher:ridge=auto",
             Remedy::DropColumn => "leave it out",
-            Remedy::NarrowerModel => "use diagonal-lda or boost, or fewer columns",
+            Remedy::NarrowerModel => "use diagonal-lda, lda or logistic, or fewer columns",
+            Remedy::SparseModel => {
+                "use logistic, knn or distance-ridge, which keep sparse rows sparse"
+            }
+            Remedy::FewerRows => "use fewer rows, or a simpler model or method",
+            Remedy::FewerRepeats => "use fewer repeats; past 100 little changes",
             Remedy::FewerNeighbours => "use a smaller k",
             Remedy::AnotherClass => "gather more, or choose another class with pos_label",
             Remedy::FixedSettings => {

@@ -1,6 +1,6 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
-use steelyard_data::{Interrupt, Seed};
+use steelyard_data::{Interrupt, Progress, Seed};
 
 use crate::ensemble::{Output, modelled_classes};
 use crate::error::check_trees;
@@ -8,6 +8,7 @@ use crate::grow::{ColumnDraw, Grower, varying_columns};
 use crate::loss::LogLoss;
 use crate::split::{Rules, Splitter};
 use crate::sums::Units;
+use crate::training::{peak_bytes, threads_for};
 use crate::{Ensemble, Error, PARALLEL_ROWS, Training};
 
 /// Gradient-boosted trees on the log loss.
@@ -50,10 +51,20 @@ impl Boost {
         Ok(rayon::scope(|_| settings.fit(training, seed)))
     }
 
+    /// About the most bytes that binning and a two-class fit hold at once, beside the cells.
+    pub fn peak_bytes(&self, rows: usize, columns: usize) -> f64 {
+        let parts = if threads_for(rows) > 1 { threads_for(rows) } else { 0 };
+        peak_bytes(rows, columns, self.leaves_for(rows).min(rows) + parts)
+    }
+
+    fn leaves_for(&self, rows: usize) -> usize {
+        self.leaves.unwrap_or((8.0 * detail(rows)).round() as usize)
+    }
+
     pub(crate) fn settings(&self, training: &Training<'_>) -> Result<Settings, Error> {
-        let size = (training.rows() as f64 / 4000.0).sqrt().sqrt().clamp(1.0, 4.0);
+        let size = detail(training.rows());
         let rate = self.rate.unwrap_or(0.025 * size);
-        let leaves = self.leaves.unwrap_or((8.0 * size).round() as usize);
+        let leaves = self.leaves_for(training.rows());
         check_trees(self.trees)?;
         if !(rate > 0.0 && rate <= 1.0) {
             return Err(Error::Range { name: "rate", range: "above 0 and at most 1", value: rate });
@@ -73,6 +84,11 @@ impl Boost {
         };
         Ok(Settings { trees: self.trees, rate, leaves, row_share: 0.7, column_share: 0.5, rules })
     }
+}
+
+/// The s of [`Boost`]'s description.
+fn detail(rows: usize) -> f64 {
+    (rows as f64 / 4000.0).sqrt().sqrt().clamp(1.0, 4.0)
 }
 
 /// The largest Newton step of a leaf, in log-odds. Heavy rows with tiny hessians would overshoot.
@@ -110,7 +126,9 @@ impl Settings {
         let mut loss = LogLoss::new(training, units);
         let mut sample = Vec::new();
         let mut trees = Vec::new();
+        let progress = Progress::share(1.0);
         for _ in 0..self.trees {
+            progress.advance(1.0 / self.trees as f64);
             sample_rows(&mut sample, training.rows(), self.row_share, &mut random);
             loss.start_round();
             for class in modelled_classes(training.class_count()) {

@@ -14,7 +14,7 @@ const MOST_SHARED: f64 = 1.0 - 1e-9;
 
 /// Correlations take time in proportion to rows × columns², so both are bounded.
 const MOST_ROWS: usize = 4096;
-const MOST_COLUMNS: usize = 500;
+pub(crate) const MOST_COLUMNS: usize = 500;
 
 /// The column `first` less `slope` times the column `second`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -3,13 +3,14 @@ use rand::distr::Distribution;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand_distr::weighted::WeightedAliasIndex;
 use rayon::prelude::*;
-use steelyard_data::{Interrupt, Seed};
+use steelyard_data::{Interrupt, Progress, Seed};
 
 use crate::ensemble::{Output, modelled_classes};
 use crate::error::check_trees;
 use crate::grow::{ColumnDraw, Grower, varying_columns};
 use crate::split::{Rules, Splitter};
 use crate::sums::{Sums, Units};
+use crate::training::{peak_bytes, threads_for};
 use crate::tree::Tree;
 use crate::{Ensemble, Error, PARALLEL_ROWS, Training};
 
@@ -47,7 +48,11 @@ impl Forest {
         check_trees(self.trees)?;
         let strata = self.strata(training);
         let new_worker = || Worker::new(training, &strata);
-        let grow = |worker: &mut Worker<'_>, round: usize| worker.grow(seed.numbered(round));
+        let progress = Progress::share(1.0);
+        let grow = |worker: &mut Worker<'_>, round: usize| {
+            progress.advance(1.0 / self.trees as f64);
+            worker.grow(seed.numbered(round))
+        };
         let rounds: Vec<Vec<Tree>> = if training.rows() < PARALLEL_ROWS {
             let mut worker = new_worker();
             (0..self.trees).map(|round| grow(&mut worker, round)).collect()
@@ -61,6 +66,14 @@ impl Forest {
             start: vec![0.0; modelled_classes(training.class_count()).len()],
             trees: rounds.into_iter().flatten().collect(),
         })
+    }
+
+    /// About the most bytes that binning and growing hold at once, beside the cells and the trees.
+    pub fn peak_bytes(&self, rows: usize, columns: usize) -> f64 {
+        /// What each thread keeps for a row.
+        const WORKER_BYTES: f64 = 32.0;
+        peak_bytes(rows, columns, threads_for(rows))
+            + WORKER_BYTES * rows as f64 * threads_for(rows) as f64
     }
 
     fn strata(&self, training: &Training<'_>) -> Vec<Stratum> {

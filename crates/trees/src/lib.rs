@@ -48,7 +48,7 @@ pub use ensemble::Ensemble;
 pub use error::Error;
 pub use forest::Forest;
 pub use steelyard_data::{Matrix, MatrixView, Seed};
-pub use training::{Training, peak_bytes};
+pub use training::Training;
 
 /// Work on fewer rows than this stays on one thread: small fits are run many at once.
 const PARALLEL_ROWS: usize = 8192;

@@ -1,9 +1,10 @@
 use std::borrow::Cow;
 
 use crate::bins::{Code, numeric_bins};
+use crate::difference::MOST_COLUMNS;
 use crate::error::{check_length, check_rows};
 use crate::sums::Sums;
-use crate::{Binned, Error};
+use crate::{Binned, Error, PARALLEL_ROWS};
 
 /// The rows that trees learn from, with their classes and weights.
 ///
@@ -90,19 +91,20 @@ fn without_zero_weight<T: Copy>(items: &[T], weights: &[f64]) -> Vec<T> {
     items.iter().zip(weights).filter(|(_, weight)| **weight > 0.0).map(|(&item, _)| item).collect()
 }
 
-/// About the most bytes that binning and one default boosted fit hold at once, beside the cells.
-///
-/// A default forest adds up to 10 MB of trees, and 30 bytes a row for each thread. With more than
-/// two classes, each class adds as many trees again, and 8 bytes a row.
-pub fn peak_bytes(rows: usize, columns: usize) -> usize {
+/// About the most bytes that binning and growing hold at once, with so many `histograms`.
+pub(crate) fn peak_bytes(rows: usize, columns: usize, histograms: usize) -> f64 {
     /// A row's class, weight, score, sums and places in lists.
-    const ROW_VECTOR_BYTES: usize = 96;
-    /// One for each leaf of the largest default tree, and some for the threads.
-    const HISTOGRAMS: usize = 40;
+    const ROW_VECTOR_BYTES: f64 = 72.0;
 
-    // Each column may give a difference, and both are held twice: for all rows and for training rows.
-    let per_row =
-        columns.saturating_mul(2 * 2 * size_of::<Code>()).saturating_add(ROW_VECTOR_BYTES);
-    let per_column = 2 * HISTOGRAMS * size_of::<Sums>() * (numeric_bins(rows) + 1);
-    rows.saturating_mul(per_row).saturating_add(columns.saturating_mul(per_column))
+    // Each column may give a difference.
+    let columns = columns as f64 * if columns <= MOST_COLUMNS { 2.0 } else { 1.0 };
+    // The codes are held for all rows, and for the training rows.
+    let per_row = 2.0 * columns * size_of::<Code>() as f64 + ROW_VECTOR_BYTES;
+    let per_bin = histograms as f64 * size_of::<Sums>() as f64 + size_of::<f64>() as f64;
+    rows as f64 * per_row + columns * (numeric_bins(rows).min(rows) + 2) as f64 * per_bin
+}
+
+/// The threads that one fit of so many rows uses.
+pub(crate) fn threads_for(rows: usize) -> usize {
+    if rows < PARALLEL_ROWS { 1 } else { rayon::current_num_threads() }
 }

@@ -98,3 +98,42 @@ fn linear_models_of_wide_rows_need_no_square_of_the_columns() {
         "{found}"
     );
 }
+
+#[test]
+fn work_under_any_limit_on_address_space_ends_or_is_refused() {
+    let desk = Desk::default();
+    let row = |row: usize| {
+        let cells = String::from_iter(
+            (0..1200).map(|column| format!("{},", (row * row + row * column) % 101)),
+        );
+        format!("{cells}{}\n", u8::from(row.is_multiple_of(5)))
+    };
+    desk.write("wide.csv", String::from_iter((0..60).map(row)));
+    desk.run("steelyard fit wide.csv --model knn --out knn.json");
+    let commands = [
+        "fit wide.csv --model lda --out model.json",
+        "fit wide.csv --model fisher:ridge=auto --space dissimilarity --out model.json",
+        "predict knn.json wide.csv",
+        "resample wide.csv --method smote --out balanced.xlsx",
+    ];
+    for command in commands {
+        let status = |kilobytes: usize| {
+            let ended = desk
+                .command(&format!("ulimit -v {kilobytes}; steelyard {command}"))
+                .output()
+                .unwrap();
+            assert!(
+                matches!(ended.status.code(), Some(0 | 2)),
+                "{command} in {kilobytes} kB: {ended:?}"
+            );
+            ended.status.success()
+        };
+        assert_eq!([150_000, 200_000, 300_000, 2_000_000].map(status).last(), Some(&true));
+    }
+}
+
+#[test]
+fn results_of_too_many_splits_are_refused() {
+    let study = "steelyard compare --example haberman --repeats 20000 --max-memory 200M";
+    Desk::default().refuses(study, &["results of 100000 splits", "--repeats"]);
+}

@@ -17,5 +17,6 @@ mod recommendation;
 mod released;
 mod report;
 mod saved_models;
+mod sparse;
 mod validation;
 mod verdict;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use rayon::prelude::*;
-use steelyard::data::{Dataset, Matrix, Scale, Table};
+use steelyard::data::{Dataset, Matrix, Scale};
 use steelyard::discriminant::{Lda, Training};
 use steelyard::dissimilarity::{Measure, Points};
 use steelyard::experiment::{Pipeline, Problem, Settings, resample};
@@ -16,8 +16,8 @@ use crate::Result;
 
 /// Prints the best of five times, with the answer, as the peers' scripts do.
 fn report(call: impl Fn() -> Result<Vec<f64>>) -> Result<()> {
-    let (mut seconds, mut answer) = (f64::INFINITY, Vec::new());
-    for _ in 0..5 {
+    let (mut seconds, mut answer, first) = (f64::INFINITY, Vec::new(), Instant::now());
+    for _ in (0..5).take_while(|_| first.elapsed().as_secs() < 3) {
         let start = Instant::now();
         answer = call()?;
         seconds = seconds.min(start.elapsed().as_secs_f64());
@@ -37,6 +37,10 @@ pub(super) fn run(job: &str, file: &Path) -> Result<()> {
     if file.extension().is_some_and(|extension| extension == "npy") {
         options.label = Some(read_features(&source, &options)?.table.columns().len().to_string());
     }
+    options.keep_sparse = true;
+    if job == "read-logistic" {
+        return report(|| call("logistic", &read_dataset(&Source::path(file), &options)?.dataset));
+    }
     if job == "levels" {
         options.categorical.push("1".into());
     }
@@ -47,35 +51,56 @@ pub(super) fn run(job: &str, file: &Path) -> Result<()> {
         });
     }
     let dataset = read_dataset(&source, &options)?.dataset;
-    report(|| call(job, &dataset))
+    if job == "one-query" {
+        let last = dataset.table().rows() - 1;
+        let (knn, query) = (unscaled("knn:k=5")?, dataset.table().select(&[last]));
+        let fitted = knn.fit(&Problem::dataset(&dataset)?.with_test_rows(1)?)?;
+        return report(|| Ok(vec![fitted.predict(&query)?.is_positive[0].into()]));
+    }
+    report(|| call(job.trim_start_matches("any-"), &dataset))
+}
+
+fn without_scaling() -> Settings {
+    let mut settings = Settings::default();
+    settings.scale = Scale::None;
+    settings
+}
+
+fn unscaled(model: &str) -> Result<Pipeline> {
+    Ok(Pipeline::new(model.parse()?, "none".parse()?, without_scaling()))
 }
 
 fn call(job: &str, dataset: &Dataset<'_>) -> Result<Vec<f64>> {
-    let (cells, is_positive) = (dataset.table().cells(), dataset.labels().is_positive());
-    let mut settings = Settings::default();
-    settings.scale = Scale::None;
+    let (table, is_positive) = (dataset.table(), dataset.labels().is_positive());
+    let (problem, settings) = (Problem::dataset(dataset)?, without_scaling());
     Ok(match job {
         "logistic" | "levels" => {
-            let pipeline = Pipeline::new("logistic:l2=1".parse()?, "none".parse()?, settings);
-            let first = Table::new(
-                dataset.table().columns().to_vec(),
-                cells.select(&Vec::from_iter(0..20)),
-            )?;
-            pipeline.fit(&Problem::dataset(dataset)?)?.predict(&first)?.scores
+            let first = table.select(&Vec::from_iter(0..20));
+            unscaled("logistic:l2=1")?.fit(&problem)?.predict(&first)?.scores
+        }
+        "boost" => {
+            std::hint::black_box(unscaled("boost:trees=200:leaves=16:rate=0.05")?.fit(&problem)?);
+            Vec::new()
         }
         "knn" => {
-            let (pipeline, rows) = (
-                Pipeline::new("knn:k=5".parse()?, "none".parse()?, settings),
-                Vec::from_iter(0..cells.rows()),
-            );
+            let rows = Vec::from_iter(0..table.rows());
             let (training, test) = rows.split_at(rows.len() / 2);
-            let called =
-                pipeline.evaluate(&Problem::dataset(dataset)?, training, test)?.is_positive;
+            let called = unscaled("knn:k=5")?.evaluate(&problem, training, test)?.is_positive;
             called.into_iter().map(f64::from).collect()
         }
+        "wilson" | "tomek" | "nearmiss" => {
+            let kept = resample(&problem, &job.parse()?, &settings)?.kept;
+            // The peer returns the kept rows too.
+            std::hint::black_box(table.select(&kept));
+            kept.into_iter().map(|row| row as f64).collect()
+        }
         "smote" | "adasyn" | "borderline-smote" => {
-            let found = resample(&Problem::dataset(dataset)?, &job.parse()?, &settings)?;
+            let found = resample(&problem, &job.parse()?, &settings)?;
             // The peer returns the old and new rows as one array.
+            if let (Some(old), Some(new)) = (table.sparse_cells(), &found.sparse_synthetic) {
+                return Ok(vec![old.followed_by(new)?.rows() as f64]);
+            }
+            let cells = table.cells();
             let mut all = Matrix::zeros(cells.rows() + found.synthetic.rows(), cells.columns());
             let (old, new) = all.values_mut().split_at_mut(cells.values().len());
             rayon::join(
@@ -86,14 +111,15 @@ fn call(job: &str, dataset: &Dataset<'_>) -> Result<Vec<f64>> {
         }
         "lda" | "wide-lda" => {
             let (positives, negatives): (Vec<_>, Vec<_>) =
-                (0..cells.rows()).partition(|&row| is_positive[row]);
-            let fitted = Lda::default().fit(&Training::of(cells, &positives, &negatives)?)?;
+                (0..table.rows()).partition(|&row| is_positive[row]);
+            let fitted =
+                Lda::default().fit(&Training::of(table.cells(), &positives, &negatives)?)?;
             let slopes = &fitted.linear().ok_or("LDA is linear")?.slopes;
             slopes.iter().map(|slope| slope / slopes[0]).collect()
         }
-        "auc" => vec![auc(cells.values(), is_positive)?],
+        "auc" => vec![auc(table.cells().values(), is_positive)?],
         "manhattan" => {
-            let condensed = Points::new(cells, Measure::Manhattan)?.condensed();
+            let condensed = Points::new(table.cells(), Measure::Manhattan)?.condensed();
             condensed.iter().step_by(9973).copied().collect()
         }
         _ => return Err(format!("there is no call named {job}").into()),

@@ -4,6 +4,8 @@ mod advice;
 mod calls;
 mod contests;
 mod growth;
+mod memory;
+mod rows;
 mod workshop;
 
 use std::path::PathBuf;
@@ -15,14 +17,19 @@ use crate::Result;
 
 #[derive(Args)]
 pub(crate) struct Bench {
-    /// Run only the rows whose names contain this; `advice` measures the recommendation instead
+    /// Run only the rows whose names contain this. Other benchmarks are named here: `advice` for
+    /// the recommendation, `memory` for its estimates, `sweep` for many shapes, and `tenfold` for
+    /// the awkward shapes at ten times the rows
     #[arg(default_value = "")]
     filter: String,
+    /// After `memory`, `sweep` or `tenfold`: run only the rows whose names contain this
+    #[arg(default_value = "")]
+    within: String,
     /// Measure each main path at two sizes and on one thread, without peers (needs 9 GB of disk)
     #[arg(long)]
     growth: bool,
     /// For `advice`: a folder of CSV files with the columns class and fold, or one with such a
-    /// folder named suite
+    /// folder named suite. For the row of flights: a folder with large/flights.csv.gz
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// Time one library call in this process, so that its peak memory is its own
@@ -38,12 +45,16 @@ impl Bench {
         if self.filter == "advice" {
             return advice::run(self.data.as_deref().ok_or("advice needs --data DIR")?);
         }
-        let workshop = Workshop::prepare()?;
+        let workshop = Workshop::prepare(self.data.as_deref())?;
         println!("{} threads\n", rayon::current_num_threads());
-        if self.growth {
-            growth::run(&workshop, &self.filter)
-        } else {
-            contests::run(&workshop, &self.filter)
-        }
+        let (mut contests, filter) = match self.filter.as_str() {
+            _ if self.growth => return growth::run(&workshop, &self.filter),
+            "memory" => return memory::run(&workshop, &self.within),
+            "sweep" => (rows::sweep(), &self.within),
+            "tenfold" => (rows::tenfold(), &self.within),
+            _ => (rows::all(), &self.filter),
+        };
+        contests.retain(|contest| contest.name.contains(filter));
+        contests::run(&workshop, &contests)
     }
 }

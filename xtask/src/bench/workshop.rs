@@ -1,7 +1,7 @@
 //! The programs and data that the benchmarks use, and how one run is measured.
 
 use std::io::read_to_string;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -23,17 +23,25 @@ pub(super) struct Run {
 pub(super) struct Workshop {
     pub(super) folder: PathBuf,
     pub(super) steelyard: PathBuf,
+    /// The folder of public data, if one was named.
+    public: Option<PathBuf>,
 }
 
 impl Workshop {
-    pub(super) fn prepare() -> Result<Self> {
+    pub(super) fn prepare(public: Option<&Path>) -> Result<Self> {
         let steelyard = std::env::current_exe()?.with_file_name("steelyard");
         let folder = root().join("target/bench");
-        execute(Command::new(env!("CARGO")).args(["build", "--release", "--bin", "steelyard"]))?;
+        // With xtask's features too, so that the libraries that it was built from are reused.
+        let build = "build --release --package steelyard-cli --package xtask --bin steelyard";
+        execute(Command::new(env!("CARGO")).args(build.split(' ')))?;
         execute(Command::new("python3").args(["-m", "venv"]).arg(folder.join("venv")))?;
         let install = ["install", "--quiet", "--requirement", "xtask/peers/requirements.txt"];
         execute(Command::new(folder.join("venv/bin/pip")).args(install))?;
-        Ok(Self { folder, steelyard })
+        Ok(Self { folder, steelyard, public: public.map(Path::to_owned) })
+    }
+
+    pub(super) fn flights(&self) -> Option<PathBuf> {
+        Some(self.public.as_ref()?.join("large/flights.csv.gz")).filter(|path| path.exists())
     }
 
     fn command(&self, program: PathBuf, arguments: &str) -> Command {

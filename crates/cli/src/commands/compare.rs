@@ -14,8 +14,9 @@ use crate::fitting::{fit, save};
 use crate::flags::{Geometry, Goal, Results};
 use crate::input::{Data, Input};
 use crate::retype::fit_command;
-use crate::terminal::{advance, long_wait, notify, progress, write_json, write_text};
+use crate::terminal::{notify, progress, write_json, write_text};
 use crate::test_file::WithTestRows;
+use crate::time_left::while_showing;
 use crate::vocabulary::vocabulary;
 
 /// Find out whether to rebalance, which model and cut to use, and how well they will do
@@ -134,16 +135,8 @@ impl Compare {
             study.suit_repeats_to(&problem);
         }
 
-        let bar = progress("splits");
-        let show_progress = |done: usize, all: usize| {
-            advance(&bar, done, all);
-            // Each thread has finished about one split. A bar would show the time left itself.
-            if bar.is_hidden() && done == rayon::current_num_threads() {
-                notify(long_wait(bar.elapsed(), done, all).as_slice());
-            }
-        };
-        let mut comparison = study.run_with_progress(&problem, &show_progress)?;
-        drop(bar);
+        let advice = "fewer --models, --methods or --repeats would be quicker";
+        let mut comparison = while_showing("comparing", advice, || study.run(&problem))?;
         notify(&comparison.notices);
         comparison.notices.splice(..0, data.notices().iter().chain(test_notices).cloned());
 

@@ -2,8 +2,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use steelyard::data::Encoder;
-use steelyard::dissimilarity::{Dissimilarities, Points};
+use steelyard::dissimilarity::{Dissimilarities, Points, SparsePoints};
 use steelyard::formats::{read_features, write_matrix};
+use steelyard::pipeline::internal::measures_sparse;
 
 use crate::failure::{Failure, Outcome};
 use crate::flags::Measuring;
@@ -49,14 +50,19 @@ impl Distances {
             )));
         }
         let encoder = Encoder::fit(table, &all, measure.scale(self.measuring.scale))?;
-        if 16 * encoder.width() as u64 * all.len() as u64 > options.max_memory {
+        let is_sparse = measures_sparse(table, encoder.width());
+        if !is_sparse && 16 * encoder.width() as u64 * all.len() as u64 > options.max_memory {
             return Err(Failure::Input(format!(
                 "encoding {} rows as {} columns needs more memory than is allowed; leave out columns with many categories, using --drop, or raise --max-memory",
                 all.len(),
                 encoder.width()
             )));
         }
-        let points = Points::new(encoder.encode(table)?, measure)?;
+        let sparse = is_sparse.then(|| encoder.encode_sparse(table)).transpose()?;
+        let points: Box<dyn Dissimilarities> = match &sparse {
+            Some(rows) => Box::new(SparsePoints::new(rows, measure)?),
+            None => Box::new(Points::new(encoder.encode(table)?, measure)?),
+        };
         let bar = progress("rows");
         let fill = |rows: std::ops::Range<usize>, entries: &mut [f64]| {
             advance(&bar, rows.start, all.len());

@@ -56,7 +56,7 @@ impl Evaluate {
                 "--report and --out name one file; give each its own".into(),
             ));
         }
-        let model = SavedModel::open(&self.model)?;
+        let model = SavedModel::open(&self.model, &self.input)?;
         let out = self.input.output(self.results.out.as_deref(), Some(&self.model))?;
         let report =
             self.report.as_deref().map(|path| self.input.output(Some(path), Some(&self.model)));

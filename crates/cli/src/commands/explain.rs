@@ -38,7 +38,7 @@ pub(crate) struct Explain {
 
 impl Explain {
     pub(crate) fn run(&self) -> Outcome {
-        let model = SavedModel::open(&self.model)?;
+        let model = SavedModel::open(&self.model, &self.input)?;
         let out = self.input.output(self.results.out.as_deref(), Some(&self.model))?;
         let (explanation, mut measured) = (model.fitted.explain()?, Vec::new());
         if self.input.is_given() {

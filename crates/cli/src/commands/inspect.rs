@@ -29,7 +29,7 @@ impl Inspect {
             Data::Matrix(_) => data.problem()?,
         };
         let mut settings = Settings::default();
-        settings.max_memory = Some(options.max_memory);
+        settings.max_memory = Some(self.input.memory_for_models());
         let working = progress("inspecting");
         let inspection = inspect(&problem, &settings)?;
         drop(working);

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use steelyard::formats::{Batches, CsvWriter, Output, stream_dissimilarities, stream_table};
+use steelyard::formats::{Batch, Batches, CsvWriter, Output, stream_dissimilarities, stream_table};
 
 use crate::failure::Outcome;
 use crate::input::Input;
@@ -41,7 +41,7 @@ pub(crate) struct Predict {
 
 impl Predict {
     pub(crate) fn run(&self) -> Outcome {
-        let model = SavedModel::open(&self.model)?;
+        let model = SavedModel::open(&self.model, &self.input)?;
         let mut out = self.input.output(self.out.as_deref(), Some(&self.model))?;
         let (source, mut options) = (self.input.source()?, model.options(&self.input));
         options.keep.clone_from(&self.keep);
@@ -71,25 +71,35 @@ impl Predict {
 fn write_predictions(model: &SavedModel<'_>, mut batches: Batches, out: &mut Output) -> Outcome {
     notify(batches.notices());
     let told = batches.notices().len();
-    let (mut csv, mut check) = (CsvWriter::new(out), model.fitted.drift_check());
+    let mut check = model.fitted.drift_check();
     let unclashing =
         |name: &str| if WRITTEN.contains(&name) { format!("true_{name}") } else { name.to_owned() };
     let kept: Vec<String> = batches.kept_columns().into_iter().map(unclashing).collect();
-    csv.row(batches.id_column().into_iter().chain(kept.iter().map(String::as_str)).chain(WRITTEN))?;
-    for batch in &mut batches {
-        let batch = batch?;
-        check.observe(&batch.table);
-        let predictions = model.predict(&batch.table)?;
-        for (row, &score) in predictions.scores.iter().enumerate() {
-            for cells in batch.ids.iter().chain(&batch.kept) {
-                csv.text(&cells[row]);
-            }
-            let probability = predictions.probabilities.as_ref().map_or(f64::NAN, |all| all[row]);
-            let class = model.fitted.class_name(predictions.is_positive[row]);
-            csv.number(score).number(probability).text(class).end_row()?;
-        }
+    let names = batches.id_column().into_iter().chain(kept.iter().map(String::as_str));
+    CsvWriter::new(&mut *out).row(names.chain(WRITTEN))?;
+    let mut next = batches.next();
+    while let Some(batch) = next.transpose()? {
+        // The next batch is read while this one is checked, scored and written.
+        let write = || write_batch(model, &batch, out);
+        let (read, ((), written)) =
+            rayon::join(|| batches.next(), || rayon::join(|| check.observe(&batch.table), write));
+        written?;
+        next = read;
     }
     notify(&batches.notices()[told..]);
     notify(&Vec::from_iter(check.findings().iter().map(ToString::to_string)));
+    Ok(())
+}
+
+fn write_batch(model: &SavedModel<'_>, batch: &Batch, out: &mut Output) -> Outcome {
+    let (predictions, mut csv) = (model.predict(&batch.table)?, CsvWriter::new(out));
+    for (row, &score) in predictions.scores.iter().enumerate() {
+        for cells in batch.ids.iter().chain(&batch.kept) {
+            csv.text(&cells[row]);
+        }
+        let probability = predictions.probabilities.as_ref().map_or(f64::NAN, |all| all[row]);
+        let class = model.fitted.class_name(predictions.is_positive[row]);
+        csv.number(score).number(probability).text(class).end_row()?;
+    }
     Ok(())
 }

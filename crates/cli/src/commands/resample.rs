@@ -2,16 +2,17 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use steelyard::experiment::{Method, Resampled, resample};
+use steelyard::experiment::{Error, Method, Resampled, Space, resample};
 use steelyard::formats::{
     LoadedMatrix, NewRow, Output, write_matrix, write_matrix_labels, write_resampled,
 };
-use steelyard::oversample::round_whole_columns;
+use steelyard::oversample::{round_whole_columns, round_whole_sparse_columns};
 
 use crate::failure::{Failure, Outcome};
 use crate::flags::Geometry;
 use crate::input::{Data, Input};
-use crate::terminal::{notify, progress, tell};
+use crate::terminal::{notify, tell};
+use crate::time_left::while_showing;
 use crate::vocabulary::vocabulary;
 
 /// Write the rebalanced data: kept rows as they were, in their order, then new rows
@@ -46,13 +47,22 @@ impl Resample {
         let mut out = self.input.output(self.out.as_deref(), None)?;
         let (source, options) = (self.input.source()?, self.input.options());
         let data = self.input.read(&source, &options)?;
-        let (problem, working) = (data.problem()?, progress("resampling"));
+        let (problem, mut settings) = (data.problem()?, self.geometry.settings(options.max_memory));
+        if settings.space_for(&problem) == Space::Dissimilarity {
+            settings.max_memory = Some(self.input.memory_for_models());
+        }
+        let advice = "under and over measure no distances, and would be quicker";
         let mut result =
-            resample(&problem, &self.method, &self.geometry.settings(options.max_memory))?;
-        drop(working);
+            while_showing("resampling", advice, || resample(&problem, &self.method, &settings))?;
         notify(&result.notices);
         if let Data::Table(loaded) = &data {
-            round_whole_columns(&mut result.synthetic, loaded.dataset.table());
+            let table = loaded.dataset.table();
+            round_whole_columns(&mut result.synthetic, table);
+            if let (Some(synthetic), Some(real)) =
+                (&mut result.sparse_synthetic, table.sparse_cells())
+            {
+                *synthetic = round_whole_sparse_columns(synthetic, real).map_err(Error::from)?;
+            }
         }
 
         let listed = || result.kept.iter().chain(&result.copies).copied();
@@ -108,7 +118,9 @@ impl Resample {
 
 fn new_rows(result: &Resampled) -> Vec<NewRow<'_>> {
     let synthetic = result.origins.iter().enumerate();
-    let synthetic = synthetic
-        .map(|(at, &parent)| NewRow::Synthetic { parent, cells: result.synthetic.row(at) });
+    let synthetic = synthetic.map(|(row, &parent)| match &result.sparse_synthetic {
+        Some(rows) => NewRow::SparseSynthetic { parent, rows, row },
+        None => NewRow::Synthetic { parent, cells: result.synthetic.row(row) },
+    });
     result.copies.iter().copied().map(NewRow::Copy).chain(synthetic).collect()
 }

@@ -182,6 +182,21 @@ impl Coding {
         entries.extend((start..).zip(values).filter(|&(_, value)| value != 0.0));
     }
 
+    /// What [`write`](Self::write) gives for a number, less what it gives for zero.
+    #[inline]
+    pub(super) fn push_changes_from_zero(
+        &self,
+        cell: f64,
+        start: usize,
+        entries: &mut Vec<(usize, f64)>,
+    ) {
+        let Self::Numeric { fill, unit, marks_gaps, .. } = self else {
+            return entries.push((start, cell));
+        };
+        entries.push((start, if cell.is_nan() { *fill } else { cell } / unit));
+        entries.extend((*marks_gaps && cell.is_nan()).then_some((start + 1, 1.0)));
+    }
+
     /// Writes one cell into `out`, which is `width` zeros.
     #[inline]
     pub(super) fn write(&self, cell: f64, slots: &[Option<usize>], out: &mut [f64]) {

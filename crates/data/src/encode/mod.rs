@@ -1,11 +1,12 @@
 mod coding;
+mod sparse;
 mod summary;
 
 use std::str::FromStr;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use steelyard_linalg::{CowMatrix, Matrix, SparseMatrix};
+use steelyard_linalg::{CowMatrix, Matrix};
 
 use self::coding::Coding;
 pub use self::coding::{Term, TermKind};
@@ -145,11 +146,12 @@ impl Encoder {
     pub fn marking_gaps(mut self, table: &Table<'_>, rows: &[usize]) -> Result<Self, Error> {
         self.slots(table)?;
         let rows = checked_rows(table, rows, None)?;
+        let has_gaps = rows.columns_with_gaps();
         for (place, coding) in self.codings.iter_mut().enumerate() {
             if let Coding::Numeric { marks_gaps, .. } | Coding::Categorical { marks_gaps, .. } =
                 coding
             {
-                *marks_gaps = rows.has_gap(place);
+                *marks_gaps = has_gaps[place];
             }
         }
         Ok(self)
@@ -192,48 +194,22 @@ impl Encoder {
     /// If the table's columns differ in number or kind from those fitted on.
     pub fn encode<'t>(&self, table: &'t Table<'_>) -> Result<CowMatrix<'t>, Error> {
         let slots = self.slots(table)?;
-        let (cells, width) = (table.cells(), self.width());
-        let has_gaps = table.missing() > 0;
+        let (width, has_gaps) = (self.width(), table.missing() > 0);
         if self.codings.iter().all(|coding| coding.changes_nothing(has_gaps)) {
-            return Ok(cells.into());
+            return Ok(table.cells().into());
         }
         let mut encoded = Matrix::zeros(table.rows(), width);
         let tasks = encoded.values_mut().par_chunks_mut(TASK * width.max(1));
         tasks.enumerate().for_each(|(task, rows)| {
             for (row, out) in rows.chunks_exact_mut(width).enumerate() {
-                self.encode_row(cells.row(task * TASK + row), &slots, out);
+                let row = task * TASK + row;
+                match table.sparse_cells() {
+                    Some(cells) => self.encode_row(cells.to_dense(&[row]).row(0), &slots, out),
+                    None => self.encode_row(table.cells().row(row), &slots, out),
+                }
             }
         });
         Ok(encoded.into())
-    }
-
-    /// As [`encode`](Self::encode), in memory that does not grow with the number of levels.
-    ///
-    /// # Errors
-    /// As for [`encode`](Self::encode).
-    pub fn encode_sparse(&self, table: &Table<'_>) -> Result<SparseMatrix, Error> {
-        let slots = self.slots(table)?;
-        let (mut base, mut starts, mut most_levels) = (Vec::new(), Vec::new(), 0..0);
-        for coding in &self.codings {
-            let start = base.len();
-            starts.push(start);
-            base.extend(coding.centre());
-            base.resize(start + coding.width(), 0.0);
-            if coding.indicators() > most_levels.len() {
-                most_levels = start..start + coding.indicators();
-            }
-        }
-        let (mut matrix, mut entries) = (SparseMatrix::new(base, most_levels)?, Vec::new());
-        for row in 0..table.rows() {
-            entries.clear();
-            for (place, (coding, &cell)) in
-                self.codings.iter().zip(table.cells().row(row)).enumerate()
-            {
-                coding.push_entries(cell, &slots[place], starts[place], &mut entries);
-            }
-            matrix.push_row(&entries)?;
-        }
-        Ok(matrix)
     }
 
     /// The number of columns that it takes.

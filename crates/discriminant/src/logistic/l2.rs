@@ -1,3 +1,5 @@
+use steelyard_data::Progress;
+
 use super::cases::Cases;
 use super::newton::loss;
 use super::solver::Solver;
@@ -6,6 +8,9 @@ use crate::{Classifier, Error, Training, Validation};
 
 /// The penalties tried, as powers of √10: from 1000 down to 0.01.
 const HALF_POWERS: std::ops::RangeInclusive<i32> = -4..=6;
+
+/// The share of the remaining work that one inner fit is reported as.
+const SOLVE_SHARE: f64 = 0.04;
 
 /// Logistic regression that penalises ½ `l2` ‖slopes‖² on the columns as they are given, as
 /// scikit-learn does with C = 1/`l2`. The intercept is free.
@@ -72,7 +77,7 @@ fn best_penalty(rounds: Vec<[Cases<'_>; 2]>) -> Result<f64, Error> {
     for l2 in HALF_POWERS.rev().map(|power| 10_f64.powf(f64::from(power) / 2.0)) {
         let mut total = 0.0;
         for (solver, judge_on) in &mut fits {
-            total += loss(&solver.solve(l2)?, judge_on)?;
+            total += loss(&Progress::part(SOLVE_SHARE, || solver.solve(l2))?, judge_on)?;
         }
         if total < least_loss {
             (best, least_loss, rises) = (l2, total, 0);

@@ -1,4 +1,5 @@
 mod cases;
+mod iterate;
 mod l2;
 mod newton;
 mod solver;

@@ -1,15 +1,16 @@
 //! Newton's method for penalised logistic regression.
 
-use steelyard_data::Interrupt;
+use steelyard_data::{Interrupt, Progress};
 use steelyard_linalg::{Affine, WeightedRows};
 
 use super::cases::{Cases, Design};
+use super::iterate::Passes;
 use super::step::{Expansion, Step};
 use crate::Error;
 
-/// From this many dense columns on, a step is first sought without forming the Hessian.
-const MANY_COLUMNS: usize = 200;
 const MOST_STEPS: usize = 200;
+/// The share of the remaining work that a step is reported as, since their number is not known.
+const STEP_SHARE: f64 = 0.12;
 const MOST_HALVINGS: i32 = 40;
 /// Newton's decrement, relative to the loss, after which one more step reaches rounding level.
 const TOLERANCE: f64 = 1e-10;
@@ -24,19 +25,24 @@ pub(super) fn minimise(
     penalties: &[f64],
 ) -> Result<Affine, Error> {
     let mut current = Trial::new(start, cases, penalties)?;
-    let (mut iterates, mut accuracy) = (penalties.len() >= MANY_COLUMNS, ROUGHEST);
+    let mut passes = Passes::new(cases, &current.function.centre, penalties)?;
+    let mut accuracy = ROUGHEST;
     for _ in 0..MOST_STEPS {
         Interrupt::checkpoint();
         let expansion = current.expansion(cases, penalties);
-        let Step { change: step, decrement } = match cases.design {
-            Design::Sparse(matrix) => expansion.on_sparse(matrix, &cases.indices)?,
-            Design::Dense(matrix) => {
-                let rows = WeightedRows::new(matrix, &cases.indices, Some(&expansion.curvatures))?;
-                let iterated =
-                    if iterates { expansion.by_iterating(rows, accuracy)? } else { None };
-                // Columns that are too collinear for it stay so.
-                iterates = iterated.is_some();
-                iterated.map_or_else(|| expansion.by_factoring(rows), Ok)?
+        Progress::share(STEP_SHARE).advance(1.0);
+        let iterated = passes.as_ref().map(|passes| passes.step(&expansion, accuracy));
+        let iterated = iterated.transpose()?.flatten();
+        if iterated.is_none() {
+            // Columns that are too collinear for it stay so.
+            passes = None;
+        }
+        let Step { change: step, decrement } = match (iterated, cases.design) {
+            (Some(step), _) => step,
+            (None, Design::Sparse(matrix)) => expansion.on_sparse(matrix, &cases.indices)?,
+            (None, Design::Dense(matrix)) => {
+                let curvatures = Some(&expansion.curvatures[..]);
+                expansion.by_factoring(WeightedRows::new(matrix, &cases.indices, curvatures)?)?
             }
         };
         if decrement <= TOLERANCE * current.loss {

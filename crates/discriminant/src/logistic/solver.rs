@@ -1,16 +1,18 @@
 //! One set of rows, fitted under one penalty after another.
 
-use steelyard_linalg::{Affine, Matrix, MatrixView, Variances};
+use steelyard_linalg::{
+    Affine, Matrix, MatrixView, RowSpan, Variances, WeightedRows, own_products,
+};
 
 use super::cases::{Cases, Design};
 use super::newton::minimise;
 use crate::Error;
-use crate::components::Components;
 
-/// An eigenvalue below this share of the largest is rounding.
-const LEAST_SHARE: f64 = 1e-13;
 /// In the rows' products, a column with this many times the median scatter would swamp the others.
 const SWAMPING: f64 = 1e8;
+/// Past this many columns the Hessian is so large that a few more digits are given up to avoid it.
+const VERY_WIDE: usize = 2000;
+const SWAMPING_IF_VERY_WIDE: f64 = 1e12;
 
 pub(super) struct Solver<'a> {
     cases: Cases<'a>,
@@ -21,14 +23,12 @@ pub(super) struct Solver<'a> {
     current: Affine,
 }
 
-/// Rows that are fewer than their columns, by their principal components. The penalised slopes
-/// lie in the span of the rows, so fitting on these gives the same function.
+/// Rows that are fewer than their columns, in a basis of their span. The penalised slopes lie in
+/// that span, so fitting on these gives the same function.
 struct Reduced {
-    components: Components,
-    /// A column for each component, and zeros for those that are rounding.
-    scores: Matrix,
-    /// The length of each of those columns.
-    lengths: Vec<f64>,
+    /// The rows, centred and multiplied by `factors`.
+    scaled: Matrix,
+    span: RowSpan,
     mean: Vec<f64>,
     /// What each column was multiplied by, to make its penalty 1.
     factors: Vec<f64>,
@@ -49,8 +49,8 @@ impl<'a> Solver<'a> {
             }
             _ => None,
         };
-        let current = match reduced {
-            Some(_) => cases.flat(&vec![0.0; cases.indices.len()]),
+        let current = match &reduced {
+            Some(reduced) => cases.flat(&vec![0.0; reduced.span.coordinates().columns()]),
             None => cases.flat(&variances.mean),
         };
         Ok(Self { cases, penalties, reduced, current })
@@ -63,10 +63,11 @@ impl<'a> Solver<'a> {
             self.current = minimise(self.current.clone(), &self.cases, &penalties)?;
             return Ok(self.current.clone());
         };
-        let count = self.cases.indices.len();
-        let (design, indices) = (Design::Dense(reduced.scores.view()), (0..count).collect());
+        let coordinates = reduced.span.coordinates();
+        let (design, indices) = (Design::Dense(coordinates), (0..coordinates.rows()).collect());
         let cases = Cases { design, indices, ..self.cases.clone() };
-        self.current = minimise(self.current.clone(), &cases, &vec![strength; count])?;
+        let penalties = vec![strength; coordinates.columns()];
+        self.current = minimise(self.current.clone(), &cases, &penalties)?;
         reduced.on_columns(&self.current)
     }
 }
@@ -75,7 +76,8 @@ fn are_of_like_size(variances: &Variances, penalties: &[f64]) -> bool {
     let sizes = variances.scatter.iter().zip(penalties).map(|(scatter, penalty)| scatter / penalty);
     let mut sizes: Vec<f64> = sizes.filter(|&size| size > 0.0).collect();
     sizes.sort_unstable_by(f64::total_cmp);
-    sizes.last().is_none_or(|&largest| largest <= SWAMPING * sizes[sizes.len() / 2])
+    let swamping = if penalties.len() > VERY_WIDE { SWAMPING_IF_VERY_WIDE } else { SWAMPING };
+    sizes.last().is_some_and(|&largest| largest <= swamping * sizes[sizes.len() / 2])
 }
 
 impl Reduced {
@@ -92,22 +94,15 @@ impl Reduced {
                 *x = (*x - mean) * factor;
             }
         }
-        let components = Components::of(scaled)?;
-        let (values, vectors) = (&components.eigen.values, &components.eigen.vectors);
-        let least = LEAST_SHARE * values.last().copied().unwrap_or(0.0);
-        let lengths: Vec<f64> =
-            values.iter().map(|&value| if value > least { value.sqrt() } else { 0.0 }).collect();
-        let scores =
-            Matrix::from_fn(rows.len(), rows.len(), |row, k| vectors.row(k)[row] * lengths[k]);
-        Ok(Self { components, scores, lengths, mean: mean.to_vec(), factors })
+        let span = RowSpan::of(own_products(scaled.view()))?;
+        Ok(Self { scaled, span, mean: mean.to_vec(), factors })
     }
 
-    /// A function of the components, as one of the columns.
+    /// A function of the coordinates, as one of the columns.
     fn on_columns(&self, function: &Affine) -> Result<Affine, Error> {
-        let per_length =
-            |(slope, &length): (&f64, &f64)| if length > 0.0 { slope / length } else { 0.0 };
-        let along: Vec<f64> = function.slopes.iter().zip(&self.lengths).map(per_length).collect();
-        let mut slopes = self.components.combine(&along)?;
+        let (all, origin) = (Vec::from_iter(0..self.scaled.rows()), vec![0.0; self.mean.len()]);
+        let rows = WeightedRows::new(self.scaled.view(), &all, None)?;
+        let mut slopes = rows.combination(&origin, &self.span.row_factors(&function.slopes)?);
         slopes.iter_mut().zip(&self.factors).for_each(|(slope, factor)| *slope *= factor);
         Ok(Affine { centre: self.mean.clone(), slopes, intercept: function.intercept })
     }

@@ -1,12 +1,9 @@
-//! Three ways to solve Newton's equations: for few columns, for many, and for sparse rows.
+//! Newton's equations, and their direct solution for dense and for sparse rows.
 
 use steelyard_linalg::{Affine, Moments, SparseMatrix, WeightedRows, dot, solve_positive_definite};
 
 use crate::Error;
 use crate::training::difference;
-
-/// Forming and factoring the Hessian costs about one pass over the rows for this many columns.
-const COLUMNS_PER_PASS: usize = 10;
 
 /// The loss about the current function, to second order.
 pub(super) struct Expansion<'e> {
@@ -26,7 +23,7 @@ pub(super) struct Step {
 
 impl Expansion<'_> {
     /// Adds the penalty's part to the rows' part of the negated gradient.
-    fn penalised(&self, mut gradient: Vec<f64>) -> Vec<f64> {
+    pub(super) fn penalised(&self, mut gradient: Vec<f64>) -> Vec<f64> {
         for ((entry, penalty), slope) in
             gradient.iter_mut().zip(self.penalties).zip(&self.function.slopes)
         {
@@ -36,7 +33,7 @@ impl Expansion<'_> {
     }
 
     /// About the curvature-weighted `mean`, the intercept's equation is separate from the slopes'.
-    fn with_intercept(
+    pub(super) fn with_intercept(
         &self,
         slopes: Vec<f64>,
         gradient: &[f64],
@@ -54,53 +51,14 @@ impl Expansion<'_> {
     pub(super) fn by_factoring(&self, rows: WeightedRows<'_>) -> Result<Step, Error> {
         let moments = Moments::of(rows);
         let gradient = self.penalised(rows.combination(moments.mean(), &self.residuals));
-        let mut hessian = moments.scatter().clone();
+        let (mean, curvature) = (moments.mean().to_vec(), moments.weight());
+        let mut hessian = moments.into_scatter();
         for (j, penalty) in self.penalties.iter().enumerate() {
             // The last factor keeps collinear columns definite however small the ridge is.
             hessian.row_mut(j)[j] = (hessian.row(j)[j] + penalty) * (1.0 + 1e-12);
         }
         let slopes = solve_positive_definite(hessian, gradient.clone())?;
-        Ok(self.with_intercept(slopes, &gradient, moments.mean(), moments.weight()))
-    }
-
-    /// Conjugate gradients, until the residual has fallen to the share `accuracy`; `None` if
-    /// factoring would be quicker. With the penalties as the preconditioner, the slopes never
-    /// leave the directions that the rows determine.
-    pub(super) fn by_iterating(
-        &self,
-        rows: WeightedRows<'_>,
-        accuracy: f64,
-    ) -> Result<Option<Step>, Error> {
-        let mean = rows.mean();
-        let gradient = self.penalised(rows.combination(&mean, &self.residuals));
-        let preconditioned =
-            |x: &[f64]| Vec::from_iter(x.iter().zip(self.penalties).map(|(x, by)| x / by));
-        let (mut slopes, mut residual) = (vec![0.0; gradient.len()], gradient.clone());
-        let mut direction = preconditioned(&residual);
-        let mut size = dot(&residual, &direction);
-        let small_enough = accuracy * accuracy * size;
-        for _ in 0..gradient.len() / COLUMNS_PER_PASS {
-            if size <= small_enough {
-                return Ok(Some(self.with_intercept(
-                    slopes,
-                    &gradient,
-                    &mean,
-                    rows.total_weight(),
-                )));
-            }
-            let mut image = rows.scatter_times(&mean, &direction)?;
-            for ((entry, penalty), along) in image.iter_mut().zip(self.penalties).zip(&direction) {
-                *entry += penalty * along;
-            }
-            let length = size / dot(&direction, &image);
-            slopes.iter_mut().zip(&direction).for_each(|(slope, along)| *slope += length * along);
-            residual.iter_mut().zip(&image).for_each(|(entry, image)| *entry -= length * image);
-            let next = preconditioned(&residual);
-            let previous_size = std::mem::replace(&mut size, dot(&residual, &next));
-            let kept = size / previous_size;
-            direction.iter_mut().zip(next).for_each(|(along, next)| *along = next + kept * *along);
-        }
-        Ok(None)
+        Ok(self.with_intercept(slopes, &gradient, &mean, curvature))
     }
 
     /// The function's centre must be the matrix's base.

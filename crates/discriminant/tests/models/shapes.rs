@@ -4,7 +4,7 @@ use approx::assert_abs_diff_eq;
 use proptest::prelude::*;
 use rand::RngExt;
 use steelyard_data::{Column, Encoder, Scale, Seed, Table};
-use steelyard_discriminant::linalg::{Matrix, WeightedRows};
+use steelyard_discriminant::linalg::{Matrix, SparseMatrix, WeightedRows};
 use steelyard_discriminant::{
     Classifier, L2Logistic, Lda, Logistic, Shrink, SparseTraining, Training,
 };
@@ -104,6 +104,26 @@ proptest! {
 
 proptest! {
     #![proptest_config(ProptestConfig::with_cases(3))]
+
+    /// The dense fit of so few rows is direct, and that of so many sparse columns iterates.
+    #[test]
+    fn thousands_of_sparse_columns_give_the_fit_of_dense_ones(seed: u64) {
+        let (rows, mut random) = (150, Seed::new(seed).stream());
+        let mut x = Matrix::from_fn(rows, 2500, |_, column| {
+            f64::from(random.random_bool(1.0 / (column + 2) as f64)) * f64::from(random.random_range(1..4))
+        });
+        let first = x.row(0).to_vec();
+        x.row_mut(1).copy_from_slice(&first);
+        let (sparse, classes, all) = (SparseMatrix::from(x.view()), classes(rows), Vec::from_iter(0..rows));
+        let on_sparse = SparseTraining::new(&sparse, &classes[0], &classes[1]).unwrap();
+        let of_sparse = |fit: Classifier| fit.sparse_scores(&sparse, &all).unwrap().unwrap();
+
+        let found = of_sparse(l2(0.5).fit_sparse(&on_sparse, Vec::new()).unwrap());
+        assert_abs_diff_eq!(found[..], scores(&x, &classes, |on| l2(0.5).fit(on, &[]).unwrap())[..], epsilon = 1e-6);
+        let found = of_sparse(Logistic::default().fit_sparse(&on_sparse).unwrap());
+        let plain = scores(&x, &classes, |on| Logistic::default().fit(on).unwrap());
+        assert_abs_diff_eq!(found[..], plain[..], epsilon = 1e-3);
+    }
 
     /// At the minimum, the rows' gradient is the penalty's.
     #[test]

@@ -163,8 +163,9 @@ impl<'a> Screen<'a> {
 
 /// A centre that an outlier cannot drag away, which would blunt the screen for every other row.
 fn sample_median(features: MatrixView<'_>, rows: &[usize]) -> Vec<f64> {
-    let sample: Vec<&[f64]> =
-        rows.iter().step_by(rows.len() / 255 + 1).map(|&row| features.row(row)).collect();
+    // A median of every row of a small table would cost more than the search.
+    let step = (rows.len() / 255 + 1).max(32);
+    let sample: Vec<&[f64]> = rows.iter().step_by(step).map(|&row| features.row(row)).collect();
     let median = |column: usize| {
         let mut values: Vec<f64> = sample.iter().map(|row| row[column]).collect();
         *values.select_nth_unstable_by(sample.len() / 2, f64::total_cmp).1

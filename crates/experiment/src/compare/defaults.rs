@@ -1,6 +1,6 @@
 //! Which arms a study runs. What it is not told follows from the data's shape, never from a clock.
 
-use steelyard_pipeline::internal::{Balance, Cut, suits_sparse};
+use steelyard_pipeline::internal::{Balance, Cut, measures_sparse, suits_sparse};
 
 use crate::{Aim, Error, Finding, Method, Model, Pipeline, Problem, Space, Splitting, Study};
 
@@ -11,6 +11,9 @@ const TESTED_CELLS: f64 = 5e6;
 const PROTOTYPES: f64 = 500.0;
 /// A model is no default where one fit would take more operations than this.
 const MOST_OPERATIONS: f64 = 1e12;
+
+/// What boosting takes for each cell, in those operations.
+const TREE_OPERATIONS_PER_CELL: f64 = 1e4;
 
 /// Why an arm is in a study.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,9 +52,17 @@ fn candidates(study: &Study, problem: &Problem<'_>, space: Space) -> Vec<Candida
     let width =
         columns.iter().map(|column| column.levels().map_or(1, <[_]>::len)).sum::<usize>() as f64;
     let prototypes = rows.min(PROTOTYPES);
-    let ridge = 20.0 * rows * prototypes * (prototypes + width);
-    let by_distances =
-        [candidate("distance-ridge", Some(""), ridge), candidate("blend", Some(""), ridge)];
+    let sparse = table.and_then(|table| table.sparse_cells());
+    let entries = sparse.map_or(columns.len() as f64, |cells| cells.entries() as f64 / rows);
+    let is_measured_sparse = table.is_some_and(|table| measures_sparse(table, width as usize));
+    let ridge =
+        20.0 * rows * prototypes * (prototypes + if is_measured_sparse { entries } else { width });
+    // Trees write out the zeros of a sparse table. On other tables they are never left out.
+    let trees = if sparse.is_some() { TREE_OPERATIONS_PER_CELL * rows * width } else { 0.0 };
+    let by_distances = [
+        candidate("distance-ridge", Some(""), ridge),
+        candidate("blend", Some(""), ridge.max(trees)),
+    ];
     let mut all = if space == Space::Features {
         let one_solve = rows.min(width).powi(2) * (rows.max(width) + 4.0 * rows.min(width));
         let most_levels = columns.iter().flat_map(|column| column.levels()).map(<[_]>::len).max();
@@ -60,6 +71,7 @@ fn candidates(study: &Study, problem: &Problem<'_>, space: Space) -> Vec<Candida
             Some(levels) => {
                 (width - levels as f64).powi(2) * width + 100.0 * rows * columns.len() as f64
             }
+            None if sparse.is_some() => one_solve.min(1000.0 * rows * entries),
             None => one_solve,
         };
         // Wide rows are reduced once for each inner fold, and the steps after that are small.
@@ -75,11 +87,10 @@ fn candidates(study: &Study, problem: &Problem<'_>, space: Space) -> Vec<Candida
                 4.0 * one_step,
             ),
             candidate(penalised, Some("weight"), tuning_steps * one_step),
-            // Its work is linear in the cells, so it is never left out.
             candidate(
                 "boost",
                 Some(if ridge > MOST_OPERATIONS { "weight,under" } else { "weight,under,smote" }),
-                0.0,
+                trees,
             ),
         ]
     } else {

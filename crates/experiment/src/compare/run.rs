@@ -5,8 +5,9 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
-use steelyard_pipeline::Notice;
+use steelyard_data::{OverBudget, Progress};
 use steelyard_pipeline::internal::{Batch, Scored, Splitter};
+use steelyard_pipeline::{Notice, Remedy};
 
 use super::judge::{TestRows, Values};
 use super::{ArmPlan, defaults};
@@ -15,6 +16,12 @@ use crate::{Finding, HeldOut, LearnedCut, Metric, Problem, Refusal, Study, Valid
 
 /// The bootstrap is given whole passes of splits, until they hold about this many test rows.
 const BOOTSTRAPPED_ROWS: usize = 50_000;
+
+/// The memory of one arm's figures on one split, of a row that the bootstrap is given, and of one
+/// arm's score of that row.
+const BYTES_PER_OUTCOME: f64 = 700.0;
+const BYTES_PER_KEPT_ROW: f64 = 40.0;
+const BYTES_PER_KEPT_SCORE: f64 = 24.0;
 
 /// One arm on one split.
 pub(super) struct Outcome {
@@ -74,7 +81,18 @@ impl<'a> Runner<'a> {
         let splitter = Splitter::new(study.splitting, problem, study.settings.seed)?;
         let (plans, left_out) = defaults::arms(study, problem)?;
         let arms = plans.iter().map(|plan| (plan.model.clone(), plan.method.clone())).collect();
-        let batch = Batch::new(problem, &study.settings, arms)?;
+        let of_splits = (splitter.count() * plans.len()) as f64 * BYTES_PER_OUTCOME;
+        let allowed = study.settings.max_memory.unwrap_or(u64::MAX);
+        OverBudget::check(of_splits, allowed, || {
+            format!("keeping the results of {} splits", splitter.count())
+        })
+        .map_err(|excess| Refusal::Memory(excess, Remedy::FewerRepeats))?;
+        let rows = problem.labels().rows();
+        let kept_rows =
+            rows.max(BOOTSTRAPPED_ROWS.min(rows * splitter.count() / splitter.one_pass()));
+        let of_rows =
+            kept_rows as f64 * (BYTES_PER_KEPT_ROW + BYTES_PER_KEPT_SCORE * plans.len() as f64);
+        let batch = Batch::new(problem, &study.settings, arms, of_splits + of_rows)?;
         let mut refusals = batch.refusals().iter().flatten();
         if refusals.clone().count() == plans.len()
             && let Some(refusal) = refusals.find(|refusal| matches!(refusal, Refusal::Memory(..)))
@@ -105,10 +123,12 @@ impl<'a> Runner<'a> {
         let count = self.splitter.count();
         let (taken, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
         progress(0, count);
+        let seconds = self.batch.seconds_per_split();
+        Progress::expect(count as f64 * seconds);
         let work = |_| {
             let numbers = std::iter::repeat_with(|| taken.fetch_add(1, Ordering::Relaxed));
             let run = |number: usize| {
-                let outcome = self.run_split(number);
+                let outcome = Progress::task(seconds, || self.run_split(number));
                 progress(done.fetch_add(1, Ordering::Relaxed) + 1, count);
                 (number, outcome)
             };

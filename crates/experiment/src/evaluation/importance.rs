@@ -15,6 +15,9 @@ const SHUFFLES: usize = 5;
 /// The most rows of each class that are used. AUC does not depend on the classes' sizes.
 const MOST_ROWS: usize = 2000;
 
+/// The widest sparse table whose rows are written out.
+const MOST_SPARSE_COLUMNS: usize = 2000;
+
 /// The fall in AUC when one column is shuffled, with its 95% interval.
 ///
 /// Columns that tell the same thing can each seem unimportant, as the model has the others.
@@ -83,6 +86,11 @@ fn falls(
 ) -> Result<Vec<Fall>, Error> {
     let table =
         problem.features().ok_or_else(|| Error::Unsuited("importance needs a table".into()))?;
+    if table.sparse_cells().is_some() && table.columns().len() > MOST_SPARSE_COLUMNS {
+        return Err(Error::Unsuited(format!(
+            "importance predicts the rows anew for each column, and is measured for at most {MOST_SPARSE_COLUMNS} sparse ones; read the coefficients of logistic instead"
+        )));
+    }
     let (seed, classes) = (seed.named("importance"), problem.by_class(rows));
     let mut random = seed.stream();
     let drawn: Vec<usize> = classes
@@ -93,7 +101,7 @@ fn falls(
         drawn.iter().map(|&row| problem.labels().is_positive()[row]).collect();
     let weights = problem.weights().map(|all| Vec::from_iter(drawn.iter().map(|&row| all[row])));
     let groups = problem.groups().map(|all| Vec::from_iter(drawn.iter().map(|&row| all[row])));
-    let cells = table.cells().select(&drawn);
+    let cells = table.select(&drawn).cells().to_matrix();
     let unscored = ScoredRows {
         weights: weights.as_deref(),
         groups: groups.as_deref(),
@@ -119,7 +127,7 @@ fn falls(
             for (row, &donor) in
                 donors.partial_shuffle(&mut random, drawn.len()).0.iter().enumerate()
             {
-                shuffled.row_mut(row)[column] = table.cells().row(donor)[column];
+                shuffled.row_mut(row)[column] = table.cell(donor, column);
             }
             let (auc, theirs) = judge(shuffled)?;
             drop -= auc / SHUFFLES as f64;

@@ -57,6 +57,11 @@ impl Gaps {
         self.stated.is_some()
     }
 
+    /// Whether `--na` makes 0 a gap.
+    pub(crate) fn include_zero(&self) -> bool {
+        self.numbers.contains(&0.0)
+    }
+
     /// Whether `--na` names this very text.
     #[inline]
     pub(crate) fn states(&self, text: &str) -> bool {

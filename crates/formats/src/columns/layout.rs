@@ -10,6 +10,21 @@ use crate::text::number::Notation;
 /// More columns than any method here could use.
 pub(crate) const MAX_COLUMNS: usize = 1 << 20;
 
+/// Rows are stored sparse if at most this share of their cells is listed,
+const MOST_DENSITY: f64 = 0.1;
+/// they have this many columns,
+const FEWEST_SPARSE_COLUMNS: usize = 100;
+/// and the file has this many cells.
+const FEWEST_SPARSE_CELLS: f64 = 1e5;
+
+/// Whether `rows` of `columns` that list so many `entries` in all are best stored sparse.
+pub(crate) fn suits_sparse(rows: usize, columns: usize, entries: usize) -> bool {
+    let cells = rows as f64 * columns as f64;
+    columns >= FEWEST_SPARSE_COLUMNS
+        && cells >= FEWEST_SPARSE_CELLS
+        && entries as f64 <= MOST_DENSITY * cells
+}
+
 pub(crate) fn check_width(columns: usize, file: Place) -> Result<()> {
     if columns <= MAX_COLUMNS {
         return Ok(());
@@ -88,6 +103,8 @@ pub(crate) struct Layout {
     pub(crate) has_range_index: bool,
     /// The empty rows among a sheet's rows of data. Those of a text are counted as it is read.
     pub(crate) empty_rows: usize,
+    /// Whether its rows list only the cells that are not zero, and are best stored so.
+    pub(crate) is_sparse: bool,
     pub(crate) notices: Vec<String>,
 }
 
@@ -102,6 +119,7 @@ impl Layout {
             quotes_text: false,
             has_range_index: false,
             empty_rows: 0,
+            is_sparse: false,
             notices: Vec::new(),
         }
     }

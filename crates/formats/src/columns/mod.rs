@@ -7,4 +7,5 @@ pub(crate) mod cell;
 pub(crate) mod layout;
 pub(crate) mod request;
 pub(crate) mod scan;
+pub(crate) mod sparse;
 pub(crate) mod words;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::layout::Layout;
+use super::layout::{Kind, Layout};
 use crate::error::Place;
 use crate::memory::Budget;
 
@@ -48,6 +48,8 @@ pub(crate) struct Request {
     /// The file's columns that are in the matrix, and those that are kept as text.
     pub(crate) matrix_fields: Vec<usize>,
     pub(crate) text_fields: Vec<usize>,
+    /// If the matrix is stored sparse, each of the file's columns' place in it.
+    pub(crate) sparse_slots: Option<Vec<usize>>,
     file: String,
     max_memory: u64,
 }
@@ -62,7 +64,18 @@ impl Request {
         let fields = |test: fn(Reading) -> bool| {
             (0..readings.len()).filter(|&f| test(readings[f])).collect()
         };
+        let is_sparse = layout.is_sparse
+            && !layout.gaps.include_zero()
+            && readings.iter().zip(&layout.fields).all(|(&reading, field)| match reading {
+                Reading::Category => false,
+                // What is left out of any other kind of column need not be zero.
+                _ => !reading.in_matrix() || matches!(field.kind, Kind::Numeric | Kind::Whole),
+            });
+        let next_slot = |count: &mut usize, reading: &Reading| {
+            Some(std::mem::replace(count, *count + usize::from(reading.in_matrix())))
+        };
         Self {
+            sparse_slots: is_sparse.then(|| readings.iter().scan(0, next_slot).collect()),
             layout,
             readings: readings.to_vec(),
             matrix_fields: fields(Reading::in_matrix),

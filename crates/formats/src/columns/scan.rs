@@ -9,6 +9,7 @@ use steelyard_data::Matrix;
 
 use super::cell::Cell;
 use super::request::{Reading, Request};
+use super::sparse::SparseNumbers;
 use super::words::Words;
 use crate::error::{Error, Result};
 use crate::text::number::{is_missing, number_text};
@@ -55,7 +56,9 @@ pub(crate) struct Scan {
     pub(crate) rows: usize,
     /// The matrix's width: the number of columns read as numbers or categories.
     pub(crate) width: usize,
+    /// The matrix, row after row; empty if it is `sparse`.
     pub(crate) numbers: Vec<f64>,
+    pub(crate) sparse: Option<SparseNumbers>,
     /// The cells of numeric columns that are neither numbers nor missing.
     pub(crate) strays: Tally,
     /// Those that were taken for gaps and could mean more, as `none` and `-` can.
@@ -76,6 +79,7 @@ impl Scan {
             rows: 0,
             width: request.matrix_fields.len(),
             numbers: Vec::new(),
+            sparse: request.sparse_slots.is_some().then(SparseNumbers::default),
             strays: Tally::new(),
             doubtful_gaps: Tally::new(),
             text_bytes: 0,
@@ -86,13 +90,19 @@ impl Scan {
     }
 
     fn row_bytes(&self) -> f64 {
-        (size_of::<f64>() * self.width + ROW_OVERHEAD) as f64
+        (size_of::<f64>() * self.dense_width() + ROW_OVERHEAD) as f64
+    }
+
+    /// The cells that a row takes in `numbers`.
+    pub(crate) fn dense_width(&self) -> usize {
+        if self.sparse.is_some() { 0 } else { self.width }
     }
 
     /// Refuses more rows than the memory allows.
     pub(crate) fn check_room(&self, rows: usize) -> Result<()> {
         let word_bytes: usize = self.words.iter().map(Words::bytes).sum();
-        self.request.budget().check(rows as f64 * self.row_bytes() + word_bytes as f64, || {
+        let other_bytes = word_bytes + self.sparse.as_ref().map_or(0, SparseNumbers::peak_bytes);
+        self.request.budget().check(rows as f64 * self.row_bytes() + other_bytes as f64, || {
             format!("reading its first {rows} rows of {} features", self.width)
         })
     }
@@ -113,15 +123,26 @@ impl Scan {
     #[inline]
     pub(crate) fn push(&mut self, field: usize, cell: &Cell, line: usize) {
         let value = self.record(field, cell, line);
-        if self.request.readings[field].in_matrix() {
-            self.numbers.push(value);
+        if !self.request.readings[field].in_matrix() {
+            return;
+        }
+        match (&mut self.sparse, &self.request.sparse_slots) {
+            (Some(sparse), Some(slots)) => {
+                let mut value = [value];
+                self.request.layout.gaps.blank(&mut value);
+                sparse.push(slots[field], value[0]);
+            }
+            _ => self.numbers.push(value),
         }
     }
 
     /// Ends the row that [`push`](Self::push) has filled.
     #[inline]
     pub(crate) fn end_row(&mut self) {
-        self.request.layout.gaps.blank(&mut self.numbers[self.rows * self.width..]);
+        match &mut self.sparse {
+            Some(sparse) => sparse.end_row(),
+            None => self.request.layout.gaps.blank(&mut self.numbers[self.rows * self.width..]),
+        }
         self.rows += 1;
     }
 
@@ -254,6 +275,9 @@ impl Scan {
         let budget = part.request.budget();
         self.rows += part.rows;
         self.text_bytes += part.text_bytes;
+        if let (Some(sparse), Some(more)) = (&mut self.sparse, &part.sparse) {
+            sparse.append(more, budget)?;
+        }
         let (rows, width) = (self.rows, self.width);
         let row_bytes = self.row_bytes();
         self.check_room(rows)?;
@@ -267,7 +291,8 @@ impl Scan {
         }
         if self.numbers.is_empty() && growth > 1.0 {
             // Only a guess: if the system refuses it, the matrix grows as it is filled.
-            let _ = self.numbers.try_reserve_exact((likely_rows * 1.05) as usize * width);
+            let likely_cells = (likely_rows * 1.05) as usize * self.dense_width();
+            let _ = self.numbers.try_reserve_exact(likely_cells);
         }
         budget.reserve(&mut self.numbers, part.numbers.len())?;
         self.numbers.extend_from_slice(&part.numbers);
@@ -304,7 +329,15 @@ impl Scan {
 
     /// The values in one column of the matrix.
     pub(crate) fn column(&self, slot: usize) -> impl Iterator<Item = f64> + Clone {
-        self.numbers.iter().skip(slot).step_by(self.width).copied()
+        (0..self.rows).map(move |row| self.number_at(row, slot))
+    }
+
+    #[inline]
+    pub(crate) fn number_at(&self, row: usize, slot: usize) -> f64 {
+        match &self.sparse {
+            Some(sparse) => sparse.get(row, slot),
+            None => self.numbers[row * self.width + slot],
+        }
     }
 
     /// Keeps the given rows and columns of the matrix, both ascending, without a second matrix.

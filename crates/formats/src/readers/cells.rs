@@ -87,6 +87,16 @@ impl<'a> Cells<'a> {
         }
     }
 
+    /// The first place from `place` on that the row does not leave out.
+    #[inline]
+    pub(super) fn next_listed(&self, place: usize, width: usize) -> Option<usize> {
+        match self {
+            Self::Sparse { entries, .. } => entries.last().map(|(field, _)| *field),
+            Self::Dense(_) | Self::Ragged(_) => Some(place),
+        }
+        .filter(|&field| field < width)
+    }
+
     /// The next cell, which is number `place` from 0 of the `width` that a row must have.
     #[inline]
     pub(super) fn take(&mut self, place: usize, width: usize) -> Result<Cell<'a>, String> {

@@ -4,7 +4,7 @@
 
 use super::cells::{Cells, Grammar, Syntax};
 use crate::columns::cell::Cell;
-use crate::columns::layout::{Field, Kind, Layout, MAX_COLUMNS};
+use crate::columns::layout::{Field, Kind, Layout, MAX_COLUMNS, suits_sparse};
 use crate::error::{Result, quoted};
 use crate::memory::Budget;
 use crate::text::blocks::{Block, Blocks, Position, records};
@@ -12,6 +12,9 @@ use crate::text::dialect::Dialect;
 use crate::text::number::Notation;
 use crate::text::stream::Text;
 use crate::{Format, ReadOptions};
+
+/// What a column takes before any cell is read: its name in several lists and indexes.
+const COLUMN_BYTES: f64 = 500.0;
 
 fn without_comment(line: &str) -> &str {
     line.split('#').next().unwrap_or(line).trim()
@@ -56,6 +59,7 @@ pub(crate) fn recognise(head: &str) -> bool {
 #[derive(Default)]
 struct Extent {
     rows: usize,
+    entries: usize,
     last_index: u64,
     has_zero: bool,
 }
@@ -79,6 +83,7 @@ impl Extent {
                 }
                 extent.last_index = extent.last_index.max(index);
                 extent.has_zero |= index == 0;
+                extent.entries += 1;
             }
             extent.rows += 1;
         }
@@ -97,6 +102,7 @@ pub(crate) fn layout(
         |block| Extent::of(block, text),
         |part| {
             all.rows += part.rows;
+            all.entries += part.entries;
             all.last_index = all.last_index.max(part.last_index);
             all.has_zero |= part.has_zero;
             Ok(())
@@ -116,8 +122,10 @@ pub(crate) fn layout(
         None => expected.len() + first - 1,
     };
     let last = wanted.max(all.last_index as usize);
-    if expected.is_empty() {
-        let budget = Budget { file: text.source.name(), limit: options.max_memory };
+    let is_sparse = options.keep_sparse && suits_sparse(all.rows, last, all.entries);
+    let budget = Budget { file: text.source.name(), limit: options.max_memory };
+    budget.check(last as f64 * COLUMN_BYTES, || format!("naming its {last} features"))?;
+    if expected.is_empty() && !is_sparse {
         budget.check(all.rows as f64 * last as f64 * size_of::<f64>() as f64, || {
             format!("filling in the zeros of its {} rows of {last} features", all.rows)
         })?;
@@ -127,8 +135,11 @@ pub(crate) fn layout(
     let mut fields: Vec<_> =
         (first..=last).map(|i| field(format!("x{i}"), Kind::Numeric)).collect();
     fields.push(field("class".to_owned(), Kind::SeemsText));
-    let layout =
-        Layout { own_label: Some(fields.len() - 1), ..Layout::new(Format::Libsvm, fields) };
+    let layout = Layout {
+        own_label: Some(fields.len() - 1),
+        is_sparse,
+        ..Layout::new(Format::Libsvm, fields)
+    };
     let (dialect, start) = (Dialect::LINES, Position::START);
     Ok((layout, Syntax { grammar: Grammar::Libsvm, dialect, preamble: String::new(), start }))
 }

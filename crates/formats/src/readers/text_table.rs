@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::cells::{Cells, Grammar, Syntax};
 use super::{arff, delimited, libsvm};
 use crate::columns::cell::Cell;
-use crate::columns::layout::{Field, Layout};
+use crate::columns::layout::{Field, Layout, suits_sparse};
 use crate::columns::request::{Reading, Request};
 use crate::columns::scan::{Feed, Scan};
 use crate::error::Result;
@@ -39,12 +39,32 @@ impl TextTable {
             () if libsvm::recognise(&head) => Format::Libsvm,
             () => Format::Delimited,
         };
-        let (layout, syntax) = match options.format.unwrap_or_else(recognised) {
+        let (mut layout, syntax) = match options.format.unwrap_or_else(recognised) {
             format @ (Format::Arff | Format::Keel) => arff::layout(&text, format)?,
             Format::Libsvm => libsvm::layout(&text, options, expected)?,
             _ => delimited::layout(&head, &text.source.place(), options, expected)?,
         };
-        Ok((Self { text, syntax, width: layout.fields.len() }, layout))
+        let table = Self { text, syntax, width: layout.fields.len() };
+        if options.keep_sparse && matches!(table.syntax.grammar, Grammar::Arff(_)) {
+            layout.is_sparse = table.starts_sparse(&layout.fields)?;
+        }
+        Ok((table, layout))
+    }
+
+    /// Whether the first rows list few enough of their cells, and the text is long enough.
+    fn starts_sparse(&self, fields: &[Field]) -> Result<bool> {
+        let Some(block) = self.blocks()?.next().transpose()? else { return Ok(false) };
+        let (mut rows, mut entries) = (0, 0);
+        for record in self.rows(&block)? {
+            rows += 1;
+            entries += match self.split(fields, record.text) {
+                Ok(Cells::Sparse { entries, .. }) => entries.len(),
+                _ => self.width,
+            };
+        }
+        let blocks =
+            self.text.length().map_or(1, |length| length as usize / block.length().max(1)).max(1);
+        Ok(suits_sparse(rows * blocks, self.width, entries * blocks))
     }
 
     pub(crate) fn blocks(&self) -> Result<Blocks> {
@@ -156,7 +176,8 @@ impl TextTable {
         scan.empty_rows = others.iter().filter(|record| has_empty_cells(record.text)).count();
         // A few bytes of a sparse format can stand for any amount of memory.
         scan.check_room(rows_begun.fetch_add(records.len(), Ordering::Relaxed) + records.len())?;
-        request.budget().reserve(&mut scan.numbers, records.len() * scan.width)?;
+        let cells = records.len() * scan.dense_width();
+        request.budget().reserve(&mut scan.numbers, cells)?;
         for record in records {
             self.read_row(request, record, &mut scan)
                 .map_err(|problem| request.place().line(record.start.line).invalid(problem))?;
@@ -167,6 +188,9 @@ impl TextTable {
     fn read_row(&self, request: &Request, record: Record, scan: &mut Scan) -> Result<(), String> {
         let has_points = request.layout.notation.decimal == Decimal::Point;
         let mut cells = self.split(&request.layout.fields, record.text)?;
+        if scan.sparse.is_some() {
+            return self.read_sparse_row(request, cells, record.start.line, scan);
+        }
         for (field, &reading) in request.readings.iter().enumerate() {
             if reading == Reading::Number
                 && has_points
@@ -176,6 +200,28 @@ impl TextTable {
             } else {
                 scan.push(field, &cells.take(field, self.width)?, record.start.line);
             }
+        }
+        scan.end_row();
+        cells.finish(self.width)
+    }
+
+    /// Visits only the cells that a row lists, and those that are wanted as text.
+    fn read_sparse_row(
+        &self,
+        request: &Request,
+        mut cells: Cells,
+        line: usize,
+        scan: &mut Scan,
+    ) -> Result<(), String> {
+        let (mut as_text, mut place) = (request.text_fields.iter().copied().peekable(), 0);
+        while let Some(field) = [cells.next_listed(place, self.width), as_text.peek().copied()]
+            .into_iter()
+            .flatten()
+            .min()
+        {
+            as_text.next_if_eq(&field);
+            scan.push(field, &cells.take(field, self.width)?, line);
+            place = field + 1;
         }
         scan.end_row();
         cells.finish(self.width)

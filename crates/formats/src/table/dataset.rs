@@ -9,6 +9,7 @@ use super::features::Candidates;
 use super::gaps::filled_gaps;
 use super::labels::{Joined, LabelsFile};
 use super::warnings::copies::{Copies, Ties, may_have_copies};
+use super::warnings::sample::fullest_columns;
 use super::warnings::{interpolated, sentinels, square, suspects, totals};
 use crate::columns::scan::Scan;
 use crate::columns::words::Words;
@@ -221,6 +222,10 @@ fn column_warnings(
     fields: &[usize],
     classes: Option<&Classes>,
 ) -> Vec<String> {
+    if let Some((fullest, slots)) = fullest_columns(table) {
+        let fields: Vec<usize> = slots.into_iter().map(|slot| fields[slot]).collect();
+        return column_warnings(file, &fullest, rows, &fields, classes);
+    }
     let mut warnings = suspects::warnings(file, table, fields, classes);
     warnings.extend(sentinels::warnings(file, table, rows, fields));
     warnings.extend(totals::warning(file, table, rows));
@@ -235,11 +240,16 @@ fn check_rows(mut loaded: Loaded, options: &ReadOptions) -> Result<Loaded> {
     let (dataset, table) = (&loaded.dataset, loaded.dataset.table());
     let is_ours = loaded.ids.iter().flatten().any(|id| id == "synthetic-1");
     let synthetic = is_ours.then(|| interpolated::describe("rows have IDs such as 'synthetic-1'"));
-    loaded.notices.extend(interpolated::warning(table, dataset.labels()).or(synthetic));
-    if !options.group_copies && !may_have_copies(table.cells(), dataset.labels()) {
-        return Ok(loaded);
-    }
-    let copies = Copies::in_table(table.cells());
+    let fullest = fullest_columns(table);
+    let sampled = fullest.as_ref().map_or(table, |(fullest, _)| fullest);
+    loaded.notices.extend(interpolated::warning(sampled, dataset.labels()).or(synthetic));
+    let copies = match table.sparse_cells() {
+        Some(cells) => Copies::in_sparse(cells),
+        None if options.group_copies || may_have_copies(table.cells(), dataset.labels()) => {
+            Copies::in_table(table.cells())
+        }
+        None => return Ok(loaded),
+    };
     if !options.group_copies {
         let ties = Ties { groups: dataset.groups(), times: loaded.times.as_deref() };
         let name = |row| format!("line {}", loaded.line_of(row).unwrap_or_default());

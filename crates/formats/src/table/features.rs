@@ -206,6 +206,15 @@ impl<'a> Candidates<'a> {
         notices: &mut Vec<String>,
     ) -> Result<Vec<usize>> {
         let gap = |row: usize| {
+            if let Some(sparse) = &self.scan.sparse {
+                let gaps = sparse.row(row).filter(|(_, value)| value.is_nan());
+                let place_of =
+                    |slot| self.features.binary_search_by_key(&slot, |feature| feature.slot);
+                return gaps
+                    .flat_map(|(slot, _)| place_of(slot))
+                    .map(|at| &self.features[at])
+                    .next();
+            }
             self.features.iter().find(|feature| match &feature.categories {
                 Some((words, missing)) => missing[words.codes[row] as usize],
                 None => self.scan.numbers[row * self.scan.width + feature.slot].is_nan(),
@@ -239,8 +248,17 @@ impl<'a> Candidates<'a> {
     /// The table of `rows`, and for each of its columns the file's column.
     pub(super) fn into_table(self, rows: &[usize]) -> Result<(Table<'static>, Vec<usize>)> {
         let Self { file, mut scan, features, .. } = self;
-        scan.retain(rows, &features.iter().map(|feature| feature.slot).collect::<Vec<_>>());
-        let fields = features.iter().map(|feature| feature.field).collect();
+        let slots: Vec<usize> = features.iter().map(|feature| feature.slot).collect();
+        let fields: Vec<usize> = features.iter().map(|feature| feature.field).collect();
+        if let Some(sparse) = &scan.sparse {
+            let columns =
+                fields.iter().map(|&field| Column::numeric(&file.layout.fields[field].name));
+            return Ok((
+                Table::sparse(columns.collect(), sparse.select(rows, &slots, scan.width)?)?,
+                fields,
+            ));
+        }
+        scan.retain(rows, &slots);
         let mut columns = Vec::with_capacity(features.len());
         for (slot, feature) in features.into_iter().enumerate() {
             let name = &file.layout.fields[feature.field].name;

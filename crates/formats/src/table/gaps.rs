@@ -14,10 +14,7 @@ pub(super) fn filled_gaps(table: &Table) -> Option<String> {
     if table.missing() == 0 {
         return None;
     }
-    let mut counts = vec![0; table.columns().len()];
-    for row in table.cells().values().chunks_exact(counts.len()) {
-        counts.iter_mut().zip(row).for_each(|(count, cell)| *count += usize::from(cell.is_nan()));
-    }
+    let counts = table.missing_by_column();
     let columns = table.columns().iter().zip(counts).filter(|(_, count)| *count > 0);
     let columns = columns
         .map(|(column, count)| format!("{} ({})", quoted(column.name()), counted(count, "row")));

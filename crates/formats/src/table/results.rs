@@ -68,7 +68,11 @@ fn complete_rows(
 /// # Errors
 /// If the file cannot be read, a score is no finite number, or there are no two classes.
 pub fn read_scores(source: &Source, score_column: &str, options: &ReadOptions) -> Result<Scores> {
-    let file = TableFile::open(source, options, &[score_column])?;
+    let file = TableFile::open(
+        source,
+        &ReadOptions { keep_sparse: false, ..options.clone() },
+        &[score_column],
+    )?;
     let mut notices = file.layout.notices.clone();
     let score = Names::of(&file).find(score_column)?;
     let mut roles = Roles::find(&file, options)?;
@@ -98,7 +102,11 @@ pub fn read_scores(source: &Source, score_column: &str, options: &ReadOptions) -
 /// If the file cannot be read, or a cell is no finite number.
 pub fn read_grid(source: &Source, options: &ReadOptions) -> Result<Grid> {
     let header = options.header.or(Some(Header::Yes));
-    let file = TableFile::open(source, &ReadOptions { header, ..options.clone() }, &[])?;
+    let file = TableFile::open(
+        source,
+        &ReadOptions { header, keep_sparse: false, ..options.clone() },
+        &[],
+    )?;
     let (fields, mut notices) = (&file.layout.fields, file.layout.notices.clone());
     let dropped = Names::of(&file).find_all(&options.drop)?;
     let mut used: Vec<usize> = (0..fields.len())

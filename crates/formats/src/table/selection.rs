@@ -109,7 +109,20 @@ impl Selection {
                 }
             });
         }
-        let cell = |row: usize, column: usize| scan.numbers[rows[row] * scan.width + slots[column]];
+        if let Some(sparse) = scan.sparse.as_ref().filter(|_| self.demand != Demand::Dissimilarity)
+        {
+            let cells = sparse.select(rows, &slots, scan.width)?;
+            for (place, &row) in rows.iter().enumerate() {
+                let fault = |(column, value)| Some((column, self.demand.first_fault(&[value])?.1));
+                if let Some((column, problem)) = cells.row(place).find_map(fault) {
+                    return Err(file
+                        .cell_place(rows_before + row, self.wanted[column].1)
+                        .invalid(problem));
+                }
+            }
+            return Ok(Table::sparse(columns, cells)?);
+        }
+        let cell = |row: usize, column: usize| scan.number_at(rows[row], slots[column]);
         let mut cells = Matrix::from_fn(rows.len(), slots.len(), cell);
         if self.demand == Demand::Dissimilarity {
             cells.values_mut().chunks_mut(slots.len().max(1)).for_each(clear_rounding_noise);

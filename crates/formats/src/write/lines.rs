@@ -1,5 +1,9 @@
 //! Headers and rows in the text formats.
 
+use std::fmt::Write;
+
+use steelyard_data::SparseMatrix;
+
 use super::csv::push_text;
 use super::rows::{Column, Part, Resampled, Type, Value};
 use crate::readers::arff::keyword;
@@ -84,6 +88,23 @@ fn push_libsvm(
         if !omitted || (place + 1 == features.len() && column.part != Part::Unused) {
             line.extend([" ", &(place + first_index).to_string(), ":", &text(value)]);
         }
+    }
+}
+
+/// What [`push_libsvm`] writes after the label, for one of some sparse rows.
+pub(super) fn push_sparse_libsvm(
+    line: &mut String,
+    first_index: usize,
+    query: Option<&str>,
+    rows: &SparseMatrix,
+    row: usize,
+) {
+    line.extend(query.into_iter().flat_map(|query| [" ", query]));
+    let last = rows.columns() - 1;
+    let before_last = rows.row(row).filter(|&(column, _)| column < last);
+    for (column, value) in before_last.chain([(last, rows.get(row, last))]) {
+        _ = write!(line, " {}:", column + first_index);
+        if value.is_nan() { line.push_str("nan") } else { push_number(line, value) }
     }
 }
 

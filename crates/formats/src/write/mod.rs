@@ -3,6 +3,7 @@
 pub(crate) mod csv;
 mod lines;
 pub(crate) mod matrix;
+pub(crate) mod new_row;
 mod npy;
 pub(crate) mod output;
 #[cfg(feature = "parquet")]

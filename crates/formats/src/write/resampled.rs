@@ -3,10 +3,11 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::lines::{Style, arff_header, with_fractions};
+use super::lines::{Style, arff_header, push_sparse_libsvm, with_fractions};
+use super::new_row::{Features, NewRow};
 use super::npy;
 use super::output::{Output, extension};
-use super::rows::{Column, NewRow, Part, Resampled, Type, Value};
+use super::rows::{Column, Part, Resampled, Type, Value};
 use crate::columns::layout::Kind;
 use crate::error::{Error, Result, listed, quoted};
 use crate::readers::libsvm;
@@ -147,27 +148,32 @@ fn copy(table: &Resampled, text: &TextTable, columns: &[Column], out: &mut Outpu
         }
         _ => out.write_all(syntax.preamble.as_bytes())?,
     }
-    let mut line = String::new();
-    table.for_each(|row| {
-        let mut text = row.text;
-        if row.synthetic.is_some() {
-            let style = match layout.format {
-                Format::Libsvm => Style::Libsvm {
-                    first_index: libsvm::first_index(&layout.fields),
-                    query: libsvm::query(text),
-                },
-                Format::Arff | Format::Keel if text.trim_start().starts_with('{') => {
-                    Style::SparseArff
-                }
-                Format::Arff | Format::Keel => Style::Arff(syntax.dialect.delimiter),
-                _ => Style::Delimited(syntax.dialect.delimiter, layout.notation.decimal),
-            };
-            line.clear();
-            style.push_row(&mut line, columns, &table.values(columns, &row)?);
-            text = &line;
+    let features = &table.loaded.origin.features;
+    table.write_text(out, |row, line| {
+        let first_index = libsvm::first_index(&layout.fields);
+        match (row.synthetic, layout.format) {
+            (None, _) => line.push_str(row.text),
+            // Going through every column would take far longer than the few that are listed.
+            (Some((_, Features::Sparse(rows, place))), Format::Libsvm)
+                if features.len() + 1 == columns.len() =>
+            {
+                line.push_str(table.class_of(row));
+                push_sparse_libsvm(line, first_index, libsvm::query(row.text), rows, place);
+            }
+            (Some(_), format) => {
+                let style = match format {
+                    Format::Libsvm => Style::Libsvm { first_index, query: libsvm::query(row.text) },
+                    Format::Arff | Format::Keel if row.text.trim_start().starts_with('{') => {
+                        Style::SparseArff
+                    }
+                    Format::Arff | Format::Keel => Style::Arff(syntax.dialect.delimiter),
+                    _ => Style::Delimited(syntax.dialect.delimiter, layout.notation.decimal),
+                };
+                style.push_row(line, columns, &table.values(columns, row)?);
+            }
         }
-        out.write_all(text.as_bytes())?;
-        Ok(out.write_all(row.ending.as_bytes())?)
+        line.push_str(row.ending);
+        Ok(())
     })
 }
 
@@ -177,11 +183,10 @@ fn write_lines(
     style: Style,
     out: &mut Output,
 ) -> Result<()> {
-    let mut line = String::new();
-    table.for_each(|row| {
-        line.clear();
-        style.push_row(&mut line, columns, &table.values(columns, &row)?);
-        Ok(writeln!(out, "{line}")?)
+    table.write_text(out, |row, line| {
+        style.push_row(line, columns, &table.values(columns, row)?);
+        line.push('\n');
+        Ok(())
     })
 }
 

@@ -1,9 +1,13 @@
 //! A rebalanced table as typed columns and rows, whatever format it goes to.
 
 use std::borrow::Cow;
+use std::io::Write;
 
 use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
+use super::new_row::{Features, NewRow};
+use super::output::Output;
 use crate::Loaded;
 use crate::columns::cell::Meaning;
 use crate::columns::layout::Kind;
@@ -14,28 +18,10 @@ use crate::readers::file::TableFile;
 use crate::source::changed;
 use crate::text::number::is_number;
 
-/// A row that resampling adds.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub enum NewRow<'a> {
-    /// One of the data set's rows again.
-    Copy(usize),
-    /// A row that was never observed.
-    Synthetic {
-        /// The data set's row that it was made from, whose class and group it takes.
-        parent: usize,
-        /// Its features, coded as in the data set's table.
-        cells: &'a [f64],
-    },
-}
-
-impl NewRow<'_> {
-    pub(super) fn parent(&self) -> usize {
-        match *self {
-            Self::Copy(parent) | Self::Synthetic { parent, .. } => parent,
-        }
-    }
-}
+/// About how many cells one thread spells at a time,
+const CELLS_PER_TASK: usize = 1 << 13;
+/// and how many such tasks are held at once.
+const TASKS_PER_WAVE: usize = 16;
 
 /// A cell to write. Text in a numeric column is digits that must not be rounded, as an ID's.
 #[derive(Debug, Clone, PartialEq)]
@@ -87,7 +73,7 @@ pub(super) struct Row<'a> {
     pub(super) text: &'a str,
     pub(super) ending: &'a str,
     /// If it is synthetic, its number from 1 among such rows, and its features.
-    pub(super) synthetic: Option<(usize, &'a [f64])>,
+    pub(super) synthetic: Option<(usize, Features<'a>)>,
 }
 
 pub(super) struct Resampled<'a> {
@@ -117,7 +103,7 @@ impl<'a> Resampled<'a> {
         let file = &loaded.origin.file;
         let others = file.text().is_none().then(|| read_others(loaded)).transpose()?;
         let this = Self { file, others, loaded, kept, added };
-        let (rows, columns) = (loaded.file_rows.len(), loaded.dataset.table().columns());
+        let rows = loaded.file_rows.len();
         let mut all = kept.iter().copied().chain(added.iter().map(NewRow::parent));
         if let Some(row) = all.find(|&row| row >= rows) {
             return Err(steelyard_data::Error::NoSuchRow { row, rows }.into());
@@ -125,15 +111,7 @@ impl<'a> Resampled<'a> {
         if !kept.is_sorted() {
             return Err(Error::Argument("the rows to keep must be in ascending order".to_owned()));
         }
-        let fits = |(value, column): (&f64, &steelyard_data::Column)| match column.levels() {
-            _ if value.is_nan() => true,
-            Some(levels) => value.fract() == 0.0 && (0.0..levels.len() as f64).contains(value),
-            None => value.is_finite(),
-        };
-        if !this
-            .synthetic()
-            .all(|cells| cells.len() == columns.len() && cells.iter().zip(columns).all(fits))
-        {
+        if !this.synthetic().all(|features| features.fit(loaded.dataset.table())) {
             return Err(Error::Argument(
                 "a synthetic row does not fit the table's columns".to_owned(),
             ));
@@ -146,18 +124,15 @@ impl<'a> Resampled<'a> {
     }
 
     /// The features of each synthetic row.
-    pub(super) fn synthetic(&self) -> impl Iterator<Item = &'a [f64]> + use<'a> {
-        self.added.iter().filter_map(|row| match *row {
-            NewRow::Synthetic { cells, .. } => Some(cells),
-            NewRow::Copy(_) => None,
-        })
+    pub(super) fn synthetic(&self) -> impl Iterator<Item = Features<'a>> + use<'a> {
+        self.added.iter().filter_map(NewRow::synthetic)
     }
 
     /// Every value of a numeric feature, in the data set and in the synthetic rows.
     pub(super) fn feature_values(&self, slot: usize) -> impl Iterator<Item = f64> + use<'a> {
-        let cells = self.loaded.dataset.table().cells();
-        let rows = (0..cells.rows()).map(move |row| cells.row(row)).chain(self.synthetic());
-        rows.map(move |row| row[slot]).filter(|value| !value.is_nan())
+        let table = self.loaded.dataset.table();
+        let rows = (0..table.rows()).map(|row| Features::of(table, row)).chain(self.synthetic());
+        rows.map(move |row| row.get(slot)).filter(|value| !value.is_nan())
     }
 
     /// The file's columns, then any that came with the labels.
@@ -222,16 +197,54 @@ impl<'a> Resampled<'a> {
     /// Visits the kept rows, and then the added ones.
     pub(super) fn for_each(&self, mut visit: impl FnMut(Row) -> Result<()>) -> Result<()> {
         let (parents, ending) = self.for_each_kept(&mut visit)?;
+        self.added_rows(&parents, &ending).try_for_each(visit)
+    }
+
+    fn added_rows<'r>(
+        &'r self,
+        parents: &'r HashMap<usize, String>,
+        ending: &'r str,
+    ) -> impl Iterator<Item = Row<'r>> {
         let mut numbers = 1..;
-        self.added.iter().try_for_each(|row| {
-            let synthetic = match *row {
-                NewRow::Synthetic { cells, .. } => numbers.next().zip(Some(cells)),
-                NewRow::Copy(_) => None,
-            };
+        self.added.iter().map(move |row| {
+            let synthetic = row.synthetic().and_then(|features| Some((numbers.next()?, features)));
             let parent = row.parent();
             let text = parents.get(&self.loaded.file_rows[parent]).map_or("", String::as_str);
-            visit(Row { parent, text, ending: &ending, synthetic })
+            Row { parent, text, ending, synthetic }
         })
+    }
+
+    /// Writes every row as `spell` appends it to a text. The added rows, which take the most
+    /// spelling, are spelled on all threads while the earlier ones are written.
+    pub(super) fn write_text(
+        &self,
+        out: &mut Output,
+        spell: impl Fn(&Row, &mut String) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let mut line = String::new();
+        let (parents, ending) = self.for_each_kept(|row| {
+            line.clear();
+            spell(&row, &mut line)?;
+            Ok(out.write_all(line.as_bytes())?)
+        })?;
+        let spell_all = |rows: &[Row]| {
+            let mut text = String::new();
+            rows.iter().try_for_each(|row| spell(row, &mut text)).map(|()| text)
+        };
+        let rows_per_task = CELLS_PER_TASK.div_ceil(self.file.layout.fields.len());
+        let (mut added, mut spelled) = (self.added_rows(&parents, &ending), Vec::<String>::new());
+        loop {
+            let wave: Vec<Row> = added.by_ref().take(TASKS_PER_WAVE * rows_per_task).collect();
+            let (written, next) = rayon::join(
+                || spelled.iter().try_for_each(|text| out.write_all(text.as_bytes())),
+                || wave.par_chunks(rows_per_task).map(spell_all).collect::<Result<Vec<_>>>(),
+            );
+            written?;
+            if wave.is_empty() {
+                return Ok(());
+            }
+            spelled = next?;
+        }
     }
 
     /// Visits the kept rows, reading a text file again. Gives the records that added rows come
@@ -270,6 +283,10 @@ impl<'a> Resampled<'a> {
         Ok((parents, ending))
     }
 
+    pub(super) fn class_of(&self, row: &Row) -> &'a str {
+        &self.loaded.classes[self.loaded.origin.class_of_row[row.parent] as usize].0
+    }
+
     /// A row's cells in the given columns.
     pub(super) fn values<'r>(
         &'r self,
@@ -285,8 +302,10 @@ impl<'a> Resampled<'a> {
             Some(table) if columns.iter().any(in_file) => table.cells(&layout.fields, row.text)?,
             _ => Vec::new(),
         };
-        let features =
-            row.synthetic.map_or(loaded.dataset.table().cells().row(parent), |(_, cells)| cells);
+        let features = row
+            .synthetic
+            .map_or(Features::of(loaded.dataset.table(), parent), |(_, own)| own)
+            .written_out();
         // A cell as the file spells it, unless it is missing.
         let written = |column: &Column| {
             let (text, meaning) = match (column.field, &self.others) {
@@ -318,9 +337,7 @@ impl<'a> Resampled<'a> {
                 Value::Text(levels[features[slot] as usize].into())
             }
             (Part::Feature(slot), ..) => Value::Number(features[slot]),
-            (Part::Label, ..) => {
-                Value::Text((&loaded.classes[loaded.origin.class_of_row[parent] as usize].0).into())
-            }
+            (Part::Label, ..) => Value::Text(self.class_of(row).into()),
             (Part::Numbering(highest), _, Some((number, _))) => {
                 Value::Number(highest + number as f64)
             }

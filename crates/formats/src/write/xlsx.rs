@@ -1,6 +1,6 @@
 //! Writing a table as an Excel workbook. Text is stored as text, so it is never a formula.
 
-use std::io::Write;
+use std::io::{self, Seek};
 
 use rust_xlsxwriter::{Workbook, XlsxError};
 
@@ -19,8 +19,10 @@ pub(super) fn write(table: &Resampled, columns: &[Column], out: &mut Output) -> 
     if table.rows() >= 1 << 20 || columns.len() > 1 << 14 {
         return Err(refusal(XlsxError::RowColumnLimitError));
     }
+    // The rows, and then the workbook, wait in temporary files, so memory does not grow with them.
+    let mut packed = tempfile::tempfile()?;
     let mut book = Workbook::new();
-    let sheet = book.add_worksheet();
+    let sheet = book.add_worksheet_with_constant_memory().map_err(refusal)?;
     sheet.write_row(0, 0, columns.iter().map(|column| column.name)).map_err(refusal)?;
     let mut line = 0;
     table.for_each(|row| {
@@ -41,5 +43,8 @@ pub(super) fn write(table: &Resampled, columns: &[Column], out: &mut Output) -> 
         }
         Ok(())
     })?;
-    Ok(out.write_all(&book.save_to_buffer().map_err(refusal)?)?)
+    book.save_to_writer(&mut packed).map_err(refusal)?;
+    packed.rewind()?;
+    io::copy(&mut packed, out)?;
+    Ok(())
 }

@@ -98,18 +98,26 @@ impl<'a> LeastSquares<'a> {
     /// # Errors
     /// If the ridge is negative or a value is not finite.
     pub fn solve(&self, ridge: f64) -> Result<Affine, Error> {
-        check_ridge(ridge)?;
-        let fast = match &self.gram {
-            Some(gram) => self.solve_wide(gram, ridge)?,
-            None => self.solve_tall(ridge)?,
-        };
-        if let Some(function) = fast {
+        if let Some(function) = self.solve_by_cholesky(ridge)? {
             return Ok(function);
         }
         let rows = self.distinct()?;
         let centre = rows.mean();
         let slopes = solve_by_svd(&scaled_rows(rows, &centre), &self.scaled_targets(), ridge)?;
         Ok(Affine { centre, slopes, intercept: self.mean_target() })
+    }
+
+    /// As [`solve`](Self::solve), but `None` where that would need singular values.
+    ///
+    /// # Errors
+    /// As for [`solve`](Self::solve).
+    #[doc(hidden)]
+    pub fn solve_by_cholesky(&self, ridge: f64) -> Result<Option<Affine>, Error> {
+        check_ridge(ridge)?;
+        match &self.gram {
+            Some(gram) => self.solve_wide(gram, ridge),
+            None => self.solve_tall(ridge),
+        }
     }
 
     /// The mean eigenvalue of the rows' scatter: the size against which a ridge is small or large.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use steelyard_data::{Column, Table};
+use steelyard_data::{Column, SparseMatrix, Table};
 
 use super::{ColumnSummary, Fitted, training};
 
@@ -98,15 +98,32 @@ impl DriftCheck {
     /// Takes in rows that have the model's columns, whose levels start with the model's.
     pub fn observe(&mut self, table: &Table<'_>) {
         self.rows += table.rows();
+        if let Some(cells) = table.sparse_cells().filter(|_| self.mean_dissimilarity.is_none()) {
+            return self.observe_sparse(cells);
+        }
         for row in 0..table.rows() {
             if let Some(watched) = &mut self.mean_dissimilarity {
                 let entries = table.cells().row(row);
-                watched.observe(entries.iter().sum::<f64>() / entries.len() as f64);
+                watched.observe(entries.iter().sum::<f64>() / entries.len() as f64, 1);
             }
             self.columns
                 .iter_mut()
                 .zip(table.cells().row(row))
-                .for_each(|(column, &cell)| column.observe(cell));
+                .for_each(|(column, &cell)| column.observe(cell, 1));
+        }
+    }
+
+    fn observe_sparse(&mut self, cells: &SparseMatrix) {
+        let by_column = cells.transposed(&Vec::from_iter(0..cells.rows()));
+        for (place, column) in self.columns.iter_mut().enumerate().take(cells.columns()) {
+            by_column.row(place).for_each(|(_, cell)| column.observe(cell, 1));
+            if let zeros @ 1.. = cells.rows() - by_column.row(place).count() {
+                column.observe(0.0, zeros);
+            }
+            // Among thousands of columns that are nearly always zero, some always have a new extreme.
+            if column.training.as_ref().is_some_and(|training| training.usual == Some([0.0; 2])) {
+                column.extreme = 0;
+            }
         }
     }
 
@@ -123,11 +140,12 @@ impl Watched {
         Self { column, training, gaps: 0, unusual: 0, extreme: 0, unseen: 0, range }
     }
 
-    fn observe(&mut self, cell: f64) {
+    #[inline]
+    fn observe(&mut self, cell: f64, times: usize) {
         if cell.is_nan() {
-            self.gaps += 1;
+            self.gaps += times;
         } else if let Some(levels) = self.column.levels() {
-            self.unseen += usize::from(cell as usize >= levels.len());
+            self.unseen += times * usize::from(cell as usize >= levels.len());
         } else if let Some(ColumnSummary {
             range: Some([least, most]),
             usual: Some([low, high]),
@@ -135,10 +153,10 @@ impl Watched {
         }) = self.training
         {
             let margin = EXTREME_RANGES * (most - least);
-            self.unusual += usize::from(cell < low || cell > high);
+            self.unusual += times * usize::from(cell < low || cell > high);
             // A column that was constant has no effect, whatever its value.
-            self.extreme +=
-                usize::from(margin > 0.0 && (cell < least - margin || cell > most + margin));
+            self.extreme += times
+                * usize::from(margin > 0.0 && (cell < least - margin || cell > most + margin));
             self.range = [self.range[0].min(cell), self.range[1].max(cell)];
         }
     }

@@ -1,6 +1,6 @@
 //! Encoded training rows, dense or sparse, as inference reads them.
 
-use steelyard_data::{CowMatrix, Matrix, SparseMatrix};
+use steelyard_data::{CowMatrix, SparseMatrix};
 use steelyard_linalg::{Affine, Moments, WeightedRows};
 
 use crate::Refusal;
@@ -29,11 +29,7 @@ impl Encoded<'_> {
             Self::Sparse(matrix) => matrix,
         };
         let of_batch = |rows: &[usize], weights: &[f64]| {
-            let mut dense =
-                Matrix::from_fn(rows.len(), matrix.columns(), |_, column| matrix.base()[column]);
-            for (place, &row) in rows.iter().enumerate() {
-                matrix.row(row).for_each(|(column, x)| dense.row_mut(place)[column] += x);
-            }
+            let dense = matrix.to_dense(rows);
             WeightedRows::new(dense.view(), &Vec::from_iter(0..rows.len()), Some(weights))
                 .map(Moments::of)
         };

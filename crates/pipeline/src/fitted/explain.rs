@@ -134,8 +134,9 @@ impl Fitted {
             let term = &design.terms[place];
             let reference =
                 design.references[term.column].filter(|_| matches!(term.kind, TermKind::Level(_)));
-            let is_separating =
-                |place: usize| inference.is_some_and(|found| found.separating.contains(&place));
+            let is_separating = |place: usize| {
+                inference.is_some_and(|found| found.separating.binary_search(&place).is_ok())
+            };
             let separates = is_separating(place) || reference.is_some_and(is_separating);
             let value = per_unit(place) - reference.map_or(0.0, per_unit);
             explanation.terms.push(Coefficient {

@@ -27,11 +27,24 @@ struct File<P> {
 impl Fitted {
     /// The whole pipeline as versioned JSON, from which every score is reproduced bit for bit.
     pub fn to_json(&self) -> String {
+        let mut json = Vec::new();
+        // Every key is text or a number, and memory takes any write, so this cannot fail.
+        _ = self.write_json(&mut json);
+        String::from_utf8(json).unwrap_or_default()
+    }
+
+    /// Writes [`to_json`](Self::to_json) without holding it. `out` should be buffered.
+    ///
+    /// # Errors
+    /// If writing fails.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let written_by = format!("steelyard {}", env!("CARGO_PKG_VERSION"));
         let checksum = checksum(&self.0);
-        let file = File { format: FORMAT, written_by, checksum, pipeline: &self.0 };
-        // Every key is text or a number, so this cannot fail.
-        serde_json::to_string(&file).unwrap_or_default() + "\n"
+        serde_json::to_writer(
+            &mut *out,
+            &File { format: FORMAT, written_by, checksum, pipeline: &self.0 },
+        )?;
+        writeln!(out)
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote, in this release or an earlier one.
@@ -46,17 +59,15 @@ impl Fitted {
             0 => return Err(damaged(&"there is no format 0")),
             later => return Err(Error::NewerModel(later)),
         }
-        let file: File<Value> = serde_json::from_slice(json).map_err(|cause| damaged(&cause))?;
-        let parts = Parts::deserialize(&file.pipeline);
-        // A tool that lays JSON out anew may also sort its keys, or write 1.0 as 1. The file then
+        // A tool that lays JSON out anew may also sort its keys, or write 1.0 as 1. The file still
         // matches once it has been read and written again.
-        let is_intact = file.checksum.is_none()
-            || file.checksum == checksum(&file.pipeline)
-            || parts.as_ref().is_ok_and(|parts| file.checksum == checksum(parts));
-        if !is_intact {
-            return Err(damaged(&"its contents do not match its checksum"));
-        }
-        let fitted = Self(parts.map_err(|cause| unreadable(&cause))?);
+        let parts = match serde_json::from_slice::<File<Parts>>(json) {
+            Ok(file) if file.checksum.is_none() || file.checksum == checksum(&file.pipeline) => {
+                file.pipeline
+            }
+            _ => with_unknown_parts(json)?,
+        };
+        let fitted = Self(parts);
         fitted.check().map_err(|cause| damaged(&cause))?;
         Ok(fitted)
     }
@@ -72,6 +83,17 @@ impl Fitted {
             None => self.predict(&Table::new(columns, none)?).map(drop),
         }
     }
+}
+
+/// Reads a file that is damaged, or has keys or rules that this release does not know. It is held
+/// as a tree of values, which takes several times the memory.
+fn with_unknown_parts(json: &[u8]) -> Result<Parts, Error> {
+    let file: File<Value> =
+        serde_json::from_slice(json).map_err(|cause| Error::DamagedModel(cause.to_string()))?;
+    if file.checksum.is_some() && file.checksum != checksum(&file.pipeline) {
+        return Err(Error::DamagedModel("its contents do not match its checksum".into()));
+    }
+    serde_json::from_value(file.pipeline).map_err(|cause| unreadable(&cause))
 }
 
 /// Why an intact file could not be read: a kind of rule or input with another name is a later one.

@@ -81,7 +81,7 @@ impl Fitted {
         };
         let Some(linear) = Linear::of(&self.0.rule, &self.0.input) else { return Ok(None) };
         let design = Design::of(encoder)?;
-        let encoded = if gives_sparse(encoder) {
+        let encoded = if gives_sparse(encoder, table) {
             Encoded::Sparse(encoder.encode_sparse(table)?)
         } else {
             Encoded::Dense(encoder.encode(table)?)

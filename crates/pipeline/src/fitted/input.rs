@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 use steelyard_data::{Encoder, Matrix, MatrixView, Table};
-use steelyard_dissimilarity::{self as dissimilarity, Dissimilarities, Measure, Points, TieOrder};
+use steelyard_dissimilarity::{self as dissimilarity, Dissimilarities, TieOrder};
 
+use super::SavedRows;
 use crate::encoder::gives_sparse;
 use crate::fold::View;
 use crate::scorer::{
@@ -14,8 +15,8 @@ use crate::scorer::{
 };
 use crate::{Error, Refusal};
 
-/// New rows whose distances to the prototypes are held at one time.
-const BATCH: usize = 2048;
+/// The encoded cells of sparse rows that are written out at one time.
+const BATCH_CELLS: usize = 1 << 21;
 
 /// A training object to which a model fitted on a matrix needs each new object's dissimilarity.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,13 +34,6 @@ pub struct Prototype {
 pub(crate) enum Input {
     Table { encoder: Encoder, distances_to: Option<SavedRows> },
     Matrix { objects: usize, prototypes: Vec<Prototype> },
-}
-
-/// Training rows to which distances are measured.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct SavedRows {
-    pub(crate) measure: Measure,
-    pub(crate) rows: Matrix,
 }
 
 /// A scorer that no longer needs its fold; `None` if it has a part from outside Steelyard.
@@ -113,10 +107,7 @@ impl Input {
     pub(super) fn check(&self) -> Result<(), Error> {
         let width = match self {
             Self::Table { encoder, distances_to: None } => encoder.width(),
-            // Rows of no columns take no room, so a file could claim any number of them.
-            Self::Table { distances_to: Some(SavedRows { rows, .. }), .. } => {
-                rows.rows().min(rows.values().len())
-            }
+            Self::Table { distances_to: Some(rows), .. } => rows.count(),
             Self::Matrix { objects, prototypes } => {
                 if let Some(stray) = prototypes.iter().find(|one| one.index >= *objects) {
                     let (row, rows) = (stray.index, *objects);
@@ -151,12 +142,17 @@ impl NewObjects<'_> {
     fn represented(&self, input: &Input, score: &dyn Fn(MatrixView<'_>) -> Scores) -> Scores {
         input.check()?;
         match (self, input) {
-            (Self::Table(table), Input::Table { encoder, distances_to }) => {
-                let encoded = encoder.encode(table)?;
-                match distances_to {
-                    Some(prototypes) => prototypes.score_distances(encoded.view(), score),
-                    None => score(encoded.view()),
+            (Self::Table(table), Input::Table { encoder, distances_to: None }) => {
+                in_dense_batches(encoder, table, score)
+            }
+            (Self::Table(table), Input::Table { encoder, distances_to: Some(prototypes) }) => {
+                let by_distances = |source: &dyn Dissimilarities, new| {
+                    prototypes.score_distances(source, new, score)
+                };
+                if prototypes.is_sparse() {
+                    return prototypes.beside_table(encoder, table, &by_distances);
                 }
+                in_dense_batches(encoder, table, &|rows| prototypes.beside(rows, &by_distances))
             }
             (Self::Dissimilarities { rows, to }, Input::Matrix { prototypes, .. }) => {
                 if to == prototypes {
@@ -178,7 +174,7 @@ impl Queries<Input> for NewObjects<'_> {
     fn as_sparse_rows(&self, input: &Input, score: ScoreSparseRows<'_>) -> MaybeScores {
         match (self, input) {
             (Self::Table(table), Input::Table { encoder, distances_to: None })
-                if gives_sparse(encoder) =>
+                if gives_sparse(encoder, table) =>
             {
                 score(&encoder.encode_sparse(table)?, &Vec::from_iter(0..table.rows()))
             }
@@ -188,23 +184,47 @@ impl Queries<Input> for NewObjects<'_> {
 
     fn beside(&self, input: &Input, neighbours: &Neighbours, score: ScoreQueries<'_>) -> Scores {
         let Neighbours { knn, tie_ranks, among } = neighbours;
-        self.represented(input, &|rows| {
-            let remembered = among.as_ref().map_or(rows.columns(), |among| among.rows.rows());
+        let score_new = |source: &dyn Dissimilarities, new: usize| {
+            let remembered = source.objects() - new;
             Error::check_length("remembered objects", tie_ranks.len(), remembered)?;
-            if let Some(&object) = knn.compacted().0.last().filter(|&&last| last >= remembered) {
+            if let Some(object) = knn.last_object().filter(|&last| last >= remembered) {
                 return Err(
                     dissimilarity::Error::NoSuchObject { object, objects: remembered }.into()
                 );
             }
             // New objects are never candidates, so their ranks are only there to be counted.
-            let ties = TieOrder::from_ranks([tie_ranks.clone(), vec![0; rows.rows()]].concat());
-            let new = Vec::from_iter(remembered..remembered + rows.rows());
-            match among {
-                Some(among) => score(&among.followed_by(rows)?, &ties, &new),
-                None => score(&ToPrototypes(rows), &ties, &new),
+            let ties = TieOrder::from_ranks([&tie_ranks[..], &vec![0; new]].concat());
+            score(source, &ties, &Vec::from_iter(remembered..remembered + new))
+        };
+        match (among, self, input) {
+            (Some(among), Self::Table(table), Input::Table { encoder, distances_to: None })
+                if among.is_sparse() =>
+            {
+                among.beside_table(encoder, table, &score_new)
             }
-        })
+            (Some(among), ..) => self.represented(input, &|rows| among.beside(rows, &score_new)),
+            (None, ..) => {
+                self.represented(input, &|rows| score_new(&ToPrototypes(rows), rows.rows()))
+            }
+        }
     }
+}
+
+/// Calls `score` on encoded rows. Where encoding makes them far larger, it takes a few at a time.
+fn in_dense_batches(
+    encoder: &Encoder,
+    table: &Table<'_>,
+    score: &dyn Fn(MatrixView<'_>) -> Scores,
+) -> Scores {
+    let size = BATCH_CELLS.div_ceil(encoder.width().max(1));
+    if !gives_sparse(encoder, table) || table.rows() <= size {
+        return score(encoder.encode(table)?.view());
+    }
+    let mut scores = Vec::new();
+    for rows in Vec::from_iter(0..table.rows()).chunks(size) {
+        scores.extend(score(encoder.encode(&table.select(rows))?.view())?);
+    }
+    Ok(scores)
 }
 
 /// The columns of `wanted`, from rows that have a column for each of `given`.
@@ -218,33 +238,6 @@ fn columns_for(
         wanted.iter().map(|one| places.get(&one.index).copied()).collect();
     let columns = columns.ok_or_else(|| Error::DamagedModel("a prototype is not listed".into()))?;
     Ok(Matrix::from_fn(rows.rows(), columns.len(), |row, place| rows.row(row)[columns[place]]))
-}
-
-impl SavedRows {
-    /// These rows and then `new`, as one set of points.
-    fn followed_by(&self, new: MatrixView<'_>) -> Result<Points<'static>, Error> {
-        Error::check_length("columns", self.rows.columns(), new.columns())?;
-        let values = [self.rows.values(), new.values()].concat();
-        let all = Matrix::new(values, self.rows.rows() + new.rows(), new.columns())?;
-        Ok(Points::new(all, self.measure)?)
-    }
-
-    /// Scores `new` rows by their distances to these.
-    fn score_distances(
-        &self,
-        new: MatrixView<'_>,
-        score: &dyn Fn(MatrixView<'_>) -> Scores,
-    ) -> Scores {
-        let (own, mut scores) = (Vec::from_iter(0..self.rows.rows()), Vec::new());
-        // An empty table makes one batch too, so that the rule checks the width.
-        for start in (0..new.rows().max(1)).step_by(BATCH) {
-            let batch = Vec::from_iter(start..new.rows().min(start + BATCH));
-            let points = self.followed_by(new.select(&batch).view())?;
-            let places = Vec::from_iter(own.len()..own.len() + batch.len());
-            scores.extend(score(points.block(&places, &own).view())?);
-        }
-        Ok(scores)
-    }
 }
 
 /// The prototypes and then the new objects, with dissimilarities only from the latter to the former.

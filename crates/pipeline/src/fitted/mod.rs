@@ -8,6 +8,7 @@ mod inference;
 mod input;
 mod linear;
 mod predict;
+mod saved_rows;
 mod training;
 
 use serde::{Deserialize, Serialize};
@@ -16,9 +17,10 @@ use steelyard_data::Column;
 pub use self::drift::{Drift, DriftCheck, DriftKind};
 pub use self::explain::{Coefficient, Explanation};
 use self::inference::Inference;
+pub(crate) use self::input::Input;
 pub use self::input::Prototype;
-pub(crate) use self::input::{Input, SavedRows};
 pub use self::predict::Predictions;
+pub(crate) use self::saved_rows::{Rows, SavedRows};
 pub use self::training::{ColumnSummary, TrainingSummary};
 use crate::decision::Decision;
 use crate::fold::{Arm, Trained};
@@ -57,14 +59,13 @@ struct Parts {
 impl Fitted {
     pub(crate) fn new(
         problem: &Problem<'_>,
-        rows: &[usize],
         (model, method): Arm<'_>,
         trained: &Trained<'_>,
         decision: Decision,
     ) -> Result<Self, Refusal> {
         let unsaved = || Error::Unsuited(format!("{model} is not Steelyard's to save"));
         let Scorer { input, rule } = input::save(&trained.scorer)?.ok_or_else(unsaved)?;
-        let mut fitted = Self(Parts {
+        Ok(Self(Parts {
             model: model.to_string(),
             method: method.to_string(),
             positive: problem.class_name(POSITIVE).to_owned(),
@@ -75,12 +76,22 @@ impl Fitted {
             input,
             rule,
             label_column: None,
-            training: Some(TrainingSummary::of(problem, rows)),
+            training: None,
             inference: None,
             missing_values: None,
-        });
-        fitted.0.inference = fitted.inference(problem, rows, (model, method))?;
-        Ok(fitted)
+        }))
+    }
+
+    /// Adds what can be said only while the training `rows` are at hand.
+    pub(crate) fn described(
+        mut self,
+        problem: &Problem<'_>,
+        rows: &[usize],
+        arm: Arm<'_>,
+    ) -> Result<Self, Refusal> {
+        self.0.training = Some(TrainingSummary::of(problem, rows));
+        self.0.inference = self.inference(problem, rows, arm)?;
+        Ok(self)
     }
 
     /// The model, as it was typed.

@@ -1,7 +1,7 @@
 //! What a model remembers of its training rows: ranges and counts, and never the rows.
 
 use serde::{Deserialize, Serialize};
-use steelyard_data::Table;
+use steelyard_data::{SparseMatrix, Table};
 use steelyard_dissimilarity::Dissimilarities;
 
 use crate::Problem;
@@ -58,6 +58,9 @@ fn entries(matrix: &dyn Dissimilarities, rows: &[usize]) -> ColumnSummary {
 }
 
 pub(super) fn columns(table: &Table<'_>, rows: &[usize]) -> Vec<ColumnSummary> {
+    if let Some(cells) = table.sparse_cells() {
+        return sparse_columns(cells, rows);
+    }
     let (cells, width) = (table.cells(), table.columns().len());
     let (mut least, mut most, mut gaps) =
         (vec![f64::MAX; width], vec![f64::MIN; width], vec![0.0; width]);
@@ -81,6 +84,30 @@ pub(super) fn columns(table: &Table<'_>, rows: &[usize]) -> Vec<ColumnSummary> {
         }
     };
     (0..width).map(summary).collect()
+}
+
+fn sparse_columns(cells: &SparseMatrix, rows: &[usize]) -> Vec<ColumnSummary> {
+    let by_column = cells.transposed(rows);
+    let summary = |column: usize| {
+        let (gaps, mut values): (Vec<f64>, Vec<f64>) =
+            by_column.row(column).map(|(_, value)| value).partition(|value| value.is_nan());
+        values.sort_unstable_by(f64::total_cmp);
+        let (count, negatives) = (rows.len() - gaps.len(), values.partition_point(|&x| x < 0.0));
+        let zeros = count - values.len();
+        // The value at a place in the sorted column, zeros included.
+        let at = |place: usize| match place {
+            _ if place < negatives => values[place],
+            _ if place < negatives + zeros => 0.0,
+            _ => values[place - zeros],
+        };
+        let ends = |beyond: usize| (count > 0).then(|| [at(beyond), at(count - 1 - beyond)]);
+        ColumnSummary {
+            missing: gaps.len() as f64 / rows.len() as f64,
+            range: ends(0),
+            usual: ends((TAIL * count as f64) as usize),
+        }
+    };
+    (0..cells.columns()).map(summary).collect()
 }
 
 fn usual_range(mut values: Vec<f64>) -> Option<[f64; 2]> {

@@ -6,21 +6,22 @@ mod view;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use steelyard_data::{Interrupt, Seed};
+use steelyard_data::{Interrupt, Progress, Seed};
 use steelyard_metrics::log_odds;
 
 pub(crate) use self::moments::{SharedMoments, WholeMoments};
 pub(crate) use self::view::{ProblemRows, View};
 use crate::decision::OutOfFold;
-use crate::memory::{Assume, MemoryEstimate};
+use crate::memory::MemoryEstimate;
 use crate::models::{Fit, Training};
+use crate::plan::Assume;
 use crate::representation::represent;
-use crate::resampler::Sample;
+use crate::resampler::{Effect, Sample};
 use crate::scorer::{Rule, Scorer};
 use crate::settings::Context;
 use crate::spec::{Recipe, Step};
 use crate::split::Splitter;
-use crate::{Method, Model, Notice, Refusal};
+use crate::{Method, Model, Notice, Refusal, work};
 
 /// A model with a method.
 pub(crate) type Arm<'m> = (&'m Model, &'m Method);
@@ -91,7 +92,12 @@ impl<'a> Fold<'a> {
     }
 
     pub(crate) fn train(&self, (model, method): Arm<'_>) -> Result<Trained<'a>, Refusal> {
-        self.train_on(&self.trainings(&method.recipe)?, model, &method.recipe)
+        let (context, recipe) = (self.context, &method.recipe);
+        let trainings =
+            Progress::subtask(work::of_sampling(context, recipe), || self.trainings(recipe))?;
+        Progress::subtask(work::of_fitting(context, model, recipe), || {
+            self.train_on(&trainings, model, recipe)
+        })
     }
 
     /// Fits each model once for each recipe, and gives `visit` the places of the arms that share
@@ -104,14 +110,20 @@ impl<'a> Fold<'a> {
         let all: Vec<usize> = (0..arms.len()).collect();
         for same_recipe in grouped(&all, |a, b| arms[a].1.trains_as(arms[b].1)) {
             let recipe = &arms[same_recipe[0]].1.recipe;
-            let trainings = self.trainings(recipe);
-            let is_same_model = |a: usize, b: usize| {
-                std::sync::Arc::ptr_eq(&arms[a].0.estimator, &arms[b].0.estimator)
-            };
-            for same_fit in grouped(&same_recipe, is_same_model) {
+            let sampling = work::of_sampling(self.context, recipe);
+            let trainings = Progress::subtask(sampling, || self.trainings(recipe));
+            for same_fit in grouped(&same_recipe, |a, b| arms[a].0.is(arms[b].0)) {
                 let trainings = trainings.as_deref().map_err(Refusal::clone);
                 let model = arms[same_fit[0]].0;
-                visit(&same_fit, trainings.and_then(|all| self.train_on(all, model, recipe)));
+                Progress::subtask(
+                    work::of_fitting_and_testing(self.context, model, recipe),
+                    || {
+                        visit(
+                            &same_fit,
+                            trainings.and_then(|all| self.train_on(all, model, recipe)),
+                        );
+                    },
+                );
             }
             self.forget_large_samples();
         }
@@ -126,10 +138,10 @@ impl<'a> Fold<'a> {
         let train = |training: &Training<'_, 'a>| {
             Interrupt::checkpoint();
             let sample = &training.sample;
-            if let Some(prototypes) = sample.representation.prototypes() {
-                let assume = Assume::Prototypes(prototypes.len());
-                MemoryEstimate::of(self.context, Some(model), recipe, assume)
-                    .check(self.context)?;
+            if recipe.effects().any(Effect::selects) {
+                let prototypes = sample.representation.prototypes().map(<[_]>::len);
+                let left = Assume::Left { rows: sample.distinct_count(), prototypes };
+                MemoryEstimate::of(self.context, Some(model), recipe, left).check(self.context)?;
             }
             let Fit { scorer, notices } = training.fit(&*model.estimator)?;
             let raised = sample.log_odds_shift + (training.log_odds() - sample.log_odds());
@@ -137,14 +149,17 @@ impl<'a> Fold<'a> {
                 Some(prior) => (log_odds(prior), 0.0),
                 None => (training.log_odds(), -raised),
             };
-            Ok(Trained {
+            Ok::<_, Refusal>(Trained {
                 scorer,
                 assumed,
                 correction,
                 notices: [sample.notices.clone(), notices].concat(),
             })
         };
-        let mut fits = trainings.iter().map(train).collect::<Result<Vec<_>, Refusal>>()?;
+        let mut fits = Vec::new();
+        for (done, training) in trainings.iter().enumerate() {
+            fits.push(Progress::part(1.0 / (trainings.len() - done) as f64, || train(training))?);
+        }
         Ok(if fits.len() == 1 { fits.remove(0) } else { averaged(fits) })
     }
 
@@ -226,7 +241,10 @@ fn averaged(fits: Vec<Trained<'_>>) -> Trained<'_> {
 }
 
 /// The places in groups of like ones, in the order of their first members.
-fn grouped(places: &[usize], are_alike: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
+pub(crate) fn grouped(
+    places: &[usize],
+    are_alike: impl Fn(usize, usize) -> bool,
+) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for &place in places {
         match groups.iter_mut().find(|group| are_alike(group[0], place)) {

@@ -20,7 +20,11 @@ impl WholeMoments {
     pub(crate) fn of(context: &Context<'_>) -> Result<Option<Self>, Refusal> {
         let problem = &context.problem;
         let applies = context.space == Space::Features && problem.weights.is_none();
-        let suits = |table: &&Table<'_>| table.is_plain() && table.rows() > table.columns().len();
+        let suits = |table: &&Table<'_>| {
+            table.is_plain()
+                && table.sparse_cells().is_none()
+                && table.rows() > table.columns().len()
+        };
         let Some(table) = problem.features().filter(|table| applies && suits(table)) else {
             return Ok(None);
         };

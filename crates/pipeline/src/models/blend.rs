@@ -1,12 +1,15 @@
 use std::sync::Arc;
 
+use steelyard_data::Progress;
+
 use super::boost::BoostModel;
 use super::distance_ridge::DistanceRidge;
 use super::{
     Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
 };
 use crate::encoder::Encoding;
-use crate::memory::Size;
+use crate::memory::Held;
+use crate::plan::Size;
 use crate::scorer::Rule;
 use crate::{Refusal, SpecHelp};
 
@@ -22,6 +25,20 @@ pub(super) const ENTRY: ModelEntry = ModelEntry {
 
 #[derive(Debug)]
 struct Blend;
+
+impl Blend {
+    /// What the trees read, given the rows that are measured; and the numbers in a copy for them.
+    fn for_trees(size: Size) -> (Size, f64) {
+        let columns = match size.entries {
+            _ if size.columns == 0.0 => return (DistanceRidge::default().space(size), 0.0),
+            // Many levels are one column to a tree, but the zeros of a sparse table are written out.
+            Some(entries) if size.exclusive > 0.0 => entries,
+            _ => size.columns,
+        };
+        let copy = if size.entries.is_some() { size.rows * columns } else { 0.0 };
+        (size.with_columns(columns), copy)
+    }
+}
 
 impl Estimator for Blend {
     fn capabilities(&self) -> Capabilities {
@@ -40,12 +57,23 @@ impl Estimator for Blend {
         Reads::Distances
     }
 
-    fn numbers_held(&self, size: Size) -> f64 {
-        BoostModel::default().numbers_held(size) + DistanceRidge::default().numbers_held(size)
+    fn numbers_held(&self, size: Size) -> Held {
+        let (for_trees, copy) = Self::for_trees(size);
+        let (trees, ridge) = (
+            BoostModel::default().numbers_held(for_trees),
+            DistanceRidge::default().numbers_held(size),
+        );
+        Held::working(ridge.working.max(trees.working + copy))
+            .and_lasting(trees.lasting + ridge.lasting)
+    }
+
+    fn seconds(&self, size: Size) -> f64 {
+        BoostModel::default().seconds(Self::for_trees(size).0)
+            + DistanceRidge::default().seconds(size)
     }
 
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
-        let ridge = training.fit(&DistanceRidge::default())?.scorer;
+        let ridge = Progress::part(0.5, || training.fit(&DistanceRidge::default()))?.scorer;
         let trees = match training.representation().prototypes() {
             None => training.fit(&BoostModel::default())?,
             // The trees read the ridge's prototypes, so that no more dissimilarities are needed.

@@ -1,13 +1,15 @@
 use std::sync::Arc;
 
-use steelyard_trees::{Boost, peak_bytes};
+use steelyard_trees::Boost;
 
 use super::{
     Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
 };
 use crate::encoder::Encoding;
-use crate::memory::Size;
+use crate::memory::Held;
+use crate::plan::Size;
 use crate::spec::number;
+use crate::work::PASS_RATE;
 use crate::{Refusal, SpecHelp};
 
 pub(super) const ENTRY: ModelEntry = ModelEntry {
@@ -48,8 +50,17 @@ impl Estimator for BoostModel {
         Reads::Columns(Encoding::Codes)
     }
 
-    fn numbers_held(&self, size: Size) -> f64 {
-        peak_bytes(size.rows as usize, size.columns as usize) as f64 / 8.0
+    fn numbers_held(&self, size: Size) -> Held {
+        let (rows, columns) = (size.rows as usize, size.columns as usize);
+        let nodes =
+            2.0 * self.0.trees as f64 * (self.0.leaves.unwrap_or(32) as f64).min(size.fitted);
+        Held::working(self.0.peak_bytes(rows, columns) / 8.0).and_lasting(4.0 * nodes)
+    }
+
+    fn seconds(&self, size: Size) -> f64 {
+        let (cells, bins) =
+            (size.fitted * size.columns, size.columns * size.fitted.sqrt().clamp(32.0, 255.0));
+        self.0.trees as f64 * (cells + 25.0 * size.fitted + 20.0 * bins) / PASS_RATE
     }
 
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {

@@ -7,7 +7,9 @@ use super::{
     gaps, prior,
 };
 use crate::encoder::{Encoding, Gaps};
-use crate::memory::Size;
+use crate::memory::Held;
+use crate::plan::Size;
+use crate::work::PASS_RATE;
 use crate::{Refusal, SpecHelp};
 
 pub(super) const ENTRY: ModelEntry = ModelEntry {
@@ -47,8 +49,12 @@ impl Estimator for DiagonalLdaModel {
         Reads::Columns(Encoding::Unscaled(self.gaps))
     }
 
-    fn numbers_held(&self, _: Size) -> f64 {
-        0.0
+    fn numbers_held(&self, size: Size) -> Held {
+        Held::working(16.0 * size.columns)
+    }
+
+    fn seconds(&self, size: Size) -> f64 {
+        2.0 * size.fitted * size.columns / PASS_RATE
     }
 
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {

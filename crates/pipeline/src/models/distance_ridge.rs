@@ -9,9 +9,11 @@ use super::{
     Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
 };
 use crate::encoder::Encoding;
-use crate::memory::Size;
+use crate::memory::Held;
+use crate::plan::Size;
 use crate::representation::by_distances;
 use crate::scorer::Rule;
+use crate::work::{PASS_RATE, of_solving};
 use crate::{Refusal, SpecHelp};
 
 pub(super) const ENTRY: ModelEntry = ModelEntry {
@@ -38,6 +40,11 @@ impl Default for DistanceRidge {
 }
 
 impl DistanceRidge {
+    /// The distances from rows of this size to the prototypes.
+    pub(super) fn space(&self, size: Size) -> Size {
+        size.with_columns(size.fitted.min(self.prototypes as f64))
+    }
+
     /// Real training rows at random, or some of the prototypes if the representation has any.
     fn choose_prototypes(&self, training: &Training<'_, '_>) -> Vec<usize> {
         let given = training.representation().prototypes();
@@ -67,10 +74,18 @@ impl Estimator for DistanceRidge {
         Reads::Distances
     }
 
-    fn numbers_held(&self, size: Size) -> f64 {
-        let columns = size.rows.min(self.prototypes as f64);
-        let left_out_residuals = 40.0 * size.rows;
-        Size { columns, ..size }.numbers_in_space() + 6.0 * columns * columns + left_out_residuals
+    fn numbers_held(&self, size: Size) -> Held {
+        let space = self.space(size);
+        let (systems, left_out) = (6.0 * space.columns.powi(2), 40.0 * size.fitted);
+        let saved = space.columns * size.numbers_per_row();
+        Held::working(systems + left_out + saved).and_lasting(space.rows * space.columns)
+    }
+
+    fn seconds(&self, size: Size) -> f64 {
+        let space = self.space(size);
+        let measuring = space.rows * space.columns * size.entries.map_or(size.columns, |_| 20.0)
+            / (4.0 * PASS_RATE);
+        measuring + 4.0 * of_solving(space)
     }
 
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {

@@ -9,9 +9,11 @@ use steelyard_data::{Matrix, MatrixView};
 
 use super::{Balance, Capabilities, Complexity, Estimator, Fit, Probabilities, Reads, Training};
 use crate::encoder::{Encoding, Gaps};
-use crate::memory::Size;
+use crate::memory::Held;
+use crate::plan::Size;
 use crate::problem::POSITIVE;
 use crate::scorer::{Rule, Scores, Unsaved};
+use crate::work::of_solving;
 use crate::{Error, Learner, Refusal, TrainingSet};
 
 const ENCODING: Encoding = Encoding::Scaled(Gaps::Filled);
@@ -57,8 +59,13 @@ impl Estimator for External {
         Reads::Columns(ENCODING)
     }
 
-    fn numbers_held(&self, size: Size) -> f64 {
-        2.0 * size.rows * size.columns
+    fn numbers_held(&self, size: Size) -> Held {
+        Held::working(2.0 * size.rows * size.columns)
+    }
+
+    fn seconds(&self, size: Size) -> f64 {
+        // Nothing is known of it.
+        10.0 * of_solving(size)
     }
 
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use steelyard_discriminant::Fisher;
+use steelyard_discriminant::{Error, Fisher, linalg};
 
 use super::rounds::validations;
 use super::{
@@ -8,9 +8,11 @@ use super::{
     gaps,
 };
 use crate::encoder::{Encoding, Gaps};
-use crate::memory::Size;
+use crate::memory::{Held, check_further};
+use crate::plan::Size;
 use crate::spec::auto_or;
-use crate::{Refusal, SpecHelp};
+use crate::work::of_solving;
+use crate::{Refusal, Remedy, SpecHelp};
 
 pub(super) const ENTRY: ModelEntry = ModelEntry {
     help: SpecHelp {
@@ -50,8 +52,20 @@ impl Estimator for FisherModel {
         Reads::Columns(Encoding::Scaled(self.gaps))
     }
 
-    fn numbers_held(&self, size: Size) -> f64 {
-        4.0 * size.rows.min(size.columns).powi(2)
+    fn numbers_held(&self, size: Size) -> Held {
+        let own_gram = if size.fitted <= size.columns { size.fitted * size.columns } else { 0.0 };
+        let working = match self.parameters.ridge {
+            Some(_) => 3.0 * size.side().powi(2),
+            None => 6.0 * size.side().powi(2) + 40.0 * size.fitted,
+        };
+        Held {
+            asks_for_gram: true,
+            ..Held::working(working.max(own_gram + size.side().powi(2)) + 12.0 * size.fitted)
+        }
+    }
+
+    fn seconds(&self, size: Size) -> f64 {
+        if self.parameters.ridge.is_none() { 4.0 * of_solving(size) } else { of_solving(size) }
     }
 
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
@@ -60,7 +74,20 @@ impl Estimator for FisherModel {
             let needs_rounds = self.parameters.ridge.is_none() && training.has_related_rows();
             let rounds = if needs_rounds { training.rounds()? } else { Vec::new() };
             let rounds = validations(&rounds, representation.matrix(encoding)?)?;
-            Ok(self.parameters.fit_with(rows, representation.gram()?, &rounds)?)
+            // Singular values take over from a singular system, and need the rows several times.
+            let matrix = representation.matrix(encoding)?;
+            let (fitted, columns) =
+                (training.sample.distinct_count() as f64, matrix.columns() as f64);
+            let numbers =
+                (matrix.rows() as f64 + 4.0 * fitted) * columns + 8.0 * fitted.min(columns).powi(2);
+            let what = "fisher on rows or columns that follow from others";
+            let room = check_further(training.fold.context, numbers, what, Remedy::Ridge);
+            let mut parameters = self.parameters;
+            parameters.without_svd = room.is_err();
+            match (parameters.fit_with(rows, representation.gram()?, &rounds), room) {
+                (Err(Error::Linalg(linalg::Error::Singular)), Err(refusal)) => Err(refusal),
+                (fit, _) => Ok(fit?),
+            }
         })
     }
 }

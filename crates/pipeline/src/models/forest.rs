@@ -1,13 +1,15 @@
 use std::sync::Arc;
 
 use steelyard_metrics::LogisticLine;
-use steelyard_trees::{Forest, peak_bytes};
+use steelyard_trees::Forest;
 
 use super::{
     Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
 };
 use crate::encoder::Encoding;
-use crate::memory::Size;
+use crate::memory::Held;
+use crate::plan::Size;
+use crate::work::PASS_RATE;
 use crate::{Refusal, SpecHelp};
 
 pub(super) const ENTRY: ModelEntry = ModelEntry {
@@ -48,9 +50,14 @@ impl Estimator for ForestModel {
         Reads::Columns(Encoding::Codes)
     }
 
-    fn numbers_held(&self, size: Size) -> f64 {
-        let growing = peak_bytes(size.rows as usize, size.columns as usize) as f64 / 8.0;
-        growing + self.0.trees as f64 * NUMBERS_PER_TREE.min(4.0 * size.rows)
+    fn numbers_held(&self, size: Size) -> Held {
+        let growing = self.0.peak_bytes(size.rows as usize, size.columns as usize) / 8.0;
+        Held::working(growing)
+            .and_lasting(2.0 * self.0.trees as f64 * NUMBERS_PER_TREE.min(4.0 * size.fitted))
+    }
+
+    fn seconds(&self, size: Size) -> f64 {
+        self.0.trees as f64 * size.fitted * (10.0 * size.columns.sqrt() + 60.0) / PASS_RATE
     }
 
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {

@@ -6,9 +6,11 @@ use super::{
     Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
 };
 use crate::encoder::Encoding;
-use crate::memory::Size;
+use crate::memory::{Held, numbers_to_search};
+use crate::plan::Size;
 use crate::problem::{NEGATIVE, POSITIVE};
 use crate::scorer::{Neighbours, Rule};
+use crate::work::PASS_RATE;
 use crate::{Refusal, SpecHelp};
 
 pub(super) const ENTRY: ModelEntry = ModelEntry {
@@ -46,8 +48,16 @@ impl Estimator for KnnModel {
         Reads::Neighbours
     }
 
-    fn numbers_held(&self, size: Size) -> f64 {
-        size.rows * (size.columns + 2.0 * self.k as f64)
+    fn numbers_held(&self, size: Size) -> Held {
+        let saved = size.numbers_per_row() + 8.0;
+        let search =
+            if size.is_tested { numbers_to_search(size) + 2.0 * self.k as f64 } else { 0.0 };
+        let held = Held::working(size.fitted * saved.max(search)).and_lasting(2.0 * size.fitted);
+        Held { asks_for_gram: size.is_tested, ..held }
+    }
+
+    fn seconds(&self, size: Size) -> f64 {
+        size.fitted * size.cells_per_row() / PASS_RATE
     }
 
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {

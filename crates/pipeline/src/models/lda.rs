@@ -4,11 +4,13 @@ use steelyard_discriminant::{Lda, Shrink};
 
 use super::{
     Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
-    gaps, prior, smaller_systems,
+    gaps, prior,
 };
 use crate::encoder::{Encoding, Gaps};
-use crate::memory::Size;
+use crate::memory::Held;
+use crate::plan::Size;
 use crate::spec::auto_or;
+use crate::work::of_solving;
 use crate::{Refusal, SpecHelp};
 
 pub(super) const ENTRY: ModelEntry = ModelEntry {
@@ -51,8 +53,14 @@ impl Estimator for LdaModel {
         Reads::Columns(Encoding::Unscaled(self.gaps))
     }
 
-    fn numbers_held(&self, size: Size) -> f64 {
-        smaller_systems(size, 1.0)
+    fn numbers_held(&self, size: Size) -> Held {
+        let is_wide = size.fitted < size.columns;
+        let (systems, copy) = if is_wide { (6.0, size.fitted * size.columns) } else { (10.0, 0.0) };
+        Held::working(systems * size.side().powi(2) + copy + 16.0 * size.columns)
+    }
+
+    fn seconds(&self, size: Size) -> f64 {
+        of_solving(size)
     }
 
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {

@@ -5,12 +5,14 @@ use steelyard_discriminant::{L2Logistic, Logistic};
 use super::rounds::{sparse_validations, validations};
 use super::{
     Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
-    gaps, smaller_systems,
+    gaps,
 };
 use crate::encoder::{Encoding, Gaps};
-use crate::memory::Size;
+use crate::memory::Held;
+use crate::plan::Size;
 use crate::scorer::Rule;
 use crate::spec::{auto_or, number};
+use crate::work::{PASS_RATE, of_solving};
 use crate::{Refusal, SpecHelp};
 
 pub(super) const ENTRY: ModelEntry = ModelEntry {
@@ -42,6 +44,11 @@ pub(super) const ENTRY: ModelEntry = ModelEntry {
     },
 };
 
+/// From this many dense columns on, the solver keeps a copy in single precision.
+const MANY_COLUMNS: f64 = 200.0;
+/// Past this many sparse columns, it never forms the Hessian.
+const MOST_FACTORED: f64 = 2000.0;
+
 #[derive(Debug)]
 struct LogisticModel {
     penalty: Penalty,
@@ -59,6 +66,19 @@ enum Penalty {
 impl LogisticModel {
     fn is_tuned(&self) -> bool {
         matches!(self.penalty, Penalty::AsScaled(L2Logistic { l2: None, .. }))
+    }
+
+    /// The larger need of the two solvers that folds of these rows may call for.
+    fn numbers_on_dense_rows(&self, size: Size) -> f64 {
+        // Each of five inner folds keeps its own four fifths of the rows.
+        let (solvers, share) = if self.is_tuned() { (5.0, 0.8) } else { (1.0, 1.0) };
+        let fewest_rows = share * size.fitted * if size.is_tested { 0.5 } else { 1.0 };
+        let rows = (share * size.fitted).min(size.columns);
+        let wide = solvers * rows * (size.columns + rows) + 2.0 * size.side().powi(2);
+        let narrow_copy =
+            if size.columns >= MANY_COLUMNS { 0.5 * size.fitted * size.columns } else { 0.0 };
+        let tall = narrow_copy.max(1.5 * size.side().powi(2));
+        if fewest_rows < size.columns { wide.max(tall) } else { tall }
     }
 
     fn encoding(&self) -> Encoding {
@@ -86,12 +106,28 @@ impl Estimator for LogisticModel {
         Reads::SparseColumns(self.encoding())
     }
 
-    fn numbers_held(&self, size: Size) -> f64 {
-        // Each inner fold of `l2=auto` keeps its own rows.
-        let copies = if self.is_tuned() { 6.0 } else { 1.0 };
+    fn numbers_held(&self, size: Size) -> Held {
+        let (solvers, row_vectors) = if self.is_tuned() { (5.0, 36.0) } else { (1.0, 6.0) };
+        let vectors = (12.0 + 6.0 * solvers) * size.columns + row_vectors * size.fitted;
         let dense_columns = size.columns - size.exclusive;
-        smaller_systems(Size { columns: dense_columns, ..size }, copies)
-            + size.exclusive * dense_columns
+        Held::working(
+            vectors
+                + match size.entries {
+                    Some(_) if dense_columns > MOST_FACTORED => 0.0,
+                    Some(_) => (2.0 * dense_columns + size.exclusive) * dense_columns,
+                    None => self.numbers_on_dense_rows(size),
+                },
+        )
+    }
+
+    fn seconds(&self, size: Size) -> f64 {
+        let passes = 100.0 * size.fitted * size.cells_per_row() / PASS_RATE;
+        let once = match size.entries {
+            Some(_) => 2.0 * passes,
+            None if size.fitted < size.columns => 2.0 * of_solving(size),
+            None => (10.0 * of_solving(size)).min(0.5 * passes),
+        } + 300.0 * size.fitted / PASS_RATE;
+        if self.is_tuned() { 12.0 * once } else { once }
     }
 
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {

@@ -24,9 +24,11 @@ pub(crate) use self::external::{External, ExternalFit};
 pub(crate) use self::training::Training;
 use crate::encoder::{Encoding, Gaps};
 use crate::fold::View;
-use crate::memory::Size;
+use crate::memory::Held;
+use crate::plan::Size;
 use crate::scorer::Scorer;
 use crate::spec::{Entry, Options, number};
+use crate::work::PRODUCT_RATE;
 use crate::{Error, Notice, Refusal};
 
 type ModelEntry = Entry<Arc<dyn Estimator>>;
@@ -53,8 +55,11 @@ pub(crate) trait Estimator: Debug + Send + Sync {
 
     fn reads(&self) -> Reads;
 
-    /// How many numbers a fit on a matrix of this size holds at once, beside that matrix.
-    fn numbers_held(&self, size: Size) -> f64;
+    /// How many numbers a fit on a matrix of this size holds, beside that matrix.
+    fn numbers_held(&self, size: Size) -> Held;
+
+    /// Roughly how long that fit takes on one core.
+    fn seconds(&self, size: Size) -> f64;
 
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal>;
 }
@@ -141,16 +146,13 @@ fn gaps(options: &mut Options<'_>) -> Result<Gaps, Error> {
     Ok(if options.flag("gaps")? { Gaps::Marked } else { Gaps::Filled })
 }
 
-/// The numbers held by a model that solves in the fewer of its rows and columns, with `copies` of
-/// the rows if those are fewer.
-fn smaller_systems(size: Size, copies: f64) -> f64 {
-    let Size { rows, columns, .. } = size;
-    // Training rows, and resamples of them, may be fewer than the columns though all rows are not.
-    let side = rows.min(columns);
-    10.0 * side * side + copies * side * columns
+/// What a model holds that finds the axes of two covariances, each with a row for each column.
+fn joint_axes(size: Size) -> Held {
+    let square = size.columns * size.columns;
+    Held::working(15.0 * square).and_lasting(square)
 }
 
-/// The numbers held by a model that solves a few systems with a row for each column.
-fn square_systems(size: Size) -> f64 {
-    10.0 * size.columns * size.columns
+/// The time that it takes.
+fn joint_axes_seconds(size: Size) -> f64 {
+    (size.fitted + 15.0 * size.columns) * size.columns * size.columns / PRODUCT_RATE
 }

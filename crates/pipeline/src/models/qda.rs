@@ -4,10 +4,11 @@ use steelyard_discriminant::Qda;
 
 use super::{
     Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
-    gaps, prior, square_systems,
+    gaps, joint_axes, joint_axes_seconds, prior,
 };
 use crate::encoder::{Encoding, Gaps};
-use crate::memory::Size;
+use crate::memory::Held;
+use crate::plan::Size;
 use crate::spec::number;
 use crate::{Refusal, SpecHelp};
 
@@ -50,8 +51,12 @@ impl Estimator for QdaModel {
         Reads::Columns(Encoding::Unscaled(self.gaps))
     }
 
-    fn numbers_held(&self, size: Size) -> f64 {
-        square_systems(size)
+    fn numbers_held(&self, size: Size) -> Held {
+        joint_axes(size)
+    }
+
+    fn seconds(&self, size: Size) -> f64 {
+        joint_axes_seconds(size)
     }
 
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {

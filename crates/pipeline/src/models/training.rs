@@ -186,9 +186,8 @@ impl<'f, 'a> Training<'f, 'a> {
         let encoding = Encoding::Unscaled(gaps);
         self.fit_classifier(encoding, |training| {
             let matrix = self.representation().matrix(encoding)?;
-            let rows: usize = self.sample.classes.iter().map(|class| class.rows.len()).sum();
             // On fewer rows than columns, a model may do without the moments.
-            let is_wide = rows < matrix.columns();
+            let is_wide = self.sample.distinct_count() < matrix.columns();
             if is_wide || gaps == Gaps::Marked || self.representation().prototypes().is_some() {
                 return Ok(fit(training)?);
             }

@@ -2,7 +2,6 @@
 //! `knn` ask for. It alone knows the space and what is pruned, and it holds the shared caches.
 
 mod features;
-mod memory;
 mod objects;
 mod prototypes;
 
@@ -13,7 +12,6 @@ use steelyard_linalg::Gram;
 use steelyard_trees::Binned;
 
 use self::features::FeatureSpace;
-pub(crate) use self::memory::add_to_estimate;
 pub(crate) use self::objects::{Objects, Source};
 use self::prototypes::PrototypeSpace;
 use crate::encoder::Encoding;
@@ -111,7 +109,7 @@ pub fn coordinates(
 ) -> Result<Matrix, Error> {
     let (context, all) = (settings.on(problem)?, problem.usable_rows());
     let objects = Objects::new(&context, &all, Seed::new(settings.seed));
-    if context.space == Space::Features {
+    if context.space == Space::Features && objects.table()?.sparse_for_distances()?.is_none() {
         let features = objects.table()?.matrix(Encoding::ForDistances)?;
         if features.columns() <= landmarks.len() {
             return Ok(features.select(shown));

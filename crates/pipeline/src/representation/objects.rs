@@ -2,12 +2,14 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Deref;
 
-use steelyard_data::Seed;
-use steelyard_dissimilarity::{Dissimilarities, DissimilaritySpace, Points, TieOrder};
+use steelyard_data::{Seed, Table};
+use steelyard_dissimilarity::{
+    Dissimilarities, DissimilaritySpace, Points, SparsePoints, TieOrder,
+};
 use steelyard_oversample::{Parents, Synthesis};
 
 use crate::encoder::{EncodedTable, Encoding};
-use crate::fitted::SavedRows;
+use crate::fitted::{Rows, SavedRows};
 use crate::settings::Context;
 use crate::{Conflict, Refusal, cached};
 
@@ -32,6 +34,7 @@ pub(crate) struct Objects<'a> {
 pub(crate) enum Source<'s> {
     Held(&'s dyn Dissimilarities),
     Measured(Points<'s>),
+    MeasuredSparse(SparsePoints<'s>),
 }
 
 impl<'s> Deref for Source<'s> {
@@ -41,6 +44,7 @@ impl<'s> Deref for Source<'s> {
         match self {
             Self::Held(source) => *source,
             Self::Measured(points) => points,
+            Self::MeasuredSparse(points) => points,
         }
     }
 }
@@ -97,9 +101,9 @@ impl<'a> Objects<'a> {
             return Err(Conflict::MatrixHasNoFeatures.into());
         };
         match &self.synthesis {
-            Some(synthesis) => {
-                cached(&self.extended_table, || encoded.extended_by(&synthesis.cells(real)?))
-            }
+            Some(synthesis) => cached(&self.extended_table, || {
+                encoded.extended_by(&synthetic_rows(synthesis, real)?)
+            }),
             None => Ok(encoded),
         }
     }
@@ -109,8 +113,11 @@ impl<'a> Objects<'a> {
         if let Some(matrix) = self.context.problem.dissimilarities() {
             return Ok(Source::Held(matrix));
         }
-        let features = self.table()?.matrix(Encoding::ForDistances)?;
-        Ok(Source::Measured(Points::new(features, self.context.settings.distance)?))
+        let (table, measure) = (self.table()?, self.context.settings.distance);
+        Ok(match table.sparse_for_distances()? {
+            Some(rows) => Source::MeasuredSparse(SparsePoints::new(rows, measure)?),
+            None => Source::Measured(Points::new(table.matrix(Encoding::ForDistances)?, measure)?),
+        })
     }
 
     /// Every object's dissimilarities to all the training rows.
@@ -128,7 +135,20 @@ impl<'a> Objects<'a> {
 
     /// Some objects' scaled rows, from which a saved model measures distances.
     pub(super) fn save_rows(&self, objects: &[usize]) -> Result<SavedRows, Refusal> {
-        let rows = self.table()?.matrix(Encoding::ForDistances)?.select(objects);
+        let table = self.table()?;
+        let rows = match table.sparse_for_distances()? {
+            Some(rows) => Rows::Sparse(rows.select(objects)),
+            None => Rows::Dense(table.matrix(Encoding::ForDistances)?.select(objects)),
+        };
         Ok(SavedRows { measure: self.context.settings.distance, rows })
     }
+}
+
+/// The synthetic rows, stored as the `real` ones are.
+fn synthetic_rows(synthesis: &Synthesis, real: &Table<'_>) -> Result<Table<'static>, Refusal> {
+    let columns = real.columns().to_vec();
+    Ok(match real.sparse_cells() {
+        Some(cells) => Table::sparse(columns, synthesis.sparse_cells(cells)?)?,
+        None => Table::new(columns, synthesis.cells(real)?)?,
+    })
 }

@@ -8,7 +8,7 @@ use steelyard_trees::{Binned, Bins};
 
 use super::{Choice, Objects, Pruned, Representation, Shared, Source};
 use crate::encoder::Encoding;
-use crate::fitted::{Input, SavedRows};
+use crate::fitted::{Input, Rows, SavedRows};
 use crate::{Prototype, Prune, Refusal, Space, cached};
 
 /// An object is its row of dissimilarities to the prototypes.
@@ -157,7 +157,7 @@ impl<'a> Representation<'a> for PrototypeSpace<'a> {
 
     fn save_neighbours(&self, neighbours: &[usize]) -> Result<(Input, Option<SavedRows>), Refusal> {
         if !self.is_direct() {
-            let rows = self.space()?.rows().select(neighbours);
+            let rows = Rows::Dense(self.space()?.rows().select(neighbours));
             let among = SavedRows { measure: Measure::Euclidean, rows };
             return Ok((self.input_for(self.columns())?, Some(among)));
         }

@@ -72,6 +72,7 @@ pub(crate) enum Action {
 pub(crate) enum Kept {
     AtRatio(f64),
     PerClass(usize),
+    Half,
     PerhapsFew,
     Many,
 }
@@ -91,7 +92,7 @@ impl Effect {
             Action::Copy { ratio }
             | Action::Synthesise { ratio }
             | Action::Select(Kept::AtRatio(ratio)) => ratio == 1.0,
-            Action::Select(Kept::PerClass(_) | Kept::PerhapsFew | Kept::Many) => false,
+            Action::Select(Kept::PerClass(_) | Kept::Half | Kept::PerhapsFew | Kept::Many) => false,
         }
     }
 }

@@ -102,11 +102,15 @@ impl<'a> Sample<'a> {
         wanted.saturating_sub(present)
     }
 
+    /// The number of rows, without their copies.
+    pub(crate) fn distinct_count(&self) -> usize {
+        self.classes.iter().map(|class| class.rows.len()).sum()
+    }
+
     /// The rows of every class, in ascending order.
     pub(crate) fn distinct_rows(&self) -> Vec<usize> {
         let objects = self.objects();
-        let count: usize = self.classes.iter().map(|class| class.rows.len()).sum();
-        if objects.synthesis.is_none() && count == objects.training.len() {
+        if objects.synthesis.is_none() && self.distinct_count() == objects.training.len() {
             return objects.training.to_vec();
         }
         merged(self.classes.iter().flat_map(|class| class.rows.iter().copied()))

@@ -60,7 +60,7 @@ struct Halve;
 
 impl Resampler for Halve {
     fn effect(&self) -> Effect {
-        Effect { action: Action::Select(Kept::Many), reads_features: false, neighbours: 0 }
+        Effect { action: Action::Select(Kept::Half), reads_features: false, neighbours: 0 }
     }
 
     fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {

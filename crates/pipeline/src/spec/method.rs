@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::SpecHelp;
 use super::options::parse;
 use crate::resampler::{Action, Effect, METHODS, Resampler};
+use crate::settings::Context;
 use crate::{Conflict, Error, Problem, Prune};
 
 /// A way to rebalance, such as `wilson:k=5+hart`. It displays as it was typed.
@@ -67,10 +68,20 @@ impl Part {
 }
 
 impl Recipe {
-    const AS_THEY_ARE: Self = Self { steps: Vec::new(), weight: false, fits: 1 };
+    pub(crate) const AS_THEY_ARE: Self = Self { steps: Vec::new(), weight: false, fits: 1 };
 
     pub(crate) fn effects(&self) -> impl Iterator<Item = Effect> {
         self.steps.iter().map(|step| step.0.effect())
+    }
+
+    /// About how many copies become rows of their own, as they do for any step after `over`.
+    pub(crate) fn copies_written_out(&self, context: &Context<'_>) -> f64 {
+        let before_last = self.effects().take(self.steps.len().saturating_sub(1));
+        let ratios = before_last.filter_map(|effect| match effect.action {
+            Action::Copy { ratio } => Some(ratio),
+            _ => None,
+        });
+        ratios.fold(0.0, f64::max) * context.problem.labels.negatives() as f64
     }
 }
 

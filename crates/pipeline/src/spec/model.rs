@@ -58,6 +58,11 @@ impl Model {
         Ok(self.conflict_with(method).map_err(Refusal::from)?)
     }
 
+    /// Whether it is a clone of `other`, so that one fit serves both.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.estimator, &other.estimator)
+    }
+
     pub(crate) fn conflict_with(&self, method: &Method) -> Result<(), Conflict> {
         let (capabilities, name) = (self.capabilities(), self.to_string());
         if method.cut == Cut::Threshold && !self.has_probabilities_with(method) {

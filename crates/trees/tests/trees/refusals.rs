@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use steelyard_trees::{Bins, Boost, Ensemble, Error, Forest, Matrix, Seed, Training, peak_bytes};
+use steelyard_trees::{Bins, Boost, Ensemble, Error, Forest, Matrix, Seed, Training};
 
 use crate::{Data, Kind, scores};
 
@@ -114,6 +114,6 @@ fn a_damaged_ensemble_is_refused() {
 
 #[test]
 fn the_memory_estimate_covers_the_codes_and_never_overflows() {
-    assert!(peak_bytes(250_000, 30) > 250_000 * 30 * 2);
-    assert_eq!(peak_bytes(usize::MAX, usize::MAX), usize::MAX);
+    assert!(Boost::default().peak_bytes(250_000, 30) > 250_000.0 * 30.0 * 2.0);
+    assert!(Forest::default().peak_bytes(usize::MAX, usize::MAX) > u64::MAX as f64);
 }

@@ -1,10 +1,10 @@
 //! Rows that are repeated, so that a model would be tested on copies of its training rows.
 
-use std::hash::{BuildHasher, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::{HashMap, fast, quality};
 use rayon::prelude::*;
-use steelyard_data::{Labels, Matrix, MatrixView};
+use steelyard_data::{Labels, Matrix, MatrixView, SparseMatrix};
 use steelyard_dissimilarity::StoredMatrix;
 
 use super::sample::{rows_by_class, spread};
@@ -28,7 +28,7 @@ const SAMPLE: usize = 1000;
 pub(crate) struct Copies<'a> {
     /// Each set of equal rows, in the order of the rows.
     sets: Vec<Vec<usize>>,
-    /// The features, unless the rows are a matrix's objects.
+    /// The features, unless the rows are sparse or a matrix's objects.
     cells: Option<MatrixView<'a>>,
 }
 
@@ -65,6 +65,23 @@ struct Tally {
 impl<'a> Copies<'a> {
     pub(crate) fn in_table(cells: MatrixView<'a>) -> Self {
         Self { sets: equal_rows(cells, (0..cells.rows()).collect()), cells: Some(cells) }
+    }
+
+    pub(crate) fn in_sparse(cells: &SparseMatrix) -> Self {
+        let entries = |row: usize| cells.row(row).map(|(column, value)| (column, bits(value)));
+        let fingerprint = |row: usize, _| {
+            let mut hasher = fast::FixedState::default().build_hasher();
+            entries(row).for_each(|entry| entry.hash(&mut hasher));
+            (hasher.finish() >> 11) as f64
+        };
+        let fingerprints = Matrix::from_fn(cells.rows(), 1, fingerprint);
+        let mut sets = equal_rows(fingerprints.view(), (0..cells.rows()).collect());
+        for set in &mut sets {
+            let first = set[0];
+            set.retain(|&row| entries(row).eq(entries(first)));
+        }
+        sets.retain(|set| set.len() > 1);
+        Self { sets, cells: None }
     }
 
     /// Objects are equal if nothing lies between them, and they are as far from some others.

@@ -1,0 +1,113 @@
+//! Training rows that a saved model measures distances to.
+
+use serde::{Deserialize, Serialize};
+use steelyard_data::{Encoder, Matrix, MatrixView, SparseMatrix, Table};
+use steelyard_dissimilarity::{Dissimilarities, FewNewPoints, Measure, Points, SparsePoints};
+
+use crate::Error;
+use crate::scorer::Scores;
+
+/// New rows whose distances to the prototypes are held at one time.
+const BATCH: usize = 2048;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
+pub(crate) struct SavedRows {
+    pub(crate) measure: Measure,
+    #[serde(flatten)]
+    pub(crate) rows: Rows,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub(crate) enum Rows {
+    #[serde(rename = "rows")]
+    Dense(Matrix),
+    #[serde(rename = "sparse_rows")]
+    Sparse(SparseMatrix),
+}
+
+/// Reading a flattened field would first copy every number.
+#[derive(Deserialize)]
+struct Unchecked {
+    measure: Measure,
+    rows: Option<Matrix>,
+    sparse_rows: Option<SparseMatrix>,
+}
+
+impl TryFrom<Unchecked> for SavedRows {
+    type Error = &'static str;
+
+    fn try_from(Unchecked { measure, rows, sparse_rows }: Unchecked) -> Result<Self, Self::Error> {
+        let rows = rows.map(Rows::Dense).or(sparse_rows.map(Rows::Sparse));
+        Ok(Self { measure, rows: rows.ok_or("missing field `rows`")? })
+    }
+}
+
+/// Scores the objects of a source that follow the saved ones, given their number.
+pub(super) type ScoreNew<'s> = &'s dyn Fn(&dyn Dissimilarities, usize) -> Scores;
+
+impl SavedRows {
+    /// The number of rows. Rows of no columns take no room, so a file could claim any number of
+    /// them; they count as none.
+    pub(super) fn count(&self) -> usize {
+        match &self.rows {
+            Rows::Dense(rows) => rows.rows().min(rows.values().len()),
+            Rows::Sparse(rows) => rows.rows(),
+        }
+    }
+
+    pub(super) fn is_sparse(&self) -> bool {
+        matches!(self.rows, Rows::Sparse(_))
+    }
+
+    /// Calls `score` on these rows followed by `new`.
+    pub(super) fn beside(&self, new: MatrixView<'_>, score: ScoreNew<'_>) -> Scores {
+        let Rows::Dense(rows) = &self.rows else { return Err(mixed().into()) };
+        Error::check_length("columns", rows.columns(), new.columns())?;
+        if let Some(points) = FewNewPoints::new(rows.view(), new, self.measure)? {
+            return score(&points, new.rows());
+        }
+        let values = [rows.values(), new.values()].concat();
+        let all = Matrix::new(values, rows.rows() + new.rows(), new.columns())?;
+        score(&Points::new(all, self.measure)?, new.rows())
+    }
+
+    /// The same for sparse rows, and a table that is not yet encoded.
+    pub(super) fn beside_table(
+        &self,
+        encoder: &Encoder,
+        table: &Table<'_>,
+        score: ScoreNew<'_>,
+    ) -> Scores {
+        let Rows::Sparse(rows) = &self.rows else { return Err(mixed().into()) };
+        let is_numeric = table.columns().iter().all(|column| column.levels().is_none());
+        // The saved rows are then a sparse table's, and the new ones need the same base.
+        let new = if is_numeric && table.sparse_cells().is_none() {
+            encoder
+                .encode_sparse(&Table::sparse(table.columns().to_vec(), table.cells().into())?)?
+        } else {
+            encoder.encode_sparse(table)?
+        };
+        score(&SparsePoints::new(&rows.followed_by(&new)?, self.measure)?, new.rows())
+    }
+
+    /// Scores the `new` objects that follow these in `source`, by their distances to these.
+    pub(super) fn score_distances(
+        &self,
+        source: &dyn Dissimilarities,
+        new: usize,
+        score: &dyn Fn(MatrixView<'_>) -> Scores,
+    ) -> Scores {
+        let (own, mut scores) = (Vec::from_iter(0..self.count()), Vec::new());
+        // An empty table makes one batch too, so that the rule checks the width.
+        for start in (0..new.max(1)).step_by(BATCH) {
+            let batch = Vec::from_iter(own.len() + start..own.len() + new.min(start + BATCH));
+            scores.extend(score(source.block(&batch, &own).view())?);
+        }
+        Ok(scores)
+    }
+}
+
+fn mixed() -> Error {
+    Error::DamagedModel("it mixes sparse and dense rows".into())
+}

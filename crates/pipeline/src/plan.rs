@@ -1,0 +1,233 @@
+//! The sizes that a model and a recipe will work on, from which memory and time are estimated.
+
+use steelyard_data::Table;
+
+use crate::encoder::{Encoding, measures_sparse, suits_sparse};
+use crate::models::Reads;
+use crate::resampler::{Action, Kept};
+use crate::settings::Context;
+use crate::spec::Recipe;
+use crate::{Prune, Space};
+
+/// The size of a matrix, in floats so that no product overflows.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Size {
+    pub(crate) rows: f64,
+    /// Those of the rows that a model is fitted on, at most.
+    pub(crate) fitted: f64,
+    pub(crate) columns: f64,
+    /// Those of the columns that are one category's indicators, in sparse rows.
+    pub(crate) exclusive: f64,
+    /// The entries of a row, if it is sparse.
+    pub(crate) entries: Option<f64>,
+    /// Whether some rows are left out of the fit, and scored.
+    pub(crate) is_tested: bool,
+}
+
+impl Size {
+    /// The cells that a row stores.
+    pub(crate) fn cells_per_row(self) -> f64 {
+        self.entries.unwrap_or(self.columns)
+    }
+
+    /// The memory of a row, in numbers. A sparse entry has an index too.
+    pub(crate) fn numbers_per_row(self) -> f64 {
+        self.entries.map_or(self.columns, |entries| 1.5 * entries + 1.0)
+    }
+
+    /// The side of the smaller of the two systems that a linear model could solve.
+    pub(crate) fn side(self) -> f64 {
+        self.fitted.min(self.columns)
+    }
+
+    /// Dense rows of this many columns.
+    pub(crate) fn with_columns(self, columns: f64) -> Self {
+        Self { columns, exclusive: 0.0, entries: None, ..self }
+    }
+}
+
+/// What is assumed of a selector whose yield only running it tells.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Assume {
+    /// It keeps few. Nothing is refused that might fit, and the estimate is made again afterwards.
+    FewKept,
+    /// It keeps all.
+    AllKept,
+    /// It has run, and left so many rows and, in a dissimilarity space, so many prototypes.
+    Left { rows: usize, prototypes: Option<usize> },
+}
+
+/// What a model and a recipe will ask of the representation.
+pub(crate) struct Plan<'c> {
+    pub(crate) context: &'c Context<'c>,
+    /// Real and synthetic.
+    pub(crate) rows: f64,
+    fitted: f64,
+    /// The most objects that the selectors leave.
+    pub(crate) most_kept: f64,
+    pub(crate) selects_by_distance: bool,
+    /// `None` for resampling alone.
+    pub(crate) reads: Option<Reads>,
+}
+
+impl<'c> Plan<'c> {
+    pub(crate) fn new(
+        context: &'c Context<'c>,
+        reads: Option<Reads>,
+        recipe: &Recipe,
+        assume: Assume,
+    ) -> Self {
+        let problem = &context.problem;
+        let (real, positives) = (problem.rows() as f64, problem.labels.positives() as f64);
+        let mut plan = Self {
+            context,
+            rows: real,
+            fitted: real,
+            most_kept: real,
+            selects_by_distance: false,
+            reads,
+        };
+        for effect in recipe.effects() {
+            match effect.action {
+                Action::Copy { .. } => {}
+                Action::Synthesise { ratio } => {
+                    let added =
+                        positives * (ratio * negatives_per_positive(context) - 1.0).max(0.0);
+                    (plan.rows, plan.fitted) = (plan.rows + added, plan.fitted + added);
+                }
+                Action::Select(kept) => {
+                    let all_positives = positives + plan.rows - real;
+                    let most = match (kept, assume) {
+                        (Kept::AtRatio(ratio), _) => all_positives + all_positives / ratio,
+                        (Kept::PerClass(count), _) => 2.0 * count as f64,
+                        (Kept::Half, _) => plan.fitted / 2.0 + 1.0,
+                        (Kept::PerhapsFew, Assume::FewKept) => 2.0,
+                        (Kept::PerhapsFew | Kept::Many, _) => plan.rows,
+                    };
+                    if effect.changes_rows(context.settings.prune) {
+                        plan.fitted = plan.fitted.min(most);
+                    }
+                    plan.selects_by_distance |= effect.reads_features;
+                    plan.most_kept = plan.most_kept.min(most);
+                }
+            }
+        }
+        if let Assume::Left { rows, prototypes } = assume {
+            plan.fitted = rows as f64;
+            plan.most_kept = prototypes.unwrap_or(rows) as f64;
+        }
+        plan
+    }
+
+    pub(crate) fn synthetic_rows(&self) -> f64 {
+        self.rows - self.context.problem.rows() as f64
+    }
+
+    /// All the rows, with this many dense columns.
+    pub(crate) fn dense(&self, columns: f64) -> Size {
+        Size {
+            rows: self.rows,
+            fitted: self.fitted,
+            columns,
+            exclusive: 0.0,
+            entries: None,
+            is_tested: self.context.is_tested,
+        }
+    }
+
+    /// The table's own cells, with the synthetic rows.
+    pub(crate) fn stored(&self, table: &Table<'_>) -> Size {
+        let dense = self.dense(table.columns().len() as f64);
+        let Some(cells) = table.sparse_cells() else { return dense };
+        let is_positive = self.context.problem.labels.is_positive();
+        let of_positives = || {
+            let positives = (0..cells.rows()).filter(|&row| is_positive[row]);
+            positives.map(|row| cells.row(row).count()).sum::<usize>() as f64
+                / self.context.problem.labels.positives() as f64
+        };
+        // A synthetic row has the entries of both its parents.
+        let synthetic = match self.synthetic_rows() {
+            0.0 => 0.0,
+            rows => rows * (2.0 * of_positives()).min(dense.columns),
+        };
+        Size { entries: Some((cells.entries() as f64 + synthetic) / self.rows), ..dense }
+    }
+
+    fn sparse(&self, table: &Table<'_>, encoding: Encoding) -> Size {
+        let most_levels =
+            table.columns().iter().flat_map(|column| column.levels()).map(<[_]>::len).max();
+        Size {
+            entries: Some(self.stored(table).cells_per_row()),
+            exclusive: most_levels.unwrap_or(0) as f64,
+            ..self.dense(encoding.width(table) as f64)
+        }
+    }
+
+    /// The rows between which distances are measured.
+    pub(crate) fn for_distances(&self, table: &Table<'_>) -> Size {
+        let width = Encoding::ForDistances.width(table);
+        if measures_sparse(table, width) {
+            self.sparse(table, Encoding::ForDistances)
+        } else {
+            self.dense(width as f64)
+        }
+    }
+
+    /// The encoding of the table that the model reads, if it reads one, with its size.
+    pub(crate) fn own_encoding(&self) -> Option<(Encoding, Size)> {
+        let table =
+            self.context.problem.features().filter(|_| self.context.space == Space::Features)?;
+        let is_sparse = |encoding: Encoding| {
+            table.sparse_cells().is_some()
+                || suits_sparse(table.columns().len(), encoding.width(table))
+        };
+        match self.reads? {
+            Reads::SparseColumns(encoding) if is_sparse(encoding) => {
+                Some((encoding, self.sparse(table, encoding)))
+            }
+            Reads::Columns(encoding) | Reads::SparseColumns(encoding) => {
+                Some((encoding, self.dense(encoding.width(table) as f64)))
+            }
+            Reads::Neighbours | Reads::Distances => None,
+        }
+    }
+
+    /// Whether the model reads whole rows of a dissimilarity space.
+    pub(crate) fn reads_space(&self) -> bool {
+        match self.reads {
+            Some(Reads::Columns(_) | Reads::SparseColumns(_)) => {
+                self.context.space != Space::Features
+            }
+            Some(Reads::Neighbours) => self.context.space == Space::Dissimilarity,
+            Some(Reads::Distances) | None => false,
+        }
+    }
+
+    /// Every object's dissimilarities to the prototypes that are left.
+    pub(crate) fn pruned_space(&self) -> Size {
+        let is_full = self.context.settings.prune == Prune::Rows;
+        self.dense(if is_full { self.context.problem.rows() as f64 } else { self.most_kept })
+    }
+
+    /// The matrix that the model is given. One that reads a stored matrix's entries has no columns.
+    pub(crate) fn seen_by_model(&self) -> Size {
+        match (self.own_encoding(), self.context.problem.features()) {
+            (Some((_, size)), _) => size,
+            _ if self.reads_space() => self.pruned_space(),
+            (None, Some(table)) => self.for_distances(table),
+            (None, None) => self.dense(0.0),
+        }
+    }
+}
+
+/// By weight, if the rows have any.
+fn negatives_per_positive(context: &Context<'_>) -> f64 {
+    let problem = &context.problem;
+    let Some(weights) = problem.weights else {
+        return problem.labels.negatives() as f64 / problem.labels.positives() as f64;
+    };
+    let [positives, negatives] = problem
+        .by_class(&problem.usable_rows())
+        .map(|rows| rows.iter().map(|&row| weights[row]).sum::<f64>());
+    negatives / positives
+}

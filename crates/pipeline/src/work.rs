@@ -1,0 +1,114 @@
+//! Estimates of time, in rough seconds on one core. They weigh the parts of a run for its
+//! progress, and never decide a result.
+
+use crate::fold::{Arm, grouped};
+use crate::models::Reads;
+use crate::plan::{Assume, Plan, Size};
+use crate::resampler::Action;
+use crate::settings::Context;
+use crate::spec::Recipe;
+use crate::{Model, Space};
+
+/// Multiplications a second in a matrix product, and cells a second in a plain pass.
+pub(crate) const PRODUCT_RATE: f64 = 2e10;
+pub(crate) const PASS_RATE: f64 = 8e8;
+/// Pairs a second in a search of sparse rows or of a stored matrix.
+const PAIR_RATE: f64 = 2e8;
+/// Queries a second in a k-d tree, which serves this many columns well.
+const TREE_RATE: f64 = 5e5;
+const TREE_COLUMNS: f64 = 6.0;
+/// The fits of an arm that needs inner folds, as a multiple of one.
+const WITH_INNER_FOLDS: f64 = 6.0;
+/// The share of the rows that a fit is tested on.
+const TESTED_SHARE: f64 = 0.2;
+
+/// Forming and solving the smaller of a matrix's two normal systems.
+pub(crate) fn of_solving(size: Size) -> f64 {
+    let cells = size.fitted * size.columns;
+    (cells * size.side() + 2.0 * size.side().powi(3)) / PRODUCT_RATE + cells / PASS_RATE
+}
+
+/// Finding the nearest of `candidates` to `queries`, among rows of this size.
+fn of_searching(queries: f64, candidates: f64, size: Size) -> f64 {
+    if size.entries.is_some() || size.columns == 0.0 {
+        return queries * candidates / PAIR_RATE;
+    }
+    let by_pairs = queries * candidates * (size.columns + 8.0) / (2.0 * PRODUCT_RATE);
+    if size.columns <= TREE_COLUMNS {
+        by_pairs.min((queries + candidates) / TREE_RATE)
+    } else {
+        by_pairs
+    }
+}
+
+/// A recipe's steps.
+pub(crate) fn of_sampling(context: &Context<'_>, recipe: &Recipe) -> f64 {
+    let plan = Plan::new(context, Some(Reads::Neighbours), recipe, Assume::AllKept);
+    let (size, positives) = (plan.seen_by_model(), context.problem.labels.positives() as f64);
+    let of_step = |effect: crate::resampler::Effect| match effect.action {
+        _ if !effect.reads_features => size.rows / PASS_RATE,
+        Action::Synthesise { .. } => {
+            of_searching(positives, positives, size)
+                + 4.0 * size.rows * size.cells_per_row() / PASS_RATE
+        }
+        _ => 2.0 * of_searching(size.rows, positives + plan.synthetic_rows(), size),
+    };
+    recipe.fits as f64 * recipe.effects().map(of_step).sum::<f64>()
+}
+
+/// A model's fits after a recipe.
+pub(crate) fn of_fitting(context: &Context<'_>, model: &Model, recipe: &Recipe) -> f64 {
+    let plan = Plan::new(context, Some(model.estimator.reads()), recipe, Assume::AllKept);
+    let size = plan.seen_by_model();
+    let is_measured = context.space != Space::Features && plan.reads_space();
+    let measuring = match context.problem.features().filter(|_| is_measured) {
+        Some(table) => {
+            size.rows * size.columns * plan.for_distances(table).cells_per_row() / (4.0 * PASS_RATE)
+        }
+        None => size.rows * size.cells_per_row() / PASS_RATE,
+    };
+    recipe.fits as f64 * (measuring + model.estimator.seconds(size))
+}
+
+/// The same, and scoring some test rows.
+pub(crate) fn of_fitting_and_testing(context: &Context<'_>, model: &Model, recipe: &Recipe) -> f64 {
+    let reads = model.estimator.reads();
+    let testing = if reads == Reads::Neighbours {
+        let size = Plan::new(context, Some(reads), recipe, Assume::AllKept).seen_by_model();
+        of_searching(TESTED_SHARE * context.problem.rows() as f64, size.fitted, size)
+    } else {
+        0.0
+    };
+    of_fitting(context, model, recipe) + recipe.fits as f64 * testing
+}
+
+/// An arm that is fitted on all the rows, and tested on none.
+pub(crate) fn of_one_fit(context: &Context<'_>, (model, method): Arm<'_>) -> f64 {
+    if method.needs_inner_folds() {
+        return of_arms(context, &[(model, method)]);
+    }
+    of_sampling(context, &method.recipe) + of_fitting(context, model, &method.recipe)
+}
+
+/// Arms that share one fold: each recipe is carried out once, and each model fitted once on it.
+pub(crate) fn of_arms(context: &Context<'_>, arms: &[Arm<'_>]) -> f64 {
+    let times = |places: &[usize]| {
+        if places.iter().any(|&place| arms[place].1.needs_inner_folds()) {
+            WITH_INNER_FOLDS
+        } else {
+            1.0
+        }
+    };
+    let mut seconds = 0.0;
+    for same_recipe in
+        grouped(&Vec::from_iter(0..arms.len()), |a, b| arms[a].1.trains_as(arms[b].1))
+    {
+        let recipe = &arms[same_recipe[0]].1.recipe;
+        seconds += times(&same_recipe) * of_sampling(context, recipe);
+        for same_fit in grouped(&same_recipe, |a, b| arms[a].0.is(arms[b].0)) {
+            seconds +=
+                times(&same_fit) * of_fitting_and_testing(context, arms[same_fit[0]].0, recipe);
+        }
+    }
+    seconds
+}
