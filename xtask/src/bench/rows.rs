@@ -63,7 +63,10 @@ fn studies() -> Vec<Contest> {
     // In each fold: the Gram matrix of 1187 training and 297 test rows, and one full Cholesky.
     let gram = 50.0 * 1187.0 * 1187.0 * (1187.0 + 2.0 * 297.0 + 1187.0 / 3.0);
     let genes = study(Studied::Synthetic(Size(100, 20_000, 0.2)), folds(1), "--repeats 1", "genes");
-    let flights = study(Studied::Flights, folds(1), "--drop date", "flights");
+    // Five folds would keep the peer busy for twenty minutes.
+    let one_split = Splitting::Holdout { holdout: 0.2, repeats: 1 };
+    let flights =
+        study(Studied::Flights, one_split, "--drop date --holdout 0.2 --repeats 1", "flights");
     vec![
         contest(
             "Default compare on Yeast",
