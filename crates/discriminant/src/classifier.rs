@@ -125,7 +125,7 @@ impl Classifier {
     }
 }
 
-fn if_finite(scores: Vec<f64>) -> Result<Vec<f64>, Error> {
+pub(crate) fn if_finite(scores: Vec<f64>) -> Result<Vec<f64>, Error> {
     let all_finite = scores.iter().fold(true, |finite, score| finite & score.is_finite());
     if all_finite { Ok(scores) } else { Err(Error::NotFinite) }
 }

@@ -44,6 +44,31 @@ pub enum Error {
     /// The objects and dissimilarities do not fit together.
     #[error(transparent)]
     Dissimilarity(#[from] steelyard_dissimilarity::Error),
+    /// One of many classes has too few rows.
+    #[error("class {class} has {found} rows, and this model needs {needed}")]
+    #[non_exhaustive]
+    TooFewRowsInClass {
+        /// The class's place, from 0.
+        class: usize,
+        /// Its weight.
+        found: f64,
+        /// The weight that is needed.
+        needed: usize,
+    },
+    /// The covariance of one of many classes is singular.
+    #[error("column {} is constant, or follows from other columns, in class {class}; add a ridge", column + 1)]
+    #[non_exhaustive]
+    SingularInClass {
+        /// The class's place, from 0.
+        class: usize,
+        /// The column most to blame, from 0.
+        column: usize,
+    },
+    /// A share of positives was given for many classes.
+    #[error(
+        "prior is the share of one class of two; for many classes leave it out, and use threshold or weight"
+    )]
+    PriorOfMany,
 }
 
 fn class(positive: bool) -> &'static str {

@@ -93,7 +93,7 @@ fn classifier(function: Affine) -> Classifier {
 }
 
 /// The ridges to try, largest first, with `per_power` of them to each power of ten.
-fn ridges(scale: f64, per_power: i32) -> Vec<f64> {
+pub(crate) fn ridges(scale: f64, per_power: i32) -> Vec<f64> {
     let steps = (POWERS.start() * per_power..=POWERS.end() * per_power).rev();
     steps.map(|step| scale * 10_f64.powf(f64::from(step) / f64::from(per_power))).collect()
 }

@@ -20,11 +20,11 @@ pub struct Knn {
 /// The objects of one class in ascending order, with their numbers of copies. It is saved as a map.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(from = "BTreeMap<usize, usize>")]
-struct Members {
-    objects: Vec<usize>,
+pub(crate) struct Members {
+    pub(crate) objects: Vec<usize>,
     copies: Vec<usize>,
     /// The sum of the copies.
-    size: usize,
+    pub(crate) size: usize,
 }
 
 impl From<BTreeMap<usize, usize>> for Members {
@@ -40,7 +40,7 @@ impl Serialize for Members {
 }
 
 impl Members {
-    fn counted(objects: impl IntoIterator<Item = (usize, usize)>) -> Self {
+    pub(crate) fn counted(objects: impl IntoIterator<Item = (usize, usize)>) -> Self {
         let mut entries: Vec<_> = objects.into_iter().filter(|&(_, copies)| copies > 0).collect();
         entries.sort_unstable();
         let total = |run: &[(usize, usize)]| {
@@ -51,7 +51,13 @@ impl Members {
         Self { objects, copies, size: total(&entries) }
     }
 
-    fn copies_of(&self, object: usize) -> usize {
+    /// The same members, each replaced by its place among `all`.
+    pub(crate) fn placed_among(&self, all: &[usize]) -> Self {
+        let place = |object: &usize| all.partition_point(|other| other < object);
+        Self { objects: self.objects.iter().map(place).collect(), ..self.clone() }
+    }
+
+    pub(crate) fn copies_of(&self, object: usize) -> usize {
         if self.size == self.objects.len() {
             return 1;
         }
@@ -98,10 +104,8 @@ impl Knn {
     pub fn compacted(&self) -> (Vec<usize>, Self) {
         let mut objects = [&self.positives.objects[..], &self.negatives.objects].concat();
         objects.sort_unstable();
-        let [positives, negatives] = [&self.positives, &self.negatives].map(|class| {
-            let place = |object: &usize| objects.partition_point(|other| other < object);
-            Members { objects: class.objects.iter().map(place).collect(), ..class.clone() }
-        });
+        let [positives, negatives] =
+            [&self.positives, &self.negatives].map(|class| class.placed_among(&objects));
         (objects, Self { k: self.k, positives, negatives })
     }
 

@@ -1,9 +1,9 @@
-use steelyard_linalg::{Affine, Matrix, Variances, Whitener};
+use steelyard_linalg::Affine;
 
 use crate::classifier::{Odds, Rule, rank_notes};
-use crate::shrinkage::ledoit_wolf;
+use crate::pooled::Pooled;
 use crate::training::{difference, logit, midpoint};
-use crate::{Classifier, Error, Training, wide_lda};
+use crate::{Classifier, Error, Training};
 
 /// How far the pooled covariance S moves toward its own diagonal: (1 − λ) S + λ diag S.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -36,55 +36,9 @@ impl Lda {
     /// If a parameter is out of range, a value is not finite, or nothing varies within the classes.
     pub fn fit(&self, training: &Training<'_>) -> Result<Classifier, Error> {
         Error::check_prior(self.prior)?;
-        if let Some(Shrink::By(share)) = self.shrink {
-            Error::require((0.0..=1.0).contains(&share), "shrink", share, "from 0 to 1")?;
-        }
-        let direction = if training.rows() < training.columns() {
-            wide_lda::direction(training, self.shrink)?
-        } else {
-            direction(training, self.shrink)?
-        };
-        assemble(training, self.prior, direction)
+        let classes = [training.positives, training.negatives];
+        assemble(training, self.prior, &Pooled::new(&classes, || training.moments(), self.shrink)?)
     }
-}
-
-/// What sets the slopes of a discriminant.
-pub(crate) struct Direction {
-    /// The pooled scatter's inverse times `gap`.
-    pub(crate) solved: Vec<f64>,
-    pub(crate) rank: usize,
-    /// The point halfway between the means.
-    pub(crate) centre: Vec<f64>,
-    /// μ₁ − μ₂.
-    pub(crate) gap: Vec<f64>,
-    /// Whether each column varies within the classes.
-    pub(crate) varies: Vec<bool>,
-}
-
-fn direction(training: &Training<'_>, shrink: Option<Shrink>) -> Result<Direction, Error> {
-    let [positives, negatives] = training.moments();
-    let columns = training.columns();
-    let mut scatter = Matrix::from_fn(columns, columns, |i, j| {
-        positives.scatter().row(i)[j] + negatives.scatter().row(i)[j]
-    });
-    if let Some(shrink) = shrink {
-        let share = match shrink {
-            Shrink::By(share) => share,
-            Shrink::Auto => ledoit_wolf(training, &scatter)?,
-        };
-        scatter = Matrix::from_fn(columns, columns, |i, j| {
-            scatter.row(i)[j] * if i == j { 1.0 } else { 1.0 - share }
-        });
-    }
-    let (whitener, gap) =
-        (Whitener::new(&scatter)?, difference(positives.mean(), negatives.mean()));
-    Ok(Direction {
-        solved: whitener.solve(&gap),
-        rank: whitener.rank(),
-        centre: midpoint(positives.mean(), negatives.mean()),
-        gap,
-        varies: (0..columns).map(|j| scatter.row(j)[j] > 0.0).collect(),
-    })
 }
 
 /// [`Lda`] with only the diagonal of the pooled covariance: LDA-Λ.
@@ -102,47 +56,25 @@ impl DiagonalLda {
     /// If the prior is out of range, a value is not finite, or nothing varies within the classes.
     pub fn fit(&self, training: &Training<'_>) -> Result<Classifier, Error> {
         Error::check_prior(self.prior)?;
-        let [positives, negatives] = [training.positives, training.negatives].map(Variances::of);
-        let scatter: Vec<f64> =
-            positives.scatter.iter().zip(&negatives.scatter).map(|(a, b)| a + b).collect();
-        if scatter.iter().any(|value| !value.is_finite()) {
-            return Err(steelyard_linalg::Error::NotFinite.into());
-        }
-        let gap = difference(&positives.mean, &negatives.mean);
-        let solved = gap
-            .iter()
-            .zip(&scatter)
-            .map(|(gap, &scatter)| if scatter > 0.0 { gap / scatter } else { 0.0 });
-        let direction = Direction {
-            solved: solved.collect(),
-            rank: scatter.iter().filter(|&&scatter| scatter > 0.0).count(),
-            centre: midpoint(&positives.mean, &negatives.mean),
-            gap,
-            varies: scatter.iter().map(|&scatter| scatter > 0.0).collect(),
-        };
-        assemble(training, self.prior, direction)
+        assemble(
+            training,
+            self.prior,
+            &Pooled::diagonal(&[training.positives, training.negatives])?,
+        )
     }
 }
 
 fn assemble(
     training: &Training<'_>,
     prior: Option<f64>,
-    direction: Direction,
+    pooled: &Pooled,
 ) -> Result<Classifier, Error> {
-    let Direction { solved, rank, centre, gap, varies } = direction;
-    if rank == 0 {
-        return Err(Error::NoSpread);
-    }
-    let weight = training.positives.total_weight() + training.negatives.total_weight();
-    Error::require(
-        weight > 2.0,
-        "the total weight",
-        weight,
-        "above 2, as weights count as copies of rows",
-    )?;
-    let slopes = solved.into_iter().map(|slope| slope * (weight - 2.0)).collect();
+    let (positives, negatives) = (&pooled.means[0], &pooled.means[1]);
+    let (centre, gap) = (midpoint(positives, negatives), difference(positives, negatives));
+    let slopes = pooled
+        .slopes(&gap, training.positives.total_weight() + training.negatives.total_weight())?;
     let prior = prior.unwrap_or_else(|| training.prior());
     let rule = Rule::Linear(Affine { centre, slopes, intercept: logit(prior) });
-    let notes = rank_notes(rank, &gap, |j| varies[j]);
+    let notes = rank_notes(pooled.rank(), &gap, |j| pooled.scatter[j] > 0.0);
     Ok(Classifier { rule, odds: Odds::Score { prior }, notes })
 }

@@ -1,7 +1,8 @@
-//! Two-class models: parameters in, a fitted and serialisable model out.
+//! Linear, quadratic and nearest-neighbour models: parameters in, a fitted and serialisable model out.
 //!
 //! Every model takes row weights, which count as copies of the rows. A higher score means "more
 //! likely positive"; for [`Lda`], [`DiagonalLda`], [`Qda`] and [`Logistic`] it is the log-odds.
+//! For any number of classes, each has `fit_classes`: see [`ClassTraining`].
 //!
 //! ```
 //! use steelyard_discriminant::linalg::Matrix;
@@ -25,11 +26,12 @@ mod joint;
 mod knn;
 mod lda;
 mod logistic;
+mod multiclass;
+mod pooled;
 mod projection;
 mod qda;
 mod shrinkage;
 mod training;
-mod wide_lda;
 
 pub use best_linear::BestLinear;
 pub use classifier::{Classifier, Note};
@@ -38,6 +40,7 @@ pub use fisher::{Fisher, LeftOut};
 pub use knn::Knn;
 pub use lda::{DiagonalLda, Lda, Shrink};
 pub use logistic::{L2Logistic, Logistic, SparseTraining};
+pub use multiclass::{ClassKnn, ClassScorer, ClassTraining, ClassesLeftOut, SparseClassTraining};
 pub use qda::Qda;
 pub use steelyard_linalg as linalg;
 pub use training::{Training, Validation};

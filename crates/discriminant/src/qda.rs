@@ -8,7 +8,7 @@ use crate::training::logit;
 use crate::{Classifier, Error, Note, Training};
 
 /// A class's variance below this share of the two classes' mean is rounding, not spread.
-const LEAST_VARIANCE: f64 = 1e-10;
+pub(crate) const LEAST_VARIANCE: f64 = 1e-10;
 /// Rows that are scored along every axis while they are in cache.
 const BLOCK: usize = 256;
 

@@ -2,15 +2,18 @@
 
 use steelyard_linalg::{Matrix, Moments, WeightedRows};
 
-use crate::{Error, Training};
+use crate::Error;
 
 /// The estimated noise in the correlations, as a share of their distance from the identity.
 ///
 /// With standardised residuals zᵢ, weights wᵢ that sum to W, and R = Σ wᵢ zᵢzᵢᵀ / W, the noise is
 /// Σ wᵢ² ‖zᵢzᵢᵀ − R‖² / W²: the variance of a weighted mean of independent terms.
-pub(crate) fn ledoit_wolf(training: &Training<'_>, scatter: &Matrix) -> Result<f64, Error> {
-    let moments = training.moments();
-    let total_weight = moments[0].weight() + moments[1].weight();
+pub(crate) fn ledoit_wolf(
+    classes: &[WeightedRows<'_>],
+    moments: &[Moments],
+    scatter: &Matrix,
+) -> Result<f64, Error> {
+    let total_weight: f64 = moments.iter().map(Moments::weight).sum();
     let varying: Vec<usize> = (0..scatter.rows()).filter(|&j| scatter.row(j)[j] > 0.0).collect();
     let diagonal = |j: usize| scatter.row(j)[j];
     // The sum over all entries of R times `other`, once that is standardised as R is.
@@ -23,7 +26,7 @@ pub(crate) fn ledoit_wolf(training: &Training<'_>, scatter: &Matrix) -> Result<f
     let squared_norm = off_diagonal + varying.len() as f64;
 
     let mut noise = 0.0;
-    for (rows, class) in [training.positives, training.negatives].into_iter().zip(moments) {
+    for (rows, class) in classes.iter().zip(moments) {
         for (row, weight) in rows.iter() {
             let square = |&j: &usize| (row[j] - class.mean()[j]).powi(2) / diagonal(j);
             let length = total_weight * varying.iter().map(square).sum::<f64>();

@@ -64,10 +64,6 @@ impl<'a> Training<'a> {
         self.moments.get_or_init(|| [self.positives, self.negatives].map(Moments::of))
     }
 
-    pub(crate) fn rows(&self) -> usize {
-        self.positives.indices().len() + self.negatives.indices().len()
-    }
-
     pub(crate) fn columns(&self) -> usize {
         self.positives.matrix().columns()
     }

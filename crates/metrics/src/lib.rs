@@ -24,6 +24,7 @@ mod delong;
 mod input;
 mod logistic_line;
 mod loss;
+mod multiclass;
 mod odds;
 mod operating;
 mod ranking;
@@ -38,6 +39,9 @@ pub use cut::best_cut;
 pub use delong::{AucInterval, delong};
 pub use logistic_line::LogisticLine;
 pub use loss::ProbabilityLoss;
+pub use multiclass::{
+    ClassConfusion, Costs, Merit, Softmax, best_offsets, class_of_scores, log_softmax,
+};
 pub use odds::{log_odds, probability};
 pub use operating::OperatingCurve;
 pub use ranking::{Ranking, auc, average_precision};

@@ -50,4 +50,7 @@ pub enum Undefined {
     /// The likelihood has no maximum.
     #[error("the scores are all equal, or separate the classes, so no line fits best")]
     NoBestLine,
+    /// The metric needs rows of two classes, and two classes among the predictions.
+    #[error("all the rows are of one class, or are predicted as one")]
+    OneClass,
 }

@@ -103,6 +103,33 @@ impl Smote {
         }
         Ok(Synthesis { parents, k, found_no_border })
     }
+
+    /// The same for any number of classes: draws `counts[code]` new rows of each class, against
+    /// all the others. A new row has the class of its parents.
+    ///
+    /// # Errors
+    /// As for [`draw`](Self::draw), for a class that is to get rows.
+    pub fn draw_classes(
+        &self,
+        source: &dyn Dissimilarities,
+        codes: &[usize],
+        rows: &[usize],
+        ties: &TieOrder,
+        counts: &[usize],
+        seed: Seed,
+    ) -> Result<Synthesis, Error> {
+        let mut all = Synthesis { parents: Vec::new(), k: self.k, found_no_border: false };
+        for (class, &count) in counts.iter().enumerate().filter(|&(_, &count)| count > 0) {
+            let is_member: Vec<bool> = codes.iter().map(|&code| code == class).collect();
+            // Class 0 draws as the positives of two classes do.
+            let seed = if class == 0 { seed } else { seed.numbered(class) };
+            let own = self.draw(source, &is_member, rows, ties, count, seed)?;
+            all.parents.extend(own.parents);
+            all.k = all.k.min(own.k);
+            all.found_no_border |= own.found_no_border;
+        }
+        Ok(all)
+    }
 }
 
 /// Shares `count` in proportion to `needs`, by largest remainder, with ties at random.

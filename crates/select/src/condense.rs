@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use rand::seq::SliceRandom;
 use steelyard_data::Seed;
 use steelyard_dissimilarity::{Neighbour, nearest_within};
@@ -21,11 +23,10 @@ impl Pool<'_> {
         let mut order = self.rows.all.clone();
         order.shuffle(&mut seed.stream());
         let (mut store, mut waiting) = (Vec::new(), Vec::new());
-        let mut has_class = [false; 2];
+        let mut seen_classes = BTreeSet::new();
         for row in order {
-            let positive = self.rows.is_positive[row];
-            let first_of_class = !std::mem::replace(&mut has_class[usize::from(positive)], true);
-            if first_of_class || (positive && sides == Sides::One) {
+            let first_of_class = seen_classes.insert(self.rows.labels.of(row));
+            if first_of_class || (sides == Sides::One && self.rows.is_spared(row)) {
                 store.push(row);
             } else {
                 waiting.push((row, Neighbour::FARTHEST));
@@ -63,8 +64,7 @@ impl Pool<'_> {
                     *nearest = if latest.is_closer_than(nearest) { latest } else { *nearest };
                 }
             }
-            let right =
-                self.rows.is_positive.get(nearest.object) == Some(&self.rows.is_positive[*row]);
+            let right = self.rows.labels.agree(*row, nearest.object);
             if !right {
                 store.push(*row);
             }

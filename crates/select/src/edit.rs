@@ -3,20 +3,38 @@ use steelyard_dissimilarity::{Neighbour, has_closer};
 use crate::{Error, Pool, Sides};
 
 impl Pool<'_> {
-    /// Wilson's editing: removes each row that most of its `k` nearest neighbours disagree with.
-    /// All votes are taken before any row goes, and a tied vote keeps the row.
+    /// Wilson's editing: removes each row among whose `k` nearest neighbours another class has more
+    /// votes than its own. All votes are taken before any row goes, and a tied vote keeps the row.
     ///
     /// # Errors
     /// If `k` is zero or a class would be emptied.
     pub fn wilson(&self, k: usize, sides: Sides) -> Result<Vec<usize>, Error> {
-        let mut removed = self.outvoted(&self.rows.negatives, &self.rows.positives, k)?;
-        if sides == Sides::Both {
-            removed.extend(self.outvoted(&self.rows.positives, &self.rows.negatives, k)?);
-        }
-        self.rows.without(removed)
+        self.rows.without(self.outvoted_rows(k, sides)?)
     }
 
-    /// A row is outvoted if its m-th nearest rival, m being a majority of k, is among its k
+    fn outvoted_rows(&self, k: usize, sides: Sides) -> Result<Vec<usize>, Error> {
+        if let [first, second] = &self.rows.members[..] {
+            let mut removed = self.outvoted(second, first, k)?;
+            if sides == Sides::Both {
+                removed.extend(self.outvoted(first, second, k)?);
+            }
+            return Ok(removed);
+        }
+        let rows = self.rows.reduced(sides).concat();
+        let found = self.nearest(&rows, &self.rows.all, k)?;
+        let is_outvoted = |&(place, row): &(usize, usize)| self.is_outvoted(row, found.of(place));
+        Ok(rows.iter().copied().enumerate().filter(is_outvoted).map(|(_, row)| row).collect())
+    }
+
+    fn is_outvoted(&self, row: usize, neighbours: &[Neighbour]) -> bool {
+        let votes_for = |member: usize| {
+            neighbours.iter().filter(|one| self.rows.labels.agree(member, one.object)).count()
+        };
+        let own = votes_for(row);
+        2 * own < neighbours.len() && neighbours.iter().any(|one| votes_for(one.object) > own)
+    }
+
+    /// With two classes, a row is outvoted if its m-th nearest rival, m being a majority of k, is among its k
     /// nearest. Where rivals are rare, a few friends closer than that one soon show it is not.
     fn outvoted(&self, friends: &[usize], rivals: &[usize], k: usize) -> Result<Vec<usize>, Error> {
         if k == 0 {
@@ -36,30 +54,27 @@ impl Pool<'_> {
         Ok(friends.iter().zip(safe).filter(|(_, safe)| !safe).map(|(&row, _)| row).collect())
     }
 
-    /// Removes the negative end of each Tomek link: a positive and a negative that are each
-    /// other's nearest neighbour.
+    /// Removes the ends of Tomek links, but for those of the positive or smallest class. A link is
+    /// two rows of different classes that are each other's nearest neighbour.
     ///
     /// # Errors
     /// If every negative would go.
     pub fn tomek(&self) -> Result<Vec<usize>, Error> {
-        let found = self.nearest(&self.rows.positives, &self.rows.all, 1)?;
-        let (mut ends, mut limits) = (Vec::new(), Vec::new());
-        for (place, &positive) in self.rows.positives.iter().enumerate() {
-            for end in
-                found.of(place).iter().map(|n| n.object).filter(|&row| !self.rows.is_positive[row])
-            {
-                ends.push(end);
-                limits.push(Neighbour::new(
-                    positive,
-                    self.source.between(end, positive),
-                    self.ties,
-                ));
-            }
-        }
+        // Every link has an end outside the last class, which of many is the largest.
+        let starts = self.rows.members[..self.rows.members.len() - 1].concat();
+        let found = self.nearest(&starts, &self.rows.all, 1)?;
+        let pair =
+            |(place, &start): (usize, &usize)| Some((start, found.of(place).first()?.object));
+        let mut pairs: Vec<(usize, usize)> = starts.iter().enumerate().filter_map(pair).collect();
+        pairs.retain(|&(start, end)| !self.rows.labels.agree(start, end));
+        let back = |&(start, end): &(usize, usize)| {
+            (end, Neighbour::new(start, self.source.between(end, start), self.ties))
+        };
+        let (ends, limits): (Vec<usize>, Vec<Neighbour>) = pairs.iter().map(back).unzip();
         let unlinked = has_closer(self.source, &ends, &self.rows.all, &limits, 1, self.ties)?;
-        self.rows.without(
-            ends.into_iter().zip(unlinked).filter(|(_, unlinked)| !unlinked).map(|(end, _)| end),
-        )
+        let links = pairs.into_iter().zip(unlinked).filter(|(_, unlinked)| !unlinked);
+        let linked = links.flat_map(|((start, end), _)| [start, end]);
+        self.rows.without(linked.filter(|&row| !self.rows.is_spared(row)))
     }
 
     /// Laurikkala's neighbourhood cleaning: one-sided editing, which also removes the negatives
@@ -68,13 +83,12 @@ impl Pool<'_> {
     /// # Errors
     /// If `k` is zero or every negative would go.
     pub fn neighbourhood_cleaning(&self, k: usize) -> Result<Vec<usize>, Error> {
-        let mut removed = self.outvoted(&self.rows.negatives, &self.rows.positives, k)?;
-        let found = self.nearest(&self.rows.positives, &self.rows.all, k)?;
-        for neighbours in (0..self.rows.positives.len()).map(|place| found.of(place)) {
-            let rivals =
-                neighbours.iter().map(|n| n.object).filter(|&row| !self.rows.is_positive[row]);
-            if 2 * rivals.clone().count() > neighbours.len() {
-                removed.extend(rivals);
+        let mut removed = self.outvoted_rows(k, Sides::One)?;
+        let found = self.nearest(self.rows.spared(), &self.rows.all, k)?;
+        for (place, &row) in self.rows.spared().iter().enumerate() {
+            if self.is_outvoted(row, found.of(place)) {
+                let neighbours = found.of(place).iter().map(|one| one.object);
+                removed.extend(neighbours.filter(|&other| !self.rows.is_spared(other)));
             }
         }
         self.rows.without(removed)

@@ -14,6 +14,9 @@ pub enum Error {
         /// Whether it is the positive class.
         positive: bool,
     },
+    /// The rows have fewer than two classes.
+    #[error("selection needs rows of two or more classes")]
+    OneClass,
     /// A count that must be at least one is zero.
     #[error("{0} must be at least 1")]
     Zero(&'static str),

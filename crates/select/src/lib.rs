@@ -2,6 +2,7 @@
 //!
 //! Every selector works alike on features and on a stored matrix, and returns row indices in
 //! ascending order, so selectors chain. By default they are one-sided: no positive is dropped.
+//! [`Pool::multiclass`] takes any number of classes.
 //!
 //! ```
 //! use steelyard_select::dissimilarity::{Matrix, Measure, Points, Seed, TieOrder};
@@ -25,4 +26,4 @@ mod under;
 pub use error::Error;
 pub use pool::{Pool, Sides};
 pub use steelyard_dissimilarity as dissimilarity;
-pub use under::{halve, under};
+pub use under::{halve, halve_classes, under, under_classes};

@@ -23,7 +23,7 @@ impl Pool<'_> {
             return Err(Error::Zero("n"));
         }
         let (mut kept, mut random) = (Vec::new(), seed.stream());
-        for class in [&self.rows.positives, &self.rows.negatives] {
+        for class in &self.rows.members {
             let mut chosen =
                 self.farthest_first(class, random.random_range(0..class.len()), centres);
             for _ in 0..ROUNDS {
@@ -113,7 +113,7 @@ impl Pool<'_> {
     pub fn mode_seek(&self, k: usize) -> Result<Vec<usize>, Error> {
         let mut kept = Vec::new();
         let mut sparsity = vec![(0.0, 0); self.source.objects()];
-        for class in [&self.rows.positives, &self.rows.negatives] {
+        for class in &self.rows.members {
             let found = self.nearest(class, class, k)?;
             for (place, &row) in class.iter().enumerate() {
                 sparsity[row] =

@@ -1,8 +1,8 @@
 use rand::seq::index;
 use steelyard_data::{Random, Seed};
 
-use crate::pool::Classes;
-use crate::{Error, Pool};
+use crate::pool::{Classes, Labels};
+use crate::{Error, Pool, Sides};
 
 fn draw(rows: &[usize], count: usize, random: &mut Random) -> Vec<usize> {
     index::sample(random, rows.len(), count.min(rows.len()))
@@ -21,10 +21,21 @@ pub fn under(
     negatives: usize,
     seed: Seed,
 ) -> Result<Vec<usize>, Error> {
-    let rows = Classes::new(is_positive, rows)?;
-    rows.only(
-        [draw(&rows.negatives, negatives, &mut seed.stream()), rows.positives.clone()].concat(),
-    )
+    Classes::new(Labels::Two(is_positive), rows)?.under(&|_| negatives, seed)
+}
+
+/// The same for any number of classes: keeps the smallest, and at most `most(code)` rows of each
+/// other class.
+///
+/// # Errors
+/// If a row is out of range, or the rows have one class.
+pub fn under_classes(
+    codes: &[usize],
+    rows: &[usize],
+    most: &dyn Fn(usize) -> usize,
+    seed: Seed,
+) -> Result<Vec<usize>, Error> {
+    Classes::new(Labels::Codes(codes), rows)?.under(most, seed)
 }
 
 /// Hard random selection: keeps a random half of each class, rounded up.
@@ -32,12 +43,32 @@ pub fn under(
 /// # Errors
 /// If a row is out of range or a class has no rows.
 pub fn halve(is_positive: &[bool], rows: &[usize], seed: Seed) -> Result<Vec<usize>, Error> {
-    let (rows, mut random) = (Classes::new(is_positive, rows)?, seed.stream());
-    rows.only(
-        [&rows.positives, &rows.negatives]
-            .map(|class| draw(class, class.len().div_ceil(2), &mut random))
-            .concat(),
-    )
+    Classes::new(Labels::Two(is_positive), rows)?.halve(seed)
+}
+
+/// The same for any number of classes.
+///
+/// # Errors
+/// If a row is out of range, or the rows have one class.
+pub fn halve_classes(codes: &[usize], rows: &[usize], seed: Seed) -> Result<Vec<usize>, Error> {
+    Classes::new(Labels::Codes(codes), rows)?.halve(seed)
+}
+
+impl Classes<'_> {
+    fn under(&self, most: &dyn Fn(usize) -> usize, seed: Seed) -> Result<Vec<usize>, Error> {
+        let (mut kept, mut random) = (self.spared().to_vec(), seed.stream());
+        for class in self.reduced(Sides::One) {
+            kept.extend(draw(class, most(self.labels.of(class[0])), &mut random));
+        }
+        self.only(kept)
+    }
+
+    fn halve(&self, seed: Seed) -> Result<Vec<usize>, Error> {
+        let mut random = seed.stream();
+        self.only(
+            self.members.iter().flat_map(|class| draw(class, class.len().div_ceil(2), &mut random)),
+        )
+    }
 }
 
 impl Pool<'_> {
@@ -47,13 +78,31 @@ impl Pool<'_> {
     /// # Errors
     /// If `k` or `negatives` is zero.
     pub fn near_miss(&self, k: usize, negatives: usize) -> Result<Vec<usize>, Error> {
-        let found = self.nearest(&self.rows.negatives, &self.rows.positives, k)?;
-        let closeness = |(place, &row): (usize, &usize)| {
-            let total: f64 = found.of(place).iter().map(|neighbour| neighbour.distance).sum();
-            (total, self.ties.ranks()[row], row)
-        };
-        let mut ranked: Vec<_> = self.rows.negatives.iter().enumerate().map(closeness).collect();
-        ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        self.rows.without(ranked.iter().skip(negatives).map(|entry| entry.2))
+        self.near_miss_by_class(k, &|_| negatives)
+    }
+
+    /// The same, keeping at most `most(code)` rows of each class but the smallest.
+    ///
+    /// # Errors
+    /// As for [`near_miss`](Self::near_miss).
+    pub fn near_miss_by_class(
+        &self,
+        k: usize,
+        most: &dyn Fn(usize) -> usize,
+    ) -> Result<Vec<usize>, Error> {
+        let mut removed = Vec::new();
+        for class in self.rows.reduced(Sides::One) {
+            let found = self.nearest(class, self.rows.spared(), k)?;
+            let closeness = |(place, &row): (usize, &usize)| {
+                let total: f64 = found.of(place).iter().map(|neighbour| neighbour.distance).sum();
+                (total, self.ties.ranks()[row], row)
+            };
+            let mut ranked: Vec<_> = class.iter().enumerate().map(closeness).collect();
+            ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+            removed.extend(
+                ranked.iter().skip(most(self.rows.labels.of(class[0]))).map(|entry| entry.2),
+            );
+        }
+        self.rows.without(removed)
     }
 }

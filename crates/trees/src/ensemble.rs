@@ -134,6 +134,24 @@ impl Ensemble {
         Ok(Matrix::from_fn(rows.len(), classes, |row, class| totals[row * classes + class]))
     }
 
+    /// For each of `rows`, the logarithm of each class's probability, but for a constant.
+    ///
+    /// # Errors
+    /// As for [`probabilities`](Self::probabilities).
+    pub fn class_scores(&self, cells: MatrixView<'_>, rows: &[usize]) -> Result<Matrix, Error> {
+        let classes = self.class_count();
+        if classes == 2 {
+            let log_odds = self.scores(cells, rows)?;
+            return Ok(Matrix::from_fn(rows.len(), 2, |row, class| class as f64 * log_odds[row]));
+        }
+        let totals = self.totals(cells, rows)?;
+        let score = |total: f64| match self.output {
+            Output::LogOdds => total,
+            Output::Votes => (total + 1.0 / classes as f64).ln(),
+        };
+        Ok(Matrix::from_fn(rows.len(), classes, |row, class| score(totals[row * classes + class])))
+    }
+
     /// Row after row, the sum of the trees of each modelled class.
     fn totals(&self, cells: MatrixView<'_>, rows: &[usize]) -> Result<Vec<f64>, Error> {
         /// Rows that go through a tree together, while both are in the cache.

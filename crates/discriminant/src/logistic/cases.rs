@@ -6,7 +6,7 @@ use crate::training::{Joined, logit};
 use crate::{Error, Training};
 
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Design<'a> {
+pub(crate) enum Design<'a> {
     Dense(MatrixView<'a>),
     Sparse(&'a SparseMatrix),
 }
@@ -60,18 +60,32 @@ impl<'a> Cases<'a> {
     }
 
     pub(super) fn values(&self, function: &Affine) -> Result<Vec<f64>, Error> {
-        Ok(match self.design {
-            Design::Dense(matrix) => function.values(matrix, &self.indices)?,
-            Design::Sparse(matrix) => matrix.values_of(function, &self.indices)?,
-        })
+        self.design.values(function, &self.indices)
     }
 
     pub(super) fn variances(&self) -> Result<Variances, Error> {
-        let variances = match self.design {
-            Design::Dense(matrix) => {
-                Variances::of(WeightedRows::new(matrix, &self.indices, Some(&self.weights))?)
-            }
-            Design::Sparse(matrix) => matrix.variances(&self.indices, &self.weights)?,
+        self.design.variances(&self.indices, &self.weights)
+    }
+
+    /// The best function without slopes.
+    pub(super) fn flat(&self, mean: &[f64]) -> Affine {
+        let centre = self.design.centre(mean);
+        Affine { slopes: vec![0.0; centre.len()], centre, intercept: logit(self.prior) }
+    }
+}
+
+impl Design<'_> {
+    pub(super) fn values(self, function: &Affine, rows: &[usize]) -> Result<Vec<f64>, Error> {
+        Ok(match self {
+            Self::Dense(matrix) => function.values(matrix, rows)?,
+            Self::Sparse(matrix) => matrix.values_of(function, rows)?,
+        })
+    }
+
+    pub(super) fn variances(self, rows: &[usize], weights: &[f64]) -> Result<Variances, Error> {
+        let variances = match self {
+            Self::Dense(matrix) => Variances::of(WeightedRows::new(matrix, rows, Some(weights))?),
+            Self::Sparse(matrix) => matrix.variances(rows, weights)?,
         };
         if variances.scatter.iter().any(|value| !value.is_finite()) {
             return Err(steelyard_linalg::Error::NotFinite.into());
@@ -79,12 +93,26 @@ impl<'a> Cases<'a> {
         Ok(variances)
     }
 
-    /// The best function without slopes. Sparse rows are measured from their base, and not `mean`.
-    pub(super) fn flat(&self, mean: &[f64]) -> Affine {
-        let centre = match self.design {
-            Design::Dense(_) => mean.to_vec(),
-            Design::Sparse(matrix) => matrix.base().to_vec(),
-        };
-        Affine { slopes: vec![0.0; centre.len()], centre, intercept: logit(self.prior) }
+    /// What rows are measured from: their `mean`, or the base of sparse ones.
+    pub(super) fn centre(self, mean: &[f64]) -> Vec<f64> {
+        match self {
+            Self::Dense(_) => mean.to_vec(),
+            Self::Sparse(matrix) => matrix.base().to_vec(),
+        }
+    }
+
+    /// Σ `factors[i]` (xᵢ − `centre`), where the centre is one that [`centre`](Self::centre) gave.
+    pub(super) fn combination(
+        self,
+        rows: &[usize],
+        centre: &[f64],
+        factors: &[f64],
+    ) -> Result<Vec<f64>, Error> {
+        Ok(match self {
+            Self::Dense(matrix) => {
+                WeightedRows::new(matrix, rows, None)?.combination_in_parallel(centre, factors)
+            }
+            Self::Sparse(matrix) => matrix.combination(rows, factors)?,
+        })
     }
 }

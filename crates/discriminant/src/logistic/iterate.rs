@@ -15,7 +15,7 @@ const MANY_COLUMNS: usize = 200;
 /// With more than this, sparse rows are never factored.
 const MOST_FACTORED_COLUMNS: usize = 2000;
 /// The most passes for one step, where factoring is no way out.
-const MOST_PASSES: usize = 1000;
+pub(super) const MOST_PASSES: usize = 1000;
 /// Forming and factoring a dense Hessian costs about one pass for this many columns.
 const COLUMNS_PER_PASS: usize = 4;
 /// A pass over one sparse entry takes about as long as this many dense multiplications.
@@ -138,14 +138,14 @@ fn passes_to_factor(matrix: &SparseMatrix, rows: usize) -> Option<usize> {
 }
 
 /// `base` + `factor` × `other`.
-fn with_multiple(base: &[f64], factor: f64, other: &[f64]) -> Vec<f64> {
+pub(super) fn with_multiple(base: &[f64], factor: f64, other: &[f64]) -> Vec<f64> {
     base.iter().zip(other).map(|(base, other)| base + factor * other).collect()
 }
 
 type Product<'p> = &'p dyn Fn(&[f64]) -> Result<Vec<f64>, Error>;
 
 /// Solves A x = `right` with a diagonal preconditioner, and tells whether it converged.
-fn conjugate_gradients(
+pub(super) fn conjugate_gradients(
     times_a: Product<'_>,
     right: &[f64],
     preconditioner: &[f64],

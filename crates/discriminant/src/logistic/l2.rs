@@ -66,18 +66,29 @@ fn with_equal_penalties(cases: Cases<'_>) -> Result<Solver<'_>, Error> {
     Solver::new(cases, &variances, vec![1.0; variances.mean.len()])
 }
 
-/// Lowers the penalty, starting each fit from the last, until the loss on left-out rows rises.
 fn best_penalty(rounds: Vec<[Cases<'_>; 2]>) -> Result<f64, Error> {
-    Error::require(!rounds.is_empty(), "the number of rounds", 0.0, "at least 1 to choose l2")?;
     let mut fits = Vec::new();
     for [fit_on, judge_on] in rounds {
         fits.push((with_equal_penalties(fit_on)?, judge_on));
     }
+    best_on_path(fits.len(), &mut |round, l2| {
+        let (solver, judge_on) = &mut fits[round];
+        loss(&solver.solve(l2)?, judge_on)
+    })
+}
+
+/// Lowers the penalty until the loss on left-out rows rises. `loss_of` takes a round and a penalty,
+/// and starts each fit from that round's last.
+pub(super) fn best_on_path(
+    rounds: usize,
+    loss_of: &mut dyn FnMut(usize, f64) -> Result<f64, Error>,
+) -> Result<f64, Error> {
+    Error::require(rounds > 0, "the number of rounds", 0.0, "at least 1 to choose l2")?;
     let (mut best, mut least_loss, mut rises) = (f64::NAN, f64::INFINITY, 0);
     for l2 in HALF_POWERS.rev().map(|power| 10_f64.powf(f64::from(power) / 2.0)) {
         let mut total = 0.0;
-        for (solver, judge_on) in &mut fits {
-            total += loss(&Progress::part(SOLVE_SHARE, || solver.solve(l2))?, judge_on)?;
+        for round in 0..rounds {
+            total += Progress::part(SOLVE_SHARE, || loss_of(round, l2))?;
         }
         if total < least_loss {
             (best, least_loss, rises) = (l2, total, 0);

@@ -1,13 +1,15 @@
 mod cases;
 mod iterate;
 mod l2;
+mod multinomial;
 mod newton;
 mod solver;
 mod step;
 
-use steelyard_linalg::Affine;
+use steelyard_linalg::{Affine, Variances};
 
 use self::cases::Cases;
+pub(crate) use self::cases::Design;
 pub use self::cases::SparseTraining;
 pub use self::l2::L2Logistic;
 use self::solver::Solver;
@@ -49,13 +51,17 @@ impl Logistic {
     }
 
     fn fit_cases(&self, cases: Cases<'_>) -> Result<Classifier, Error> {
-        Error::require(self.ridge > 0.0 && self.ridge.is_finite(), "ridge", self.ridge, "above 0")?;
         let (variances, prior) = (cases.variances()?, cases.prior);
+        let penalties = self.penalties(&variances)?;
+        Ok(classifier(Solver::new(cases, &variances, penalties)?.solve(1.0)?, prior))
+    }
+
+    fn penalties(&self, variances: &Variances) -> Result<Vec<f64>, Error> {
+        Error::require(self.ridge > 0.0 && self.ridge.is_finite(), "ridge", self.ridge, "above 0")?;
         let penalty = |&scatter: &f64| {
             if scatter > 0.0 { self.ridge * scatter / variances.weight } else { 1.0 }
         };
-        let penalties = variances.scatter.iter().map(penalty).collect();
-        Ok(classifier(Solver::new(cases, &variances, penalties)?.solve(1.0)?, prior))
+        Ok(variances.scatter.iter().map(penalty).collect())
     }
 }
 

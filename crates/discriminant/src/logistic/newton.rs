@@ -8,15 +8,15 @@ use super::iterate::Passes;
 use super::step::{Expansion, Step};
 use crate::Error;
 
-const MOST_STEPS: usize = 200;
+pub(super) const MOST_STEPS: usize = 200;
 /// The share of the remaining work that a step is reported as, since their number is not known.
-const STEP_SHARE: f64 = 0.12;
-const MOST_HALVINGS: i32 = 40;
+pub(super) const STEP_SHARE: f64 = 0.12;
+pub(super) const MOST_HALVINGS: i32 = 40;
 /// Newton's decrement, relative to the loss, after which one more step reaches rounding level.
-const TOLERANCE: f64 = 1e-10;
+pub(super) const TOLERANCE: f64 = 1e-10;
 /// Steps that are found by iterating are rough at first, and finer as the minimum nears.
-const ROUGHEST: f64 = 0.1;
-const FINEST: f64 = 1e-3;
+pub(super) const ROUGHEST: f64 = 0.1;
+pub(super) const FINEST: f64 = 1e-3;
 
 /// The function of least weighted negative log-likelihood plus ½ Σ penaltyⱼ slopeⱼ².
 pub(super) fn minimise(

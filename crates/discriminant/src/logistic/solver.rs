@@ -25,10 +25,10 @@ pub(super) struct Solver<'a> {
 
 /// Rows that are fewer than their columns, in a basis of their span. The penalised slopes lie in
 /// that span, so fitting on these gives the same function.
-struct Reduced {
+pub(super) struct Reduced {
     /// The rows, centred and multiplied by `factors`.
     scaled: Matrix,
-    span: RowSpan,
+    pub(super) span: RowSpan,
     mean: Vec<f64>,
     /// What each column was multiplied by, to make its penalty 1.
     factors: Vec<f64>,
@@ -40,15 +40,7 @@ impl<'a> Solver<'a> {
         variances: &Variances,
         penalties: Vec<f64>,
     ) -> Result<Self, Error> {
-        let reduced = match cases.design {
-            Design::Dense(matrix)
-                if cases.indices.len() < matrix.columns()
-                    && are_of_like_size(variances, &penalties) =>
-            {
-                Some(Reduced::new(matrix, &cases.indices, &variances.mean, &penalties)?)
-            }
-            _ => None,
-        };
+        let reduced = Reduced::if_wide(cases.design, &cases.indices, variances, &penalties)?;
         let current = match &reduced {
             Some(reduced) => cases.flat(&vec![0.0; reduced.span.coordinates().columns()]),
             None => cases.flat(&variances.mean),
@@ -81,6 +73,23 @@ fn are_of_like_size(variances: &Variances, penalties: &[f64]) -> bool {
 }
 
 impl Reduced {
+    /// `None` unless the rows are dense, fewer than their columns, and lose nothing by it.
+    pub(super) fn if_wide(
+        design: Design<'_>,
+        rows: &[usize],
+        variances: &Variances,
+        penalties: &[f64],
+    ) -> Result<Option<Self>, Error> {
+        match design {
+            Design::Dense(matrix)
+                if rows.len() < matrix.columns() && are_of_like_size(variances, penalties) =>
+            {
+                Self::new(matrix, rows, &variances.mean, penalties).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
     fn new(
         matrix: MatrixView<'_>,
         rows: &[usize],
@@ -99,7 +108,7 @@ impl Reduced {
     }
 
     /// A function of the coordinates, as one of the columns.
-    fn on_columns(&self, function: &Affine) -> Result<Affine, Error> {
+    pub(super) fn on_columns(&self, function: &Affine) -> Result<Affine, Error> {
         let (all, origin) = (Vec::from_iter(0..self.scaled.rows()), vec![0.0; self.mean.len()]);
         let rows = WeightedRows::new(self.scaled.view(), &all, None)?;
         let mut slopes = rows.combination(&origin, &self.span.row_factors(&function.slopes)?);

@@ -1,6 +1,7 @@
 //! The models against R, scikit-learn, hand cases and their own mathematics.
 
 mod cases;
+mod classes;
 mod properties;
 mod references;
 mod shapes;

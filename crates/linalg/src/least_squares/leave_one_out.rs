@@ -1,5 +1,5 @@
 use super::{LeastSquares, scaled_rows};
-use crate::{Eigen, Error, Gram, Matrix, dot, row_products};
+use crate::{Eigen, Error, Gram, Matrix, WeightedRows, dot, row_products};
 
 /// Rows rotated at a time, which keeps memory independent of their number.
 const BLOCK: usize = 1024;
@@ -13,7 +13,7 @@ impl LeastSquares<'_> {
     /// # Errors
     /// If a ridge is not above zero or a value is not finite.
     pub fn leave_one_out_errors(&self, ridges: &[f64]) -> Result<Vec<f64>, Error> {
-        Ok(column_squares(&self.scaled_residuals(ridges)?))
+        Ok(column_squares(&self.scaled_residuals(ridges, std::slice::from_ref(&self.targets))?[0]))
     }
 
     /// The ridge of least [leave-one-out error](Self::leave_one_out_errors), and under it each
@@ -22,29 +22,61 @@ impl LeastSquares<'_> {
     /// # Errors
     /// If there is no ridge, one is not above zero, or a value is not finite.
     pub fn best_leave_one_out(&self, ridges: &[f64]) -> Result<(f64, Vec<f64>), Error> {
-        let residuals = self.scaled_residuals(ridges)?;
-        let errors = column_squares(&residuals);
+        let (ridge, mut values) =
+            self.best_for_merged(ridges, std::slice::from_ref(&self.targets))?;
+        Ok((ridge, values.remove(0)))
+    }
+
+    /// The same for several sets of targets that share one ridge, with the values of each set.
+    /// `rows` must be those that it was made with.
+    ///
+    /// # Errors
+    /// As for [`best_leave_one_out`](Self::best_leave_one_out), and if a set does not match the rows.
+    pub fn best_leave_one_out_for(
+        &self,
+        ridges: &[f64],
+        rows: WeightedRows<'_>,
+        targets: &[Vec<f64>],
+    ) -> Result<(f64, Vec<Vec<f64>>), Error> {
+        let merged = targets.iter().map(|targets| self.merged_targets(rows, targets));
+        self.best_for_merged(ridges, &merged.collect::<Result<Vec<_>, _>>()?)
+    }
+
+    fn best_for_merged(
+        &self,
+        ridges: &[f64],
+        targets: &[Vec<f64>],
+    ) -> Result<(f64, Vec<Vec<f64>>), Error> {
+        let residuals = self.scaled_residuals(ridges, targets)?;
+        let mut errors = vec![0.0; ridges.len()];
+        for of_set in residuals.iter().map(column_squares) {
+            errors.iter_mut().zip(of_set).for_each(|(sum, error)| *sum += error);
+        }
         let finite = (0..ridges.len()).filter(|&place| errors[place].is_finite());
         let best =
             finite.min_by(|&a, &b| errors[a].total_cmp(&errors[b])).ok_or(Error::NotFinite)?;
-        let value = |slot: usize| {
-            self.targets[slot] - residuals.row(slot)[best] / self.weights[slot].sqrt()
+        let values = |(targets, residuals): (&Vec<f64>, &Matrix)| {
+            let value =
+                |slot: usize| targets[slot] - residuals.row(slot)[best] / self.weights[slot].sqrt();
+            self.slots.iter().map(|slot| slot.map_or(f64::NAN, value)).collect()
         };
-        Ok((ridges[best], self.slots.iter().map(|slot| slot.map_or(f64::NAN, value)).collect()))
+        Ok((ridges[best], targets.iter().zip(&residuals).map(values).collect()))
     }
 
-    /// √wᵢ times each distinct row's left-out residual, with a column for each ridge.
-    fn scaled_residuals(&self, ridges: &[f64]) -> Result<Matrix, Error> {
+    /// For each set of targets: √wᵢ times each distinct row's left-out residual, with a column for
+    /// each ridge.
+    fn scaled_residuals(&self, ridges: &[f64], targets: &[Vec<f64>]) -> Result<Vec<Matrix>, Error> {
         if let Some(&ridge) = ridges.iter().find(|ridge| !(ridge.is_finite() && **ridge > 0.0)) {
             return Err(Error::Ridge(ridge));
         }
-        let targets = self.scaled_targets();
-        let mut residuals = Matrix::zeros(targets.len(), ridges.len());
+        let targets: Vec<Vec<f64>> = targets.iter().map(|targets| self.scaled(targets)).collect();
+        let mut residuals = vec![Matrix::zeros(self.rows.len(), ridges.len()); targets.len()];
         if let Some(gram) = &self.gram {
             let Eigen { values, vectors } = Eigen::of(&self.scaled_gram(gram))?;
             let roots: Vec<f64> = values.iter().map(|value| value.max(0.0).sqrt()).collect();
-            let pull: Vec<f64> =
-                (0..roots.len()).map(|k| roots[k] * dot(vectors.row(k), &targets)).collect();
+            let pull = |targets: &[f64]| {
+                (0..roots.len()).map(|k| roots[k] * dot(vectors.row(k), targets)).collect()
+            };
             let rotated =
                 Matrix::from_fn(roots.len(), roots.len(), |i, k| roots[k] * vectors.row(k)[i]);
             let path = Path::new(&values, &pull, ridges, &targets, &self.weights);
@@ -52,10 +84,12 @@ impl LeastSquares<'_> {
         } else {
             let (rows, moments) = (self.distinct()?, self.moments()?);
             let Eigen { values, vectors } = Eigen::of(moments.scatter())?;
-            let factors: Vec<f64> =
-                targets.iter().zip(&self.weights).map(|(y, w)| y * w.sqrt()).collect();
-            let pull = rows.combination(moments.mean(), &factors);
-            let pull: Vec<f64> = (0..values.len()).map(|k| dot(vectors.row(k), &pull)).collect();
+            let pull = |targets: &[f64]| {
+                let factors: Vec<f64> =
+                    targets.iter().zip(&self.weights).map(|(y, w)| y * w.sqrt()).collect();
+                let pull = rows.combination(moments.mean(), &factors);
+                (0..values.len()).map(|k| dot(vectors.row(k), &pull)).collect()
+            };
             let path = Path::new(&values, &pull, ridges, &targets, &self.weights);
             for (number, block) in rows.chunks(BLOCK).enumerate() {
                 let rotated =
@@ -96,8 +130,9 @@ fn column_squares(matrix: &Matrix) -> Vec<f64> {
 /// The fits under every ridge, in the eigenvectors' coordinates: one ridge a row.
 struct Path<'a> {
     inverses: Matrix,
-    slopes: Matrix,
-    targets: &'a [f64],
+    /// For each set of targets.
+    slopes: Vec<Matrix>,
+    targets: &'a [Vec<f64>],
     weights: &'a [f64],
     total_weight: f64,
 }
@@ -105,16 +140,18 @@ struct Path<'a> {
 impl<'a> Path<'a> {
     fn new(
         values: &[f64],
-        pull: &[f64],
+        pull: &dyn Fn(&[f64]) -> Vec<f64>,
         ridges: &[f64],
-        targets: &'a [f64],
+        targets: &'a [Vec<f64>],
         weights: &'a [f64],
     ) -> Self {
         let inverses = Matrix::from_fn(ridges.len(), values.len(), |r, k| {
             1.0 / (values[k].max(0.0) + ridges[r])
         });
-        let slopes =
-            Matrix::from_fn(ridges.len(), values.len(), |r, k| pull[k] * inverses.row(r)[k]);
+        let slopes = |pull: Vec<f64>| {
+            Matrix::from_fn(ridges.len(), values.len(), |r, k| pull[k] * inverses.row(r)[k])
+        };
+        let slopes = targets.iter().map(|targets| slopes(pull(targets))).collect();
         Self { inverses, slopes, targets, weights, total_weight: weights.iter().sum() }
     }
 
@@ -123,17 +160,20 @@ impl<'a> Path<'a> {
         &self,
         mut rotated: Matrix,
         first: usize,
-        residuals: &mut Matrix,
+        residuals: &mut [Matrix],
     ) -> Result<(), Error> {
-        let fitted = row_products(rotated.view(), self.slopes.view())?;
+        let fitted = self.slopes.iter().map(|slopes| row_products(rotated.view(), slopes.view()));
+        let fitted: Vec<Matrix> = fitted.collect::<Result<_, _>>()?;
         rotated.values_mut().iter_mut().for_each(|value| *value *= *value);
         let leverages = row_products(rotated.view(), self.inverses.view())?;
-        for i in 0..rotated.rows() {
-            let free = 1.0 - self.weights[first + i] / self.total_weight;
-            for ((residual, fitted), leverage) in
-                residuals.row_mut(first + i).iter_mut().zip(fitted.row(i)).zip(leverages.row(i))
-            {
-                *residual = (self.targets[first + i] - fitted) / (free - leverage);
+        for ((residuals, fitted), targets) in residuals.iter_mut().zip(&fitted).zip(self.targets) {
+            for i in 0..rotated.rows() {
+                let free = 1.0 - self.weights[first + i] / self.total_weight;
+                for ((residual, fitted), leverage) in
+                    residuals.row_mut(first + i).iter_mut().zip(fitted.row(i)).zip(leverages.row(i))
+                {
+                    *residual = (targets[first + i] - fitted) / (free - leverage);
+                }
             }
         }
         Ok(())

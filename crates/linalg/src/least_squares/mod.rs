@@ -93,6 +93,30 @@ impl<'a> LeastSquares<'a> {
         Ok(Self { matrix, rows: distinct, weights, targets, slots, gram, moments: OnceCell::new() })
     }
 
+    /// Replaces the targets, and keeps what was computed from the rows. `rows` must be those that
+    /// it was made with.
+    ///
+    /// # Errors
+    /// If the targets do not match the rows, or one is not finite.
+    pub fn set_targets(&mut self, rows: WeightedRows<'_>, targets: &[f64]) -> Result<(), Error> {
+        self.targets = self.merged_targets(rows, targets)?;
+        Ok(())
+    }
+
+    /// Each distinct row's weighted mean target.
+    fn merged_targets(&self, rows: WeightedRows<'_>, targets: &[f64]) -> Result<Vec<f64>, Error> {
+        Error::check_length("targets", self.slots.len(), targets.len())?;
+        Error::check_length("rows", self.slots.len(), rows.indices().len())?;
+        Error::check_finite(targets)?;
+        let mut means = vec![0.0; self.rows.len()];
+        for (place, slot) in self.slots.iter().enumerate() {
+            slot.iter().for_each(|&slot| {
+                means[slot] += rows.weight(place) * targets[place] / self.weights[slot]
+            });
+        }
+        Ok(means)
+    }
+
     /// The best function under the given ridge, which may be zero.
     ///
     /// # Errors
@@ -142,13 +166,21 @@ impl<'a> LeastSquares<'a> {
     }
 
     fn mean_target(&self) -> f64 {
-        dot(&self.weights, &self.targets) / self.weights.iter().sum::<f64>()
+        self.mean_of(&self.targets)
+    }
+
+    fn mean_of(&self, targets: &[f64]) -> f64 {
+        dot(&self.weights, targets) / self.weights.iter().sum::<f64>()
+    }
+
+    fn scaled_targets(&self) -> Vec<f64> {
+        self.scaled(&self.targets)
     }
 
     /// √wᵢ (yᵢ − ȳ).
-    fn scaled_targets(&self) -> Vec<f64> {
-        let mean = self.mean_target();
-        self.targets.iter().zip(&self.weights).map(|(y, w)| w.sqrt() * (y - mean)).collect()
+    fn scaled(&self, targets: &[f64]) -> Vec<f64> {
+        let mean = self.mean_of(targets);
+        targets.iter().zip(&self.weights).map(|(y, w)| w.sqrt() * (y - mean)).collect()
     }
 }
 
