@@ -35,22 +35,22 @@ pub(crate) fn default_threads() -> usize {
     ((limit / 3 / (THREAD + product_buffer())) as usize).clamp(1, cores)
 }
 
-fn room_beside(per_thread: impl Fn() -> u64) -> u64 {
+fn room_beside(mapped: u64, per_thread: impl Fn() -> u64) -> u64 {
     let Some(limit) = address_space_limit() else { return u64::MAX };
     let threads = rayon::current_num_threads() as u64;
     // The first thread is one of the pool. On a terminal, another one draws the progress.
     let further = threads - 1 + u64::from(std::io::stderr().is_terminal());
-    let reserved = PROGRAM + further * THREAD + threads * per_thread();
+    let reserved = PROGRAM + mapped + further * THREAD + threads * per_thread();
     // Vectors that grow reserve more than they fill.
     limit.saturating_sub(reserved) / 5 * 4
 }
 
-/// The bytes that work may take.
-pub(crate) fn room() -> u64 {
-    room_beside(|| 0)
+/// The bytes that work may take, beside a `mapped` file.
+pub(crate) fn room(mapped: u64) -> u64 {
+    room_beside(mapped, || 0)
 }
 
 /// The same, for work that multiplies matrices.
-pub(crate) fn room_beside_products() -> u64 {
-    room_beside(product_buffer)
+pub(crate) fn room_beside_products(mapped: u64) -> u64 {
+    room_beside(mapped, product_buffer)
 }

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use steelyard::experiment::{Fitted, Method, Model, Pipeline, Prototype, Settings};
+use steelyard::experiment::{Fitted, Pipeline, Prototype};
 use steelyard::formats::Output;
+use steelyard::metrics::Costs;
 
+use crate::costs;
 use crate::failure::Outcome;
 use crate::input::{Data, Input};
 use crate::terminal::{notify, tell};
@@ -16,15 +18,19 @@ const NAMED: usize = 12;
 pub(crate) fn fit(
     input: &Input,
     data: &Data,
-    model: &Model,
-    method: &Method,
-    settings: Settings,
+    costs: Option<&Costs>,
+    pipeline: &Pipeline,
 ) -> Outcome<Fitted> {
-    let (problem, pipeline) =
-        (data.problem()?, Pipeline::new(model.clone(), method.clone(), settings));
+    let problem = costs::added_to(data.problem()?, costs)?;
     let advice = "a linear model, or a method without tuned, calibrate or bag, would be quicker";
     let fitted = while_showing("fitting", advice, || pipeline.fit(&problem))?;
-    let fitted = input.options().na.into_iter().fold(fitted, Fitted::with_missing_values);
+    let options = input.options();
+    let mut fitted = options.na.into_iter().fold(fitted, Fitted::with_missing_values);
+    if !options.also_positive.is_empty() {
+        fitted = fitted.with_pooled_classes(
+            options.positive.into_iter().chain(options.also_positive).collect(),
+        );
+    }
     Ok(match data {
         Data::Table(loaded) => {
             let label = (!input.has_file_of_labels()).then_some(&loaded.label_column);
@@ -42,13 +48,15 @@ pub(crate) fn save(fitted: &Fitted, data: &Data, mut out: Output, path: &Path) -
     out.finish()?;
 
     let (shape, file) = (data.problem()?.shape(), path.display());
+    let classes = match shape.classes.len() {
+        0 => format!("with {} of class '{}'", shape.positives, shape.positive),
+        count => format!("of {count} classes"),
+    };
     tell(&format!(
-        "saved {} with {} to {file}, fitted on {} rows with {} of class '{}'",
+        "saved {} with {} to {file}, fitted on {} rows {classes}",
         fitted.model(),
         fitted.method(),
-        shape.rows,
-        shape.positives,
-        shape.positive
+        shape.rows
     ));
     if let Some((prototypes, objects)) = fitted.prototypes() {
         let names = prototypes.iter().take(NAMED).map(Prototype::name);

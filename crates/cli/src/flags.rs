@@ -57,10 +57,14 @@ pub(crate) struct Goal {
     /// balanced-accuracy, error, f1, mcc, recall=0.9, precision=0.5, flag=0.05, probability=0.1,
     /// auc, average-precision or brier [default: balanced-accuracy]
     #[arg(long, conflicts_with = "cost")]
-    pub(crate) aim: Option<Aim>,
+    aim: Option<Aim>,
     /// Aim at the least cost, where a missed positive costs this many false alarms
     #[arg(long, value_name = "R", allow_negative_numbers = true)]
     cost: Option<f64>,
+    /// Aim at the least cost among many classes. The file has a row for each true class and a column
+    /// for each predicted one, with names on both edges. It implies --multiclass
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["aim", "cost", "positive"])]
+    pub(crate) costs: Option<PathBuf>,
     /// The population's share of positives, where the file's is artificial; probabilities, cost,
     /// precision and the share flagged are then the population's
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
@@ -68,8 +72,14 @@ pub(crate) struct Goal {
 }
 
 impl Goal {
+    /// The aim that was named, by --aim or by --costs.
+    pub(crate) fn aim(&self) -> Option<Aim> {
+        self.costs.as_ref().map_or(self.aim, |_| Some(Aim::Costs))
+    }
+
     pub(crate) fn added_to(&self, mut settings: Settings) -> Settings {
-        (settings.aim, settings.cost, settings.prevalence) = (self.aim, self.cost, self.prevalence);
+        (settings.aim, settings.cost, settings.prevalence) =
+            (self.aim(), self.cost, self.prevalence);
         settings
     }
 }

@@ -4,14 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use clap::Args;
+use steelyard::data::Labels;
 use steelyard::datasets::Example;
 use steelyard::experiment::Problem;
 use steelyard::formats::{
     Loaded, LoadedMatrix, Output, ReadOptions, Source, read_dataset, read_matrix,
 };
 
+use crate::address_space;
 use crate::failure::{Failure, Outcome};
-use crate::reading::{Classes, Reading};
+use crate::flags::Goal;
+use crate::reading::{Classes, Reading, name_positives};
 use crate::terminal::{notify, progress};
 
 #[derive(Args)]
@@ -30,6 +33,9 @@ pub(crate) struct Input {
     labels: Option<PathBuf>,
     #[command(flatten)]
     classes: Classes,
+    /// Tell every class from every other, and not one from the rest
+    #[arg(long, conflicts_with = "positive")]
+    multiclass: bool,
     /// A column that names the rows: no feature, and carried into output
     #[arg(long, value_name = "COLUMN")]
     id: Option<String>,
@@ -74,14 +80,19 @@ impl Input {
         self.file.is_some() || self.example.is_some() || self.matrix.is_some()
     }
 
+    pub(crate) fn names_positives(&self) -> bool {
+        !self.classes.positive.is_empty()
+    }
+
     pub(crate) fn has_file_of_labels(&self) -> bool {
         self.labels.is_some()
     }
 
-    /// Opens an output, which may be none of the input files, nor `also`.
-    pub(crate) fn output(&self, path: Option<&Path>, also: Option<&Path>) -> Outcome<Output> {
+    /// Opens an output, which may be none of the input files, nor any of `also`.
+    pub(crate) fn output(&self, path: Option<&Path>, also: &[Option<&Path>]) -> Outcome<Output> {
         let files = [&self.file, &self.matrix, &self.labels].map(Option::as_deref);
-        let out = Output::create(path, &Vec::from_iter(files.into_iter().chain([also]).flatten()))?;
+        let out =
+            Output::create(path, &Vec::from_iter(files.iter().chain(also).flatten().copied()))?;
         Ok(if self.matrix.is_some() { out.computed_from(&self.source()?) } else { out })
     }
 
@@ -106,7 +117,9 @@ impl Input {
         options.label = self.classes.label.clone().or(own_label);
         options.time.clone_from(&self.time);
         options.weight.clone_from(&self.weight);
-        options.positive = self.classes.positive.clone().or(usual);
+        options.positive = usual;
+        name_positives(&self.classes.positive, &mut options);
+        options.multiclass = self.multiclass;
         options.id.clone_from(&self.id);
         options.group.clone_from(&self.group);
         options.group_copies = self.group_copies;
@@ -133,14 +146,24 @@ impl Input {
         Ok(data)
     }
 
-    /// The bytes that work with matrix products may take.
+    fn mapped_bytes(&self) -> u64 {
+        self.opened.get().map_or(0, Source::mapped_bytes)
+    }
+
+    /// The bytes that work may take, once the data is read.
+    pub(crate) fn memory(&self) -> u64 {
+        self.reading.memory_within(address_space::room(self.mapped_bytes()))
+    }
+
+    /// The same, for work with matrix products.
     pub(crate) fn memory_for_models(&self) -> u64 {
-        self.reading.memory_for_models()
+        self.reading.memory_within(address_space::room_beside_products(self.mapped_bytes()))
     }
 
     /// The data that models are to be fitted on, and the bytes that work on it may take.
-    pub(crate) fn load(&self) -> Outcome<(Data, u64)> {
-        let options = self.options();
+    pub(crate) fn load(&self, goal: &Goal) -> Outcome<(Data, u64)> {
+        let mut options = self.options();
+        options.multiclass |= goal.costs.is_some();
         let mut data = self.read(&self.source()?, &options)?;
         if let Data::Table(loaded) = &mut data {
             let gaps = loaded.gaps_notice();
@@ -170,6 +193,13 @@ impl Data {
             problem = problem.with_groups(groups)?;
         }
         Ok(loaded.ids.as_ref().map_or(Ok(problem), |ids| problem.with_ids(ids))?)
+    }
+
+    pub(crate) fn labels(&self) -> &Labels {
+        match self {
+            Self::Table(loaded) => loaded.dataset.labels(),
+            Self::Matrix(loaded) => &loaded.labels,
+        }
     }
 
     pub(crate) fn notices(&self) -> &[String] {

@@ -3,6 +3,7 @@
 mod address_space;
 mod background;
 mod commands;
+mod costs;
 mod failure;
 mod fitting;
 mod flags;

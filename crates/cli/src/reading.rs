@@ -62,13 +62,13 @@ impl Reading {
         options.encoding = self.encoding;
         options.sheet.clone_from(&self.sheet);
         options.max_memory =
-            self.max_memory.unwrap_or(options.max_memory.min(address_space::room()));
+            self.max_memory.unwrap_or(options.max_memory.min(address_space::room(0)));
         options
     }
 
-    pub(crate) fn memory_for_models(&self) -> u64 {
-        self.max_memory
-            .unwrap_or(self.options().max_memory.min(address_space::room_beside_products()))
+    /// What --max-memory gives, or else at most `room`.
+    pub(crate) fn memory_within(&self, room: u64) -> u64 {
+        self.max_memory.unwrap_or(self.options().max_memory.min(room))
     }
 }
 
@@ -80,7 +80,14 @@ pub(crate) struct Classes {
     /// label, target or y, else the last]
     #[arg(long, value_name = "COLUMN")]
     pub(crate) label: Option<String>,
-    /// The rare class; all others are negative [default: the rarer of two]
+    /// The rare class; all others are negative. Repeat it to pool classes [default: the rarer of two]
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
-    pub(crate) positive: Option<String>,
+    pub(crate) positive: Vec<String>,
+}
+
+/// Sets the positive class, and those that are pooled with it.
+pub(crate) fn name_positives(names: &[String], options: &mut ReadOptions) {
+    if let Some((first, rest)) = names.split_first() {
+        (options.positive, options.also_positive) = (Some(first.clone()), rest.to_vec());
+    }
 }

@@ -10,6 +10,7 @@ use steelyard::formats::{
 
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
+use crate::reading::name_positives;
 use crate::terminal::{notify, progress};
 
 /// What a value of the file takes once it is read. As much again is needed to use it, by when the
@@ -67,6 +68,17 @@ impl<'p> SavedModel<'p> {
         let classes = (fitted.class_name(true), fitted.class_name(false));
         if options.label.is_none() && options.labels.is_none() {
             options.label = fitted.label_column().map(str::to_owned);
+        }
+        options.model_classes = fitted.classes().to_vec();
+        match (input.names_positives(), fitted.classes()) {
+            (true, [_, ..]) => {
+                return Err(Failure::Input(format!(
+                    "{} tells many classes apart; leave out --positive",
+                    self.path.display()
+                )));
+            }
+            (true, []) => {}
+            (false, _) => name_positives(fitted.pooled_classes(), &mut options),
         }
         let label_is_models = options.label != input.options().label;
         let reading = progress("reading");

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use steelyard::data::{Dataset, Labels};
+use steelyard::data::Dataset;
 use steelyard::experiment::Problem;
 use steelyard::formats::{Loaded, ReadOptions, Source, read_labelled};
 use steelyard::pipeline::DriftCheck;
@@ -29,13 +29,20 @@ impl WithTestRows {
         (options.drop, options.categorical, options.id, options.labels) = Default::default();
         options.keep_sparse = table.sparse_cells().is_some();
         options.label = Some(training.label_column.clone());
+        if labels.is_multiclass() {
+            options.model_classes = labels.class_names().into_iter().map(str::to_owned).collect();
+        }
         let classes = (labels.name(true), labels.name(false));
         let test = read_labelled(&Source::path(path), table.columns(), classes, &options)?;
         let (test_table, test_labels) = (test.dataset.table(), test.dataset.labels());
-        if test_labels.positives() == 0 || test_labels.negatives() == 0 {
-            let absent = labels.name(test_labels.positives() == 0);
+        if test_labels.class_sizes().iter().filter(|&&rows| rows > 0).count() < 2 {
+            let absent = test_labels.class_sizes().iter().position(|&rows| rows == 0).unwrap_or(0);
+            let (absent, needed) = (
+                labels.class_names()[absent],
+                if labels.is_multiclass() { "two or more" } else { "both" },
+            );
             let problem = format!(
-                "{}: no row has class '{absent}'; judging needs both classes",
+                "{}: no row has class '{absent}'; judging needs {needed} classes",
                 path.display()
             );
             return Err(Failure::Input(problem));
@@ -43,9 +50,7 @@ impl WithTestRows {
 
         // The test file's columns have the training levels first, so all codes keep their meaning.
         let whole = table.followed_by(test_table)?;
-        let is_positive = [labels.is_positive(), test_labels.is_positive()].concat();
-        let mut dataset =
-            Dataset::new(whole, Labels::new(is_positive).named(classes.0, classes.1))?;
+        let mut dataset = Dataset::new(whole, labels.followed_by(test_labels)?)?;
         if let (Some(first), Some(second)) = (training.dataset.groups(), test.dataset.groups()) {
             let unused = first.iter().max().map_or(0, |last| last + 1);
             let second = second.iter().map(|group| unused + group);

@@ -18,6 +18,8 @@ pub enum Finding {
     WeightsMayBeCounts(f64),
     /// The times allowed only this many of the spans that were asked for.
     FewerSpans(usize),
+    /// No split tests on these classes, each given with its number of rows.
+    UntestedClasses(Vec<(String, usize)>),
 }
 
 impl Finding {
@@ -39,6 +41,14 @@ impl Finding {
             Self::FewerSpans(spans) => format!(
                 "the times allow only {spans} spans with both classes, in them and before them; finer times would give more"
             ),
+            Self::UntestedClasses(classes) => {
+                let named =
+                    Vec::from_iter(classes.iter().map(|(name, rows)| format!("'{name}' ({rows})")));
+                format!(
+                    "no split tests on the rows of {}, which are too few or too close together; the models learn from them and may predict them, but no figure says how well; gather more, merge such classes, or use fewer folds",
+                    listed(named.iter().map(String::as_str))
+                )
+            }
             Self::WorseThanChance(auc) => format!(
                 "the best AUC is {auc:.2}, far below the 0.5 of guessing, so the test rows contradict the training rows; look for copies of a row with opposite labels, or for groups or periods in which the classes are swapped"
             ),

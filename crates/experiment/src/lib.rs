@@ -24,6 +24,7 @@
 //! ```
 
 mod bootstrap;
+mod classes;
 mod compare;
 mod evaluation;
 mod finding;
@@ -35,11 +36,13 @@ mod recommend;
 mod selection_map;
 mod verdict;
 
+pub use classes::ClassFigures;
 pub use compare::{
     Arm, Comparison, Contrast, Estimate, HeldOut, LearnedCut, Status, Study, Validation,
 };
 pub use evaluation::{
-    CutFigures, Evaluation, Importance, NetBenefit, ScoredRows, importance, importance_over_splits,
+    CutFigures, Evaluation, Importance, NetBenefit, ScoredClasses, ScoredRows, importance,
+    importance_over_splits,
 };
 pub use finding::Finding;
 pub use inspect::{ColumnFacts, Inspection, MatrixFacts, inspect};
@@ -49,8 +52,8 @@ pub use numbers::significant;
 pub use recommend::{Expected, Guess, Rebalancing, Recommendation};
 pub use selection_map::{MapPoint, Selection, SelectionMap, selection_map};
 pub use steelyard_pipeline::{
-    Aim, Coefficient, Error, Explanation, Fitted, Learner, Lesson, Method, Model, Pipeline,
-    Predictions, Problem, Prototype, Prune, Refusal, Resampled, Settings, Shape, Space, Split,
-    Splitting, TrainingSet, resample,
+    Aim, ClassPredictions, ClassSize, Coefficient, Error, Explanation, Fitted, Learner, Lesson,
+    Method, Model, Pipeline, Predictions, Problem, Prototype, Prune, Refusal, Resampled, Settings,
+    Shape, Space, Split, Splitting, TrainingSet, resample,
 };
 pub use verdict::{Statements, Verdict};

@@ -11,11 +11,12 @@ pub(crate) type Value = Result<f64, Undefined>;
 pub(crate) struct Measures {
     pub(crate) aim: Aim,
     pub(crate) prevalence: Option<f64>,
+    pub(crate) is_multiclass: bool,
 }
 
 impl Measures {
-    pub(crate) fn new(settings: &Settings) -> Self {
-        Self { aim: settings.aim_in_force(), prevalence: settings.prevalence }
+    pub(crate) fn new(settings: &Settings, is_multiclass: bool) -> Self {
+        Self { aim: settings.aim_in_force(), prevalence: settings.prevalence, is_multiclass }
     }
 
     /// What arms are judged on.
@@ -28,6 +29,9 @@ impl Measures {
         use Metric::*;
         let mut metrics = vec![Auc, AveragePrecision, Error, BalancedAccuracy, Tpr, Tnr];
         metrics.extend([Precision, F1, Gmean, Mcc, Flagged]);
+        if self.is_multiclass {
+            metrics.retain(|metric| !metric.needs_positives());
+        }
         if !metrics.contains(&self.judged_on()) && self.judged_on() != Brier {
             metrics.push(self.judged_on());
         }

@@ -3,7 +3,8 @@ use steelyard_metrics::{Confusion, Undefined};
 
 use crate::Aim;
 
-/// A measure of a classifier on test rows.
+/// A measure of a classifier on test rows. With many classes, AUC, average precision and F1 are
+/// means over the classes, each against the rest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Metric {
@@ -103,7 +104,7 @@ impl Metric {
             Aim::Precision(_) => Self::RecallAtPrecision,
             Aim::Flag(_) => Self::RecallAtFlagged,
             Aim::Probability(_) => Self::NetBenefit,
-            Aim::Cost(_) => Self::Cost,
+            Aim::Cost(_) | Aim::Costs => Self::Cost,
             Aim::Auc => Self::Auc,
             Aim::AveragePrecision => Self::AveragePrecision,
             Aim::Brier => Self::Brier,
@@ -159,6 +160,11 @@ impl Metric {
             | Self::Flagged
             | Self::NetBenefit => Basis::Decisions,
         }
+    }
+
+    /// Whether it is one of the usual metrics that only two classes have.
+    pub(crate) fn needs_positives(self) -> bool {
+        matches!(self, Self::Tpr | Self::Tnr | Self::Precision | Self::Flagged)
     }
 
     /// Whether moving the cut can change it.

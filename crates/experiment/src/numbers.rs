@@ -35,3 +35,10 @@ pub(crate) fn listed<'n>(names: impl IntoIterator<Item = &'n str>) -> String {
         _ => names.concat(),
     }
 }
+
+/// Wilson's interval for a share of so many rows, at so many standard errors.
+pub(crate) fn wilson(share: f64, rows: f64, margin: f64) -> [f64; 2] {
+    let pull = margin * margin / rows;
+    let half = margin * (share * (1.0 - share) / rows + pull / (4.0 * rows)).sqrt();
+    [-half, half].map(|step| ((share + pull / 2.0 + step) / (1.0 + pull)).clamp(0.0, 1.0))
+}

@@ -18,6 +18,8 @@ pub struct SelectionMap {
     pub points: Vec<MapPoint>,
     /// One for each method that removes rows.
     pub selections: Vec<Selection>,
+    /// Whether there are many classes, of which the first counts as positive here.
+    pub is_multiclass: bool,
 }
 
 /// One row on the map.
@@ -67,14 +69,18 @@ pub fn selection_map(
     let removing = methods.iter().filter(|method| method.selects());
     let selections: Vec<Selection> = removing.flat_map(select).collect();
     if selections.is_empty() {
-        return Ok(SelectionMap { points: Vec::new(), selections });
+        return Ok(SelectionMap {
+            points: Vec::new(),
+            selections,
+            is_multiclass: problem.is_multiclass(),
+        });
     }
 
     let rows = coordinates(problem, settings, &shown, &draw(&all, LANDMARKS))?;
     let is_positive = problem.labels().is_positive();
     let point = |(at, &row): ((f64, f64), &usize)| MapPoint { at, is_positive: is_positive[row] };
     let points = principal_components(&rows)?.into_iter().zip(&shown).map(point).collect();
-    Ok(SelectionMap { points, selections })
+    Ok(SelectionMap { points, selections, is_multiclass: problem.is_multiclass() })
 }
 
 fn principal_components(rows: &Matrix) -> Result<Vec<(f64, f64)>, Error> {

@@ -46,10 +46,13 @@ pub use matrix::{LoadedMatrix, read_matrix};
 pub use memory::{address_space_limit, available_memory, parse_size};
 pub use options::{Decimal, Delimiter, Encoding, Format, Header, Missing, ReadOptions};
 pub use source::Source;
+pub use table::costs::read_costs;
 pub use table::dataset::{Features, Loaded, read_dataset, read_features};
 pub use table::labelled::read_labelled;
 pub use table::results::{Grid, Scores, read_grid, read_scores};
 pub use table::stream::{Batch, Batches, stream_table};
+#[doc(hidden)]
+pub use text::spelling::natural_order;
 pub use write::csv::CsvWriter;
 pub use write::matrix::{write_matrix, write_matrix_labels};
 pub use write::new_row::NewRow;

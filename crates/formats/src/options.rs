@@ -63,6 +63,12 @@ pub struct ReadOptions {
     /// Whether a large LIBSVM or sparse ARFF file that is mostly zeros gives a
     /// [sparse](steelyard_data::Table::sparse) table.
     pub keep_sparse: bool,
+    /// Further classes that are pooled with `positive`.
+    pub also_positive: Vec<String>,
+    /// Whether every class is its own. They are then numbered from the rarest.
+    pub multiclass: bool,
+    /// For [`read_labelled`](crate::read_labelled): the classes of a model that has many, by code.
+    pub model_classes: Vec<String>,
 }
 
 impl Default for ReadOptions {
@@ -91,6 +97,9 @@ impl Default for ReadOptions {
             group_copies: false,
             any_classes: false,
             keep_sparse: false,
+            also_positive: Vec::new(),
+            multiclass: false,
+            model_classes: Vec::new(),
         }
     }
 }

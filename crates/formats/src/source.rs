@@ -153,6 +153,16 @@ impl Source {
         self.reader()?.seek(SeekFrom::End(0)).map_err(|cause| self.unreadable(cause))
     }
 
+    /// The address space that reading it has mapped.
+    #[doc(hidden)]
+    pub fn mapped_bytes(&self) -> u64 {
+        let Content::Path(_, opened) = &self.content else { return 0 };
+        opened
+            .get()
+            .filter(|file| file.is_mapped.load(Ordering::Relaxed))
+            .map_or(0, |file| file.stamp.length)
+    }
+
     /// All the bytes, which the system reads from a file only as they are used.
     #[expect(unsafe_code, reason = "a matrix of many gigabytes must not be copied")]
     pub(crate) fn mapped(&self) -> Result<SharedBytes> {

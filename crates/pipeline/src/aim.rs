@@ -43,6 +43,8 @@ pub enum Aim {
     AveragePrecision,
     /// The least Brier score. The cut is that of balanced accuracy.
     Brier,
+    /// The least cost under the problem's [costs](crate::Problem::with_costs) of many classes.
+    Costs,
 }
 
 /// How an aim sets the cut.
@@ -104,6 +106,11 @@ impl Aim {
         }
     }
 
+    /// Whether it speaks of positives, and so means nothing for many classes.
+    pub(crate) fn needs_positives(self) -> bool {
+        self.number().is_some()
+    }
+
     /// Its name in a sentence, such as "a recall of 0.9".
     pub fn in_words(self) -> String {
         match self {
@@ -115,7 +122,7 @@ impl Aim {
             Self::Precision(share) => format!("a precision of {share}"),
             Self::Flag(share) => format!("a flagged share of {share}"),
             Self::Probability(risk) => format!("acting from a risk of {risk}"),
-            Self::Cost(_) => "the cost".into(),
+            Self::Cost(_) | Self::Costs => "the cost".into(),
             Self::Auc => "AUC".into(),
             Self::AveragePrecision => "average precision".into(),
             Self::Brier => "the Brier score".into(),
@@ -127,7 +134,7 @@ impl Aim {
             Self::BalancedAccuracy | Self::Auc | Self::AveragePrecision | Self::Brier => {
                 CutRule::Balanced
             }
-            Self::Error => CutRule::LeastCost(1.0),
+            Self::Error | Self::Costs => CutRule::LeastCost(1.0),
             Self::Cost(cost) => CutRule::LeastCost(cost),
             Self::Probability(risk) => CutRule::LeastCost((1.0 - risk) / risk),
             Self::F1 | Self::Mcc | Self::Recall(_) | Self::Precision(_) | Self::Flag(_) => {
@@ -228,7 +235,7 @@ impl fmt::Display for Aim {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kind = std::mem::discriminant(self);
         let entry = NAMES.iter().find(|(_, make)| std::mem::discriminant(&make(0.0)) == kind);
-        formatter.write_str(entry.map_or("", |(name, _)| name))?;
+        formatter.write_str(entry.map_or("costs", |(name, _)| name))?;
         self.number().map_or(Ok(()), |number| write!(formatter, "={number}"))
     }
 }

@@ -9,7 +9,7 @@ use crate::memory::{MemoryEstimate, held_bytes};
 use crate::plan::Assume;
 use crate::settings::Context;
 use crate::spec::check_pair;
-use crate::{Method, Model, Notice, Problem, Refusal, Settings, Split, work};
+use crate::{ClassPredictions, Method, Model, Notice, Problem, Refusal, Settings, Split, work};
 
 /// Models with methods, checked against a problem.
 pub struct Batch<'a> {
@@ -34,6 +34,10 @@ pub struct Scored {
     pub log_odds: Option<Vec<f64>>,
     /// What is added to them before they are reported.
     pub odds_shift: f64,
+    /// With many classes, these take the place of the cut and the log-odds.
+    pub classes: Option<ClassPredictions>,
+    /// The same before the probabilities were corrected, if they were.
+    pub uncorrected_classes: Option<ClassPredictions>,
     /// What the user should know about the fit.
     pub notices: Vec<Notice>,
 }
@@ -147,11 +151,16 @@ impl Fold<'_> {
                     let out_of_fold = out_of_fold[place].as_ref().map_err(Refusal::clone)?;
                     let (model, method) = arms[place];
                     let (trained, decision) = self.decide(model, method, trained, out_of_fold)?;
+                    let (rule, classes) = (&trained.scorer.rule, decision.classes.as_ref());
+                    let uncorrected = classes.and_then(|decision| decision.uncorrected());
                     Ok(Scored {
-                        log_odds: trained.scorer.rule.log_odds(&scores),
+                        log_odds: classes.map_or_else(|| rule.log_odds(&scores), |_| None),
+                        classes: classes.map(|decision| decision.predict(rule, &scores)),
+                        uncorrected_classes: uncorrected
+                            .map(|decision| decision.predict(rule, &scores)),
                         scores,
                         cut: decision.cut,
-                        probability_at_cut: decision.probability_at_cut(&trained.scorer.rule),
+                        probability_at_cut: decision.probability_at_cut(rule),
                         odds_shift: decision.odds_shift,
                         notices: trained.notices,
                     })

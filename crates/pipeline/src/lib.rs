@@ -30,6 +30,7 @@ mod models;
 mod notice;
 mod pipeline;
 mod plan;
+mod priors;
 mod problem;
 mod refusal;
 mod representation;
@@ -43,6 +44,7 @@ mod wording;
 mod work;
 
 pub use aim::Aim;
+pub use decision::ClassPredictions;
 pub use error::Error;
 pub use fitted::{
     Coefficient, ColumnSummary, Drift, DriftCheck, DriftKind, Explanation, Fitted, Predictions,
@@ -53,7 +55,7 @@ pub use learner::TrainingSet as Lesson;
 pub use learner::{Learner, TrainingSet};
 pub use notice::Notice;
 pub use pipeline::Pipeline;
-pub use problem::{Problem, Shape};
+pub use problem::{ClassSize, Problem, Shape};
 pub use refusal::{Conflict, Refusal};
 pub use resample::{Resampled, resample, try_resample};
 pub use settings::{Prune, Settings, Space};
@@ -69,6 +71,7 @@ pub mod internal {
     pub use crate::encoder::{measures_sparse, suits_sparse};
     pub use crate::models::{Balance, Capabilities, Complexity, Probabilities};
     pub use crate::representation::coordinates;
+    pub use crate::scorer::UNSEEN;
     pub use crate::spec::Cut;
     pub use crate::split::{Scarcest, Splitter};
 }

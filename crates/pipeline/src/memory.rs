@@ -13,6 +13,8 @@ use crate::{Model, Prune, Refusal, Remedy, Space};
 
 /// The numbers that a row takes in lists of indices, weights and scores.
 const NUMBERS_PER_ROW: f64 = 16.0;
+/// The numbers that a row, or a column, takes for each of many classes.
+const NUMBERS_PER_SCORE: f64 = 10.0;
 /// The numbers that a column takes as its name, its coding and its summary.
 const NUMBERS_PER_COLUMN: f64 = 50.0;
 /// What a table that has been read holds beside its cells, in bytes.
@@ -64,18 +66,15 @@ impl MemoryEstimate {
         }
         let neighbours = recipe.effects().map(|effect| effect.neighbours).max().unwrap_or(0) as f64;
         let lists = format!("listing {neighbours} neighbours of each row");
-        let searched = if plan.selects_by_distance {
-            plan.rows
-        } else {
-            context.problem.labels.positives() as f64
-        };
+        let searched =
+            if plan.selects_by_distance { plan.rows } else { context.problem.rare_rows() as f64 };
         estimate.add(
             3.0 * searched * neighbours.min(plan.rows),
             lists,
             Remedy::FewerNeighbours,
             None,
         );
-        let held = model.map(|model| model.estimator.numbers_held(plan.seen_by_model()));
+        let held = model.map(|model| numbers_held(model, &plan));
         estimate.add_spaces(&plan, held);
 
         // Each of a bag's fits may keep rows and matrices of its own.
@@ -249,6 +248,26 @@ impl Held {
 
     pub(crate) fn and_lasting(self, lasting: f64) -> Self {
         Self { lasting, ..self }
+    }
+}
+
+/// What a model holds: its own estimate for two classes, and for many what each class adds.
+fn numbers_held(model: &Model, plan: &Plan<'_>) -> Held {
+    let size = plan.seen_by_model();
+    let (held, problem) = (model.estimator.numbers_held(size), &plan.context.problem);
+    if !problem.is_multiclass() {
+        return held;
+    }
+    let has_moments = model.capabilities().uses_moments && size.fitted >= size.columns;
+    let moments = if has_moments { 2.0 * size.columns * size.columns } else { 0.0 };
+    // A lasting part that has a number for each row is distances, which the classes share.
+    let rule = if plan.reads == Some(Reads::Distances) { 0.0 } else { held.lasting };
+    let of_class = NUMBERS_PER_SCORE * (size.rows + size.columns) + moments;
+    let classes = problem.scores_per_row() as f64;
+    Held {
+        working: held.working + classes * of_class,
+        lasting: held.lasting + (classes - 1.0) * rule,
+        ..held
     }
 }
 

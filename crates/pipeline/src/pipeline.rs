@@ -97,6 +97,7 @@ impl Pipeline {
                 .map_or(self.method.evens_the_classes(settings.prune), |prior| prior == 0.5);
         match settings.aim_in_force() {
             _ if self.method.cut != Cut::Natural => true,
+            Aim::Costs => self.model.has_probabilities_with(&self.method),
             Aim::Error => {
                 !is_balanced && !self.method.rebalances() && settings.prevalence.is_none()
             }
@@ -125,7 +126,8 @@ impl Pipeline {
         training.sort_unstable();
         let are_distinct = training.is_sorted_by(|a, b| a < b);
         let overlap = test.iter().any(|row| training.binary_search(row).is_ok());
-        let lack_a_class = problem.by_class(&training).iter().any(Vec::is_empty);
+        let lack_a_class =
+            problem.rows_of_classes(&training).iter().filter(|rows| !rows.is_empty()).count() < 2;
         let rule = "training rows must be distinct, of both classes, and none of the test rows";
         let mut outcome = Err(Refusal::Other(Error::Unsuited(rule.into())));
         if are_distinct && !overlap && !lack_a_class {
@@ -133,7 +135,10 @@ impl Pipeline {
             fold.score_each(&[(&self.model, &self.method)], test, |_, scored| outcome = scored);
         }
         let scored = outcome?;
-        let decision = Decision { cut: scored.cut, odds_shift: scored.odds_shift };
-        Ok(Predictions::new(scored.scores.to_vec(), scored.log_odds, decision))
+        if let Some(classes) = scored.classes {
+            return Ok(Predictions::of_classes(classes));
+        }
+        let decision = Decision { cut: scored.cut, odds_shift: scored.odds_shift, classes: None };
+        Ok(Predictions::new(scored.scores.to_vec(), scored.log_odds, &decision))
     }
 }

@@ -4,6 +4,7 @@ use steelyard_data::Table;
 
 use crate::encoder::{Encoding, measures_sparse, suits_sparse};
 use crate::models::Reads;
+use crate::problem::NEGATIVE;
 use crate::resampler::{Action, Kept};
 use crate::settings::Context;
 use crate::spec::Recipe;
@@ -78,7 +79,7 @@ impl<'c> Plan<'c> {
         assume: Assume,
     ) -> Self {
         let problem = &context.problem;
-        let (real, positives) = (problem.rows() as f64, problem.labels.positives() as f64);
+        let (real, classes) = (problem.rows() as f64, problem.labels.class_count() as f64);
         let mut plan = Self {
             context,
             rows: real,
@@ -91,15 +92,15 @@ impl<'c> Plan<'c> {
             match effect.action {
                 Action::Copy { .. } => {}
                 Action::Synthesise { ratio } => {
-                    let added =
-                        positives * (ratio * negatives_per_positive(context) - 1.0).max(0.0);
+                    let added = rows_lacking(context, ratio);
                     (plan.rows, plan.fitted) = (plan.rows + added, plan.fitted + added);
                 }
                 Action::Select(kept) => {
-                    let all_positives = positives + plan.rows - real;
+                    // The positives, or the smallest of many classes, and what has been added to them.
+                    let spared = problem.labels.positives() as f64 + plan.rows - real;
                     let most = match (kept, assume) {
-                        (Kept::AtRatio(ratio), _) => all_positives + all_positives / ratio,
-                        (Kept::PerClass(count), _) => 2.0 * count as f64,
+                        (Kept::AtRatio(ratio), _) => spared + (classes - 1.0) * spared / ratio,
+                        (Kept::PerClass(count), _) => classes * count as f64,
                         (Kept::Half, _) => plan.fitted / 2.0 + 1.0,
                         (Kept::PerhapsFew, Assume::FewKept) => 2.0,
                         (Kept::PerhapsFew | Kept::Many, _) => plan.rows,
@@ -220,14 +221,19 @@ impl<'c> Plan<'c> {
     }
 }
 
-/// By weight, if the rows have any.
-fn negatives_per_positive(context: &Context<'_>) -> f64 {
+/// About how many rows an over-sampler adds.
+fn rows_lacking(context: &Context<'_>, ratio: f64) -> f64 {
     let problem = &context.problem;
-    let Some(weights) = problem.weights else {
-        return problem.labels.negatives() as f64 / problem.labels.positives() as f64;
+    let sizes = Vec::from_iter(problem.labels.class_sizes().into_iter().map(|size| size as f64));
+    let mut weights = sizes.clone();
+    if let Some(own) = problem.weights {
+        weights.fill(0.0);
+        own.iter().enumerate().for_each(|(row, weight)| weights[problem.class_of(row)] += weight);
+    }
+    let (raised, target) = match problem.is_multiclass() {
+        true => (sizes.len(), weights.iter().copied().fold(0.0, f64::max)),
+        false => (1, weights[NEGATIVE]),
     };
-    let [positives, negatives] = problem
-        .by_class(&problem.usable_rows())
-        .map(|rows| rows.iter().map(|&row| weights[row]).sum::<f64>());
-    negatives / positives
+    let classes = sizes.iter().zip(&weights).take(raised).filter(|(_, weight)| **weight > 0.0);
+    classes.map(|(size, weight)| size * (ratio * target / weight - 1.0).max(0.0)).sum()
 }

@@ -1,6 +1,7 @@
 use serde::Serialize;
 use steelyard_data::{Dataset, Labels, Table};
 use steelyard_dissimilarity::StoredMatrix;
+use steelyard_metrics::Costs;
 
 use crate::Error;
 
@@ -29,6 +30,7 @@ pub struct Problem<'a> {
     pub(crate) ids: Option<&'a [String]>,
     pub(crate) times: Option<&'a [f64]>,
     pub(crate) weights: Option<&'a [f64]>,
+    pub(crate) costs: Option<&'a Costs>,
     /// How many of the last rows are only ever tested on.
     pub(crate) test_rows: usize,
 }
@@ -41,7 +43,7 @@ pub struct Shape {
     pub rows: usize,
     /// A table's columns before encoding, or a matrix's columns.
     pub features: usize,
-    /// The positive class's name.
+    /// The positive class's name; of many classes, the first one's.
     pub positive: String,
     /// The number of positives.
     pub positives: usize,
@@ -50,6 +52,19 @@ pub struct Shape {
     /// Whether the objects come as a matrix of dissimilarities.
     #[serde(skip)]
     pub is_matrix: bool,
+    /// Each class, by code, if every one is its own; otherwise empty.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub classes: Vec<ClassSize>,
+}
+
+/// One of many classes.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ClassSize {
+    /// Its name.
+    pub name: String,
+    /// Its number of rows.
+    pub rows: usize,
 }
 
 impl<'a> Problem<'a> {
@@ -84,12 +99,21 @@ impl<'a> Problem<'a> {
     fn new(input: Input<'a>, rows: usize, labels: &'a Labels) -> Result<Self, Error> {
         Error::check_length("labels", rows, labels.rows())?;
         let (groups, ids, times, weights) = (None, None, None, None);
-        Self { input, labels, groups, ids, times, weights, test_rows: 0 }.with_both_classes()
+        Self { input, labels, groups, ids, times, weights, costs: None, test_rows: 0 }
+            .with_both_classes()
     }
 
     fn with_both_classes(self) -> Result<Self, Error> {
         let is_positive = self.labels.is_positive();
         let usable = || (0..self.rows() - self.test_rows).filter(|&row| self.weight(row) > 0.0);
+        if self.is_multiclass() {
+            let mut classes = usable().map(|row| self.class_of(row));
+            let first = classes.next();
+            if classes.any(|class| Some(class) != first) {
+                return Ok(self);
+            }
+            return Err(Error::Unsuited("classification needs rows of two or more classes".into()));
+        }
         for class in [true, false] {
             if !usable().any(|row| is_positive[row] == class) {
                 return Err(Error::TooFew {
@@ -152,6 +176,18 @@ impl<'a> Problem<'a> {
         Self { weights: Some(weights), ..self }.with_both_classes()
     }
 
+    /// Gives the cost of each mistake among many classes, for [`Aim::Costs`](crate::Aim::Costs).
+    ///
+    /// # Errors
+    /// Unless the labels are [multiclass](Labels::multiclass), with as many classes as the costs.
+    pub fn with_costs(self, costs: &'a Costs) -> Result<Self, Error> {
+        if !self.is_multiclass() {
+            return Err(Error::Unsuited("a matrix of costs needs multiclass labels".into()));
+        }
+        Error::check_length("classes of costs", self.labels.class_count(), costs.class_count())?;
+        Ok(Self { costs: Some(costs), ..self })
+    }
+
     /// Sets the last `count` rows aside. Nothing is fitted on them, and a study tests on them alone.
     ///
     /// # Errors
@@ -171,6 +207,31 @@ impl<'a> Problem<'a> {
             positives,
             negatives: rows - positives,
             is_matrix: self.features().is_none(),
+            classes: self
+                .labels
+                .codes()
+                .map_or(Vec::new(), |codes| self.class_sizes(&codes[..rows])),
+        }
+    }
+
+    fn class_sizes(&self, codes: &[usize]) -> Vec<ClassSize> {
+        let names = self.labels.class_names().into_iter();
+        let mut sizes =
+            Vec::from_iter(names.map(|name| ClassSize { name: name.to_owned(), rows: 0 }));
+        codes.iter().for_each(|&code| sizes[code].rows += 1);
+        sizes
+    }
+
+    /// The scores that a row gets: one for two classes, and otherwise one for each class.
+    pub(crate) fn scores_per_row(&self) -> usize {
+        if self.is_multiclass() { self.labels.class_count() } else { 1 }
+    }
+
+    /// The rows that over-samplers draw from: the positives, or all but the largest class.
+    pub(crate) fn rare_rows(&self) -> usize {
+        match self.labels.class_sizes().into_iter().max() {
+            Some(largest) if self.is_multiclass() => self.rows() - largest,
+            _ => self.labels.positives(),
         }
     }
 
@@ -179,11 +240,11 @@ impl<'a> Problem<'a> {
     }
 
     pub(crate) fn class_name(&self, class: usize) -> &'a str {
-        self.labels.name(class == POSITIVE)
+        self.labels.class_names()[class]
     }
 
     pub(crate) fn class_of(&self, row: usize) -> usize {
-        class_code(self.labels.is_positive()[row])
+        self.labels.class_of(row)
     }
 }
 
@@ -194,7 +255,16 @@ impl<'a> Problem<'a> {
     pub fn to_inspect(dataset: &'a Dataset<'a>) -> Self {
         let (input, labels, groups) =
             (Input::Table(dataset.table()), dataset.labels(), dataset.groups());
-        Self { input, labels, groups, ids: None, times: None, weights: None, test_rows: 0 }
+        Self {
+            input,
+            labels,
+            groups,
+            ids: None,
+            times: None,
+            weights: None,
+            costs: None,
+            test_rows: 0,
+        }
     }
 
     pub fn features(&self) -> Option<&'a Table<'a>> {
@@ -213,6 +283,22 @@ impl<'a> Problem<'a> {
 
     pub fn labels(&self) -> &'a Labels {
         self.labels
+    }
+
+    pub fn is_multiclass(&self) -> bool {
+        self.labels.is_multiclass()
+    }
+
+    pub fn costs(&self) -> Option<&'a Costs> {
+        self.costs
+    }
+
+    /// Those of `rows` that are of each class, by code.
+    pub fn rows_of_classes(&self, rows: &[usize]) -> Vec<Vec<usize>> {
+        let Some(codes) = self.labels.codes() else { return self.by_class(rows).into() };
+        let mut classes = vec![Vec::new(); self.labels.class_count()];
+        rows.iter().for_each(|&row| classes[codes[row]].push(row));
+        classes
     }
 
     pub fn groups(&self) -> Option<&'a [usize]> {

@@ -66,6 +66,14 @@ pub enum Conflict {
     FractionalWeights(String),
     /// `weight`, and this model, which weights the classes itself.
     AlreadyBalanced(String),
+    /// Many classes, and this model, which is for two.
+    ModelOfTwoClasses(String),
+    /// Many classes, and this aim, which speaks of positives.
+    AimOfTwoClasses(Aim),
+    /// Many classes, and a share of positives.
+    PrevalenceOfTwoClasses,
+    /// A matrix of costs without the aim [`Aim::Costs`], or that aim without one.
+    CostsAndAim,
 }
 
 impl Conflict {
@@ -100,6 +108,28 @@ impl Conflict {
             Self::NoProbabilities(model) => format!(
                 "threshold needs probabilities, which {model} does not have; use tuned, or calibrate+threshold"
             ),
+            Self::ModelOfTwoClasses(model) if model.contains("prior") => format!(
+                "the prior of {model} is the share of one of two classes; for many, leave it out and use threshold or weight"
+            ),
+            Self::ModelOfTwoClasses(model) => format!(
+                "{model} is for two classes; use another model, such as lda, or set one class against the rest with {}",
+                wording.setting(Setting::Positive)
+            ),
+            Self::AimOfTwoClasses(aim) => format!(
+                "the aim {aim} is for a positive class; for many classes, {} may be balanced-accuracy, error, f1, mcc, auc, average-precision or brier{}",
+                wording.setting(Setting::Aim),
+                match wording.remedy(Remedy::CostMatrix) {
+                    "" => String::new(),
+                    costs => format!(", or {costs}"),
+                }
+            ),
+            Self::PrevalenceOfTwoClasses => format!(
+                "{} is the share of one of two classes; for many, leave it out, and weight the rows instead",
+                wording.setting(Setting::Prevalence)
+            ),
+            Self::CostsAndAim => {
+                "a matrix of costs and the aim costs go together; give both or neither".into()
+            }
             Self::NoClosedForm(aim) => {
                 format!("no formula gives the cut for {aim}, so threshold cannot; use tuned")
             }

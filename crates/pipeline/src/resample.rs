@@ -3,7 +3,7 @@ use steelyard_data::{Matrix, Progress, SparseMatrix};
 use crate::fold::Fold;
 use crate::memory::MemoryEstimate;
 use crate::plan::Assume;
-use crate::problem::POSITIVE;
+use crate::resampler::ClassRows;
 use crate::{
     CommandLine, Conflict, Error, Method, Notice, Problem, Prune, Refusal, Settings, Space, work,
 };
@@ -16,11 +16,11 @@ pub struct Resampled {
     pub kept: Vec<usize>,
     /// The row that each extra copy repeats.
     pub copies: Vec<usize>,
-    /// Synthetic positives, in the table's own units and coding.
+    /// Synthetic rows, in the table's own units and coding.
     pub synthetic: Matrix,
-    /// For a sparse table, the synthetic positives are here instead.
+    /// For a sparse table, the synthetic rows are here instead.
     pub sparse_synthetic: Option<SparseMatrix>,
-    /// For each synthetic row, the row that it grew from.
+    /// For each synthetic row, the row that it grew from, and whose class it has.
     pub origins: Vec<usize>,
     /// What the user should know.
     pub notices: Vec<String>,
@@ -67,7 +67,7 @@ pub fn try_resample(
     let sample =
         Progress::task(seconds, || Fold::single(&context, &rows).sample(&method.recipe.steps))?;
     let (objects, mut copies, mut parents) = (sample.objects(), Vec::new(), Vec::new());
-    for (row, count) in sample.classes[POSITIVE].counted() {
+    for (row, count) in sample.classes.iter().flat_map(ClassRows::counted) {
         match objects.parents_of(row) {
             Some(of_row) => parents.extend(std::iter::repeat_n(of_row, count)),
             None => copies.extend(std::iter::repeat_n(row, count - 1)),

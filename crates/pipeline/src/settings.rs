@@ -113,7 +113,17 @@ impl Settings {
         if self.aim.is_some() && self.cost.is_some() {
             return Err(Conflict::TwoAims.into());
         }
-        self.aim_in_force().check()?;
+        let aim = self.aim_in_force();
+        if problem.is_multiclass() && aim.needs_positives() {
+            return Err(Conflict::AimOfTwoClasses(aim).into());
+        }
+        if problem.is_multiclass() && self.prevalence.is_some() {
+            return Err(Conflict::PrevalenceOfTwoClasses.into());
+        }
+        if problem.costs.is_some() != (aim == Aim::Costs) {
+            return Err(Conflict::CostsAndAim.into());
+        }
+        aim.check()?;
         if let Some(share) = self.prevalence {
             let allowed = "a share between 0 and 1, such as 0.02";
             Refusal::require(share > 0.0 && share < 1.0, Setting::Prevalence, share, allowed)?;

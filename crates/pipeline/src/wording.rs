@@ -20,6 +20,8 @@ pub enum Setting {
     Repeats,
     /// The method of a single fit.
     Method,
+    /// The class that is set against the rest.
+    Positive,
 }
 
 /// What a user can do about a refusal or a notice.
@@ -56,6 +58,8 @@ pub enum Remedy {
     FewerRepeats,
     /// Give `fisher` a ridge.
     Ridge,
+    /// Give the cost of each mistake.
+    CostMatrix,
 }
 
 /// How an interface names its settings and words its remedies.
@@ -85,6 +89,7 @@ impl Wording for CommandLine {
             Setting::Holdout => "--holdout",
             Setting::Repeats => "--repeats",
             Setting::Method => "fit --method",
+            Setting::Positive => "--positive",
         }
     }
 
@@ -108,6 +113,7 @@ impl Wording for CommandLine {
             }
             Remedy::FewerRows => "use fewer rows, or a simpler model or method",
             Remedy::FewerRepeats => "use fewer --repeats; past 100 little changes",
+            Remedy::CostMatrix => "give the cost of each mistake with --costs",
             Remedy::Ridge => "use fisher:ridge=auto",
             Remedy::DropColumn => "leave it out with --drop",
             Remedy::NarrowerModel => "use diagonal-lda, lda or logistic, or fewer columns",

@@ -44,7 +44,7 @@ fn of_searching(queries: f64, candidates: f64, size: Size) -> f64 {
 /// A recipe's steps.
 pub(crate) fn of_sampling(context: &Context<'_>, recipe: &Recipe) -> f64 {
     let plan = Plan::new(context, Some(Reads::Neighbours), recipe, Assume::AllKept);
-    let (size, positives) = (plan.seen_by_model(), context.problem.labels.positives() as f64);
+    let (size, positives) = (plan.seen_by_model(), context.problem.rare_rows() as f64);
     let of_step = |effect: crate::resampler::Effect| match effect.action {
         _ if !effect.reads_features => size.rows / PASS_RATE,
         Action::Synthesise { .. } => {
@@ -67,7 +67,10 @@ pub(crate) fn of_fitting(context: &Context<'_>, model: &Model, recipe: &Recipe) 
         }
         None => size.rows * size.cells_per_row() / PASS_RATE,
     };
-    recipe.fits as f64 * (measuring + model.estimator.seconds(size))
+    // Least squares and moments serve all of many classes at once.
+    let is_shared = model.capabilities().uses_moments || !model.has_probabilities();
+    let repeats = if is_shared { 1.0 } else { context.problem.scores_per_row() as f64 };
+    recipe.fits as f64 * (measuring + repeats * model.estimator.seconds(size))
 }
 
 /// The same, and scoring some test rows.

@@ -16,6 +16,7 @@ impl Wording for Keywords {
             Setting::Cost => "cost",
             Setting::Prevalence => "prevalence",
             Setting::Space => "space",
+            Setting::Positive => "pos_label",
             Setting::Folds => "folds",
             Setting::Holdout => "holdout",
             Setting::Repeats => "repeats",

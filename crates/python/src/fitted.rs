@@ -3,7 +3,7 @@
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
-use steelyard_experiment::{self as experiment, Method, Model, Pipeline};
+use steelyard_experiment::{self as experiment, Method, Model, Pipeline, Predictions};
 
 use crate::error::{BadInput, Keywords};
 use crate::input::{Data, Target};
@@ -44,12 +44,41 @@ impl Fitted {
         data: Data<'py>,
         threads: usize,
     ) -> PyResult<(Numbers<'py>, Option<Numbers<'py>>)> {
+        let found = self.predictions(py, &data, threads)?;
+        Ok((found.scores.into_pyarray(py), found.probabilities.map(|all| all.into_pyarray(py))))
+    }
+
+    #[getter]
+    fn classes(&self) -> Vec<String> {
+        self.0.classes().to_vec()
+    }
+
+    /// For many classes: the merits and any probabilities, row after row in the order of `classes`.
+    fn predict_classes<'py>(
+        &self,
+        py: Python<'py>,
+        data: Data<'py>,
+        threads: usize,
+    ) -> PyResult<(Numbers<'py>, Option<Numbers<'py>>)> {
+        let found = self.predictions(py, &data, threads)?.classes;
+        let found = found.ok_or_else(|| BadInput("the model has two classes".into()))?;
+        let probabilities = found.probabilities().map(|all| all.into_values().into_pyarray(py));
+        Ok((found.merits.into_values().into_pyarray(py), probabilities))
+    }
+}
+
+impl Fitted {
+    fn predictions(
+        &self,
+        py: Python<'_>,
+        data: &Data<'_>,
+        threads: usize,
+    ) -> PyResult<Predictions> {
         let cells = data.borrowed()?;
-        let found = threads::run(py, threads, |_| match cells.is_matrix {
+        threads::run(py, threads, |_| match cells.is_matrix {
             true => Ok(self.0.predict_dissimilarities(cells.view()?)?),
             false => Ok(self.0.predict(&cells.table()?)?),
-        })?;
-        Ok((found.scores.into_pyarray(py), found.probabilities.map(|all| all.into_pyarray(py))))
+        })
     }
 }
 

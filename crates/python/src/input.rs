@@ -84,11 +84,18 @@ impl<'a> Cells<'a> {
 #[derive(FromPyObject)]
 pub(crate) struct Target<'py> {
     is_positive: PyReadonlyArray1<'py, bool>,
-    names: (String, String),
+    names: Vec<String>,
+    codes: Option<PyReadonlyArray1<'py, usize>>,
 }
 
 impl Target<'_> {
     pub(crate) fn labels(self) -> Result<Labels, BadInput> {
-        Ok(Labels::new(self.is_positive.to_vec()?).named(self.names.0, self.names.1))
+        match (self.codes, &self.names[..]) {
+            (Some(codes), _) => Ok(Labels::multiclass(codes.to_vec()?, self.names)?.rarest_first()),
+            (None, [positive, negative]) => {
+                Ok(Labels::new(self.is_positive.to_vec()?).named(positive, negative))
+            }
+            (None, _) => Err(BadInput("two classes need two names".into())),
+        }
     }
 }

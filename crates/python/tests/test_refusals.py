@@ -29,7 +29,10 @@ def precomputed(matrix):
     ("words", "call"),
     [
         ("one class", lambda: sy.SMOTE().fit_resample(X, [1] * 12)),
-        ("3 classes.*pos_label", lambda: sy.SMOTE().fit_resample(X, [0, 1, 2] * 4)),
+        ("3 classes.*pos_label", lambda: sy.LDA(pos_label=1).fit(X, [0, 1, 2] * 4)),
+        ("3 classes.*pos_label", lambda: sy.roc_auc_score([0, 1, 2] * 4, X[:, 0])),
+        ("for two classes", lambda: sy.BestLinear().fit(X, [0, 1, 2] * 4)),
+        ("balanced-accuracy", lambda: sy.LDA(aim="recall=0.9").fit(X, [0, 1, 2] * 4)),
         ("12 labels", lambda: sy.LDA().fit(X, Y[1:])),
         ("no label", lambda: sy.LDA().fit(X, [None, *Y[1:]])),
         ("pos_label=7", lambda: sy.LDA(pos_label=7).fit(X, Y)),

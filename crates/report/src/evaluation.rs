@@ -3,6 +3,7 @@
 use steelyard_experiment::{CutFigures, Evaluation, NetBenefit};
 
 use crate::Table;
+use crate::classes::ByClass;
 use crate::text::{four_digits, paragraph, percent, whole};
 
 /// The counts, every figure with its interval, the net benefit and a few cuts.
@@ -19,7 +20,13 @@ pub fn evaluation_text(evaluation: &Evaluation) -> String {
     if !evaluation.cuts.is_empty() {
         text += &format!("\n{}", of_cuts(&evaluation.cuts));
     }
-    text
+    let classes = by_class(evaluation);
+    text + &classes.text()
+        + &classes.hardly_caught().map_or(String::new(), |warning| paragraph(&warning))
+}
+
+pub(crate) fn by_class(evaluation: &Evaluation) -> ByClass<'_> {
+    ByClass { classes: &evaluation.classes, confusion: &evaluation.class_confusion }
 }
 
 pub(crate) fn counts_in_words(evaluation: &Evaluation) -> Option<String> {

@@ -13,7 +13,16 @@ const MARGIN: f64 = 1.959_963_984_540_054;
 /// A model's coefficients or prototypes and, if any was measured, each column's importance.
 pub fn explanation_text(explanation: &Explanation, importance: &[Importance]) -> String {
     let Explanation { model, method, positive, .. } = explanation;
-    let mut text = paragraph(&format!("{model} with {method}, for class '{positive}'."));
+    let subject = if explanation.reference.is_some() {
+        "many classes".to_owned()
+    } else {
+        format!("class '{positive}'")
+    };
+    let mut text = paragraph(&format!("{model} with {method}, for {subject}."));
+    text.extend(explanation.classes.first().map(|first| paragraph(&how_to_read(first))));
+    for class in &explanation.classes {
+        text += &format!("\n{}{}", paragraph(&pair_in_words(class)), of_terms(class));
+    }
     if !explanation.terms.is_empty() {
         text += &paragraph(&how_to_read(explanation));
         text += &format!("\n{}", of_terms(explanation));
@@ -40,6 +49,15 @@ pub fn explanation_text(explanation: &Explanation, importance: &[Importance]) ->
     text
 }
 
+/// One of many classes, and the class that its coefficients set it against.
+pub(crate) fn pair_in_words(class: &Explanation) -> String {
+    format!(
+        "Class '{}' against '{}'",
+        class.positive,
+        class.reference.as_deref().unwrap_or_default()
+    )
+}
+
 fn signed(value: f64) -> String {
     // Rounding leaves a trace where a column is not used at all.
     if value.abs() < 5e-5 { significant(0.0) } else { significant(value) }
@@ -55,7 +73,7 @@ pub(crate) fn how_to_read(explanation: &Explanation) -> String {
 pub(crate) fn prototypes_in_words(explanation: &Explanation) -> Option<String> {
     let (names, count) = (&explanation.prototypes, explanation.prototypes.len());
     let shown = names[..count.min(MOST_PROTOTYPES)].join(", ");
-    match (count, explanation.terms.is_empty()) {
+    match (count, explanation.terms.is_empty() && explanation.classes.is_empty()) {
         (0, _) | (..=MOST_PROTOTYPES, false) => None,
         (_, false) => Some(format!(
             "These are the {MOST_PROTOTYPES} of its {count} prototypes with the greatest coefficients."

@@ -13,6 +13,7 @@
 //! assert!(html.contains("&lt;rare&gt;") && html.contains("<svg"));
 //! ```
 
+mod classes;
 mod comparison;
 mod decision;
 mod evaluation;
@@ -27,7 +28,7 @@ mod text;
 pub use comparison::{
     comparison_page, comparison_report, comparison_text, comparison_text_in_full,
 };
-pub use decision::{Background, evaluation_report};
+pub use decision::{Background, class_evaluation_report, evaluation_report};
 pub use evaluation::evaluation_text;
 pub use explanation::explanation_text;
 pub use figure::Figure;

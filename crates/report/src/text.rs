@@ -72,6 +72,16 @@ pub(crate) fn describe(data: &Shape) -> String {
         1 => format!("{rows} rows, 1 feature"),
         _ => format!("{rows} rows, {features} features"),
     };
+    let present = || data.classes.iter().filter(|class| class.rows > 0);
+    if let (Some(least), Some(most)) =
+        (present().min_by_key(|class| class.rows), present().max_by_key(|class| class.rows))
+    {
+        let count = present().count();
+        return format!(
+            "{size}; {count} classes, from '{}' ({}) to '{}' ({}).",
+            least.name, least.rows, most.name, most.rows
+        );
+    }
     format!("{size}; {positives} positives (class '{positive}', {share}).")
 }
 

@@ -2,6 +2,8 @@
 
 mod aims;
 mod cases;
+mod class_commands;
+mod class_properties;
 mod compare;
 mod docs;
 mod evaluation;

@@ -35,7 +35,13 @@ fn cases() -> Vec<(String, (Size, &'static str))> {
         cases.extend(shapes.map(|data| (fit(model, "none"), data)));
     }
     for method in Method::catalogue().flat_map(|help| help.examples) {
-        cases.push((fit("lda", method), (Size(100_000, 60, 0.002), "npy")));
+        // Editing both classes would remove every one of very rare positives.
+        let size = if method.contains("wilson:hard") {
+            Size(20_000, 200, 0.3)
+        } else {
+            Size(100_000, 60, 0.002)
+        };
+        cases.push((fit("lda", method), (size, "npy")));
         if method.parse().is_ok_and(|method: Method| !method.synthesises()) {
             cases.push((
                 fit(
@@ -110,9 +116,7 @@ fn estimate_and_peak(workshop: &Workshop, arguments: &str) -> Result<(f64, f64)>
 }
 
 pub(super) fn run(workshop: &Workshop, filter: &str) -> Result<()> {
-    let idle =
-        once(&mut workshop.steelyard("fit --example haberman --model logistic --out model.json"))?
-            .megabytes;
+    let idle = once(&mut workshop.steelyard("compare --example haberman --repeats 1"))?.megabytes;
     println!("The program alone takes {idle:.0} MB, which is taken off each peak.\n");
     println!("| Command | Data | Estimate, MB | Peak, MB | Ratio | |\n|---|---|--:|--:|--:|---|");
     let (mut count, mut wrong) = (0, 0);
@@ -126,12 +130,14 @@ pub(super) fn run(workshop: &Workshop, filter: &str) -> Result<()> {
                 let labels = file.replace(".npy", ".labels");
                 (format!("--matrix {file} --labels {labels}"), 8e-6 * (size.0 * size.0) as f64)
             }
-            "npy" => (format!("{file} --label {}", size.1 + 1), 0.0),
+            "npy" => {
+                (format!("{file} --label {}", size.1 + 1), 8e-6 * (size.0 * (size.1 + 1)) as f64)
+            }
             _ => (file.clone(), 0.0),
         };
         let arguments = command.replace("DATA", &input);
         let (estimate, whole) = estimate_and_peak(workshop, &arguments)?;
-        // The pages of a mapped matrix count in the peak, but the system can drop them.
+        // The pages of a mapped file count in the peak, but the system can drop them.
         let peak = (whole - idle - mapped).max(1.0);
         let fault = match () {
             () if estimate < peak => "UNDER",

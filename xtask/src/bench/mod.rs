@@ -22,7 +22,8 @@ pub(crate) struct Bench {
     /// the awkward shapes at ten times the rows
     #[arg(default_value = "")]
     filter: String,
-    /// After `memory`, `sweep` or `tenfold`: run only the rows whose names contain this
+    /// After `memory`, `sweep` or `tenfold`: run only the rows whose names contain this. After
+    /// `advice`: `two` or `many`, for those classes alone
     #[arg(default_value = "")]
     within: String,
     /// Measure each main path at two sizes and on one thread, without peers (needs 9 GB of disk)
@@ -43,7 +44,7 @@ impl Bench {
             return calls::run(&self.filter, data);
         }
         if self.filter == "advice" {
-            return advice::run(self.data.as_deref().ok_or("advice needs --data DIR")?);
+            return advice::run(self.data.as_deref(), &self.within);
         }
         let workshop = Workshop::prepare(self.data.as_deref())?;
         println!("{} threads\n", rayon::current_num_threads());

@@ -38,6 +38,8 @@ enum Part {
     Millan2012,
     /// Both questions together, and whether the verdict can be trusted
     Beyond,
+    /// The part of beyond on many classes, alone
+    Classes,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -46,12 +48,17 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     fs::create_dir_all(&out).map_err(|error| format!("{}: {error}", out.display()))?;
 
     let mut chapters = Vec::new();
-    let is_wanted = |part: &Part| options.studies.is_empty() || options.studies.contains(part);
-    for part in [Part::Xue2008, Part::Millan2012, Part::Beyond].into_iter().filter(is_wanted) {
+    let is_wanted = |part: &Part| {
+        (options.studies.is_empty() && *part != Part::Classes) || options.studies.contains(part)
+    };
+    for part in
+        [Part::Xue2008, Part::Millan2012, Part::Beyond, Part::Classes].into_iter().filter(is_wanted)
+    {
         chapters.push(match part {
             Part::Xue2008 => xue::run(&shelf, options.seed)?,
             Part::Millan2012 => millan::run(&shelf, options.seed)?,
             Part::Beyond => beyond::run(&shelf, options.seed)?,
+            Part::Classes => beyond::on_many_classes(options.seed)?,
         });
     }
     publish(chapters, &out, options.seed)

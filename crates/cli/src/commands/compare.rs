@@ -9,6 +9,7 @@ use steelyard::formats::Output;
 use steelyard::report::{Background, comparison_report, comparison_text, comparison_text_in_full};
 
 use crate::background::{background, suits_importance};
+use crate::costs;
 use crate::failure::{Failure, Outcome};
 use crate::fitting::{fit, save};
 use crate::flags::{Geometry, Goal, Results};
@@ -26,7 +27,8 @@ use crate::vocabulary::vocabulary;
 Examples:
   steelyard compare --example haberman
   steelyard compare --example ecoli --aim recall=0.9 --report report.html --save model.json
-  steelyard compare --example glass --models lda,knn:k=3 --methods none,tuned,wilson+hart --json", vocabulary()))]
+  steelyard compare --example glass --models lda,knn:k=3 --methods none,tuned,wilson+hart --json
+  steelyard compare --example new-thyroid --multiclass --repeats 2", vocabulary()))]
 pub(crate) struct Compare {
     /// Models, with commas between [default: linear ones, boost, distance-ridge and blend, as far
     /// as they suit the data]
@@ -98,7 +100,9 @@ impl Compare {
                 )));
             }
         }
-        let open = |path: Option<&Path>| self.input.output(path, self.test.as_deref());
+        let open = |path: Option<&Path>| {
+            self.input.output(path, &[self.test.as_deref(), self.goal.costs.as_deref()])
+        };
         let open_if_named =
             |path: &Option<PathBuf>| path.as_deref().map(|path| open(Some(path))).transpose();
         Ok((
@@ -124,12 +128,14 @@ impl Compare {
     pub(crate) fn run(&self, typed: &ArgMatches) -> Outcome {
         let mut study = self.study()?;
         let (out, report, model_file) = self.outputs()?;
-        let (data, memory) = self.input.load()?;
+        let (data, memory) = self.input.load(&self.goal)?;
+        let costs = costs::read(self.goal.costs.as_deref(), data.labels())?;
         let with_test_rows = self.with_test_rows(&data)?;
         let test_notices = with_test_rows.as_ref().map_or(&[][..], |both| &both.notices);
         notify(test_notices);
         let problem =
             with_test_rows.as_ref().map_or_else(|| data.problem(), WithTestRows::problem)?;
+        let problem = costs::added_to(problem, costs.as_ref())?;
         study.settings = self.goal.added_to(self.geometry.settings(memory));
         if self.repeats.is_none() {
             study.suit_repeats_to(&problem);
@@ -146,13 +152,11 @@ impl Compare {
         };
         let commands: Vec<String> = comparison.verdicts.iter().map(command).collect();
         let fitted = match &comparison.recommendation {
-            Some(chosen) if report.is_some() || model_file.is_some() => Some(fit(
-                &self.input,
-                &data,
-                &chosen.model.parse()?,
-                &chosen.method.parse()?,
-                study.settings,
-            )?),
+            Some(chosen) if report.is_some() || model_file.is_some() => {
+                let pipeline =
+                    Pipeline::new(chosen.model.parse()?, chosen.method.parse()?, study.settings);
+                Some(fit(&self.input, &data, costs.as_ref(), &pipeline)?)
+            }
             _ => None,
         };
         if let (Some(file), Some(path), Some(fitted)) = (model_file, &self.save, &fitted) {

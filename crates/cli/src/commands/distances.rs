@@ -34,7 +34,7 @@ impl Distances {
         if self.input.matrix.is_some() {
             return Err(Failure::Input("a matrix already holds distances; give a table".into()));
         }
-        let mut out = self.input.output(self.out.as_deref(), None)?;
+        let mut out = self.input.output(self.out.as_deref(), &[])?;
         let options = self.input.options();
         let features = read_features(&self.input.source()?, &options)?;
         notify(&features.notices);

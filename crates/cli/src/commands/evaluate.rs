@@ -2,12 +2,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use steelyard::experiment::{Evaluation, ScoredRows, importance};
+use steelyard::experiment::{Evaluation, ScoredClasses, ScoredRows, importance};
 use steelyard::formats::{Loaded, Output};
-use steelyard::report::{evaluation_report, printable};
+use steelyard::report::{class_evaluation_report, evaluation_report, printable};
 
 use super::metrics::{as_json, as_text};
 use crate::background::{background, suits_importance};
+use crate::costs;
 use crate::failure::{Failure, Outcome};
 use crate::flags::Results;
 use crate::input::Input;
@@ -36,6 +37,9 @@ pub(crate) struct Evaluate {
     /// Also give the cost, where a missed positive costs this many false alarms
     #[arg(long, value_name = "R")]
     cost: Option<f64>,
+    /// For a model of many classes: also give the cost under this matrix, true class by predicted
+    #[arg(long, value_name = "FILE", conflicts_with = "cost")]
+    costs: Option<PathBuf>,
     /// The population's share of positives, where the file's is artificial; the classes are weighted
     /// to match it
     #[arg(long, value_name = "P")]
@@ -57,24 +61,42 @@ impl Evaluate {
             ));
         }
         let model = SavedModel::open(&self.model, &self.input)?;
-        let out = self.input.output(self.results.out.as_deref(), Some(&self.model))?;
-        let report =
-            self.report.as_deref().map(|path| self.input.output(Some(path), Some(&self.model)));
+        let out = self
+            .input
+            .output(self.results.out.as_deref(), &[Some(&self.model), self.costs.as_deref()])?;
+        let report = self
+            .report
+            .as_deref()
+            .map(|path| self.input.output(Some(path), &[Some(&self.model), self.costs.as_deref()]));
         let (report, loaded) = (report.transpose()?, model.read_labelled(&self.input)?);
         let (fitted, table, labels) =
             (&model.fitted, loaded.dataset.table(), loaded.dataset.labels());
 
         let warnings = model.warn_of_drift(table);
+        if labels.is_multiclass() && (self.cost.is_some() || self.prevalence.is_some()) {
+            let problem =
+                "--cost and --prevalence are for two classes; for many, give --costs or --weight";
+            return Err(Failure::Input(problem.into()));
+        }
+        let costs = costs::read(self.costs.as_deref(), labels)?;
         let weights = match self.prevalence {
             Some(share) => Some(weights_for_prevalence(&loaded, share)?),
             None => loaded.weights.clone(),
         };
+        let (weights, groups) = (weights.as_deref(), loaded.dataset.groups());
         let predictions = model.predict(table)?;
         let mut rows = ScoredRows::new(&predictions.scores, labels.is_positive());
         rows.probabilities = predictions.probabilities.as_deref();
-        (rows.weights, rows.groups) = (weights.as_deref(), loaded.dataset.groups());
-        (rows.cut, rows.cost) = (Some(fitted.cut()), self.cost);
-        let evaluation = rows.evaluate()?;
+        (rows.weights, rows.groups, rows.cut, rows.cost) =
+            (weights, groups, Some(fitted.cut()), self.cost);
+        let evaluation = match predictions.classes.as_ref().zip(labels.codes()) {
+            Some((predictions, truth)) => {
+                let mut rows = ScoredClasses::new(predictions, truth);
+                (rows.weights, rows.groups, rows.costs) = (weights, groups, costs.as_ref());
+                rows.evaluate(fitted.classes())?
+            }
+            None => rows.evaluate()?,
+        };
 
         if let Some(report) = report {
             write_report(report, &model, &loaded, (&rows, &evaluation), &warnings)?;
@@ -86,7 +108,10 @@ impl Evaluate {
         let mut body = as_json(&evaluation, labels)?;
         body["model"] = json!(fitted.model());
         body["method"] = json!(fitted.method());
-        body["cut"] = json!({ "score": fitted.cut(), "probability": fitted.probability_at_cut() });
+        if !labels.is_multiclass() {
+            body["cut"] =
+                json!({ "score": fitted.cut(), "probability": fitted.probability_at_cut() });
+        }
         body["notices"] = json!([loaded.notices.clone(), warnings].concat());
         write_json(out, &body)
     }
@@ -125,5 +150,9 @@ fn write_report(
     if suits_importance(table) && evaluation.figure("auc").is_some() {
         background.importance = importance(&model.fitted, &problem_of(loaded)?, 0)?;
     }
-    write_text(out, &evaluation_report(&model.fitted, rows, evaluation, &background))
+    let page = match model.fitted.classes() {
+        [] => evaluation_report(&model.fitted, rows, evaluation, &background),
+        _ => class_evaluation_report(&model.fitted, evaluation, &background),
+    };
+    write_text(out, &page)
 }

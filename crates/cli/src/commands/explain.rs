@@ -39,14 +39,14 @@ pub(crate) struct Explain {
 impl Explain {
     pub(crate) fn run(&self) -> Outcome {
         let model = SavedModel::open(&self.model, &self.input)?;
-        let out = self.input.output(self.results.out.as_deref(), Some(&self.model))?;
+        let out = self.input.output(self.results.out.as_deref(), &[Some(&self.model)])?;
         let (explanation, mut measured) = (model.fitted.explain()?, Vec::new());
         if self.input.is_given() {
             let loaded = model.read_labelled(&self.input)?;
             model.warn_of_drift(loaded.dataset.table());
             let _working = progress("shuffling");
             measured = importance(&model.fitted, &problem_of(&loaded)?, self.seed)?;
-        } else if explanation.terms.is_empty() {
+        } else if explanation.terms.is_empty() && explanation.classes.is_empty() {
             tell("note: give a file of labelled rows to see each column's importance");
         }
         if !self.results.json {

@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use steelyard::experiment::{Method, Model};
+use steelyard::experiment::{Method, Model, Pipeline};
 
+use crate::costs;
 use crate::failure::Outcome;
 use crate::fitting::{fit, save};
 use crate::flags::{Geometry, Goal};
@@ -16,7 +17,8 @@ use crate::vocabulary::vocabulary;
 Examples:
   steelyard fit --example haberman --model lda --method threshold --out model.json
   steelyard fit --example ecoli --model logistic --method tuned --cost 10 --out costly.json
-  steelyard fit --example ecoli --model boost --aim recall=0.9 --out sensitive.json", vocabulary()))]
+  steelyard fit --example ecoli --model boost --aim recall=0.9 --out sensitive.json
+  steelyard fit --example glass --multiclass --model blend --method threshold --out types.json", vocabulary()))]
 pub(crate) struct Fit {
     /// The classifier
     #[arg(long)]
@@ -37,16 +39,22 @@ pub(crate) struct Fit {
 
 impl Fit {
     pub(crate) fn run(&self) -> Outcome {
-        let method = match (&self.method, self.goal.aim) {
+        let method = match (&self.method, self.goal.aim()) {
             (Some(method), _) => method.clone(),
             (None, Some(aim)) => self.model.cut_for(aim),
             (None, None) => "none".parse()?,
         };
         self.model.check(&method)?;
-        let out = self.input.output(Some(&self.out), None)?;
-        let (data, memory) = self.input.load()?;
+        let out = self.input.output(Some(&self.out), &[self.goal.costs.as_deref()])?;
+        let (data, memory) = self.input.load(&self.goal)?;
+        let costs = costs::read(self.goal.costs.as_deref(), data.labels())?;
         let settings = self.goal.added_to(self.geometry.settings(memory));
-        let fitted = fit(&self.input, &data, &self.model, &method, settings)?;
+        let fitted = fit(
+            &self.input,
+            &data,
+            costs.as_ref(),
+            &Pipeline::new(self.model.clone(), method, settings),
+        )?;
         save(&fitted, &data, out, &self.out)
     }
 }

@@ -20,7 +20,7 @@ pub(crate) struct Inspect {
 
 impl Inspect {
     pub(crate) fn run(&self) -> Outcome {
-        let out = self.input.output(self.results.out.as_deref(), None)?;
+        let out = self.input.output(self.results.out.as_deref(), &[])?;
         let mut options = self.input.options();
         options.any_classes = true;
         let data = self.input.read(&self.input.source()?, &options)?;

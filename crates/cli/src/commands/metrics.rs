@@ -9,7 +9,7 @@ use steelyard::report::{evaluation_text, printable};
 
 use crate::failure::Outcome;
 use crate::flags::Results;
-use crate::reading::{Classes, Reading};
+use crate::reading::{Classes, Reading, name_positives};
 use crate::terminal::{notify, write_json, write_text};
 
 /// Judge scores from any other tool: ranking, decisions, calibration and net benefit
@@ -45,7 +45,7 @@ impl Metrics {
         let out = Output::create(self.results.out.as_deref(), &[&self.file])?;
         let mut options = self.reading.options();
         options.label.clone_from(&self.classes.label);
-        options.positive.clone_from(&self.classes.positive);
+        name_positives(&self.classes.positive, &mut options);
         let read = read_scores(&Source::path(&self.file), &self.score, &options)?;
         notify(&read.notices);
         let mut rows = ScoredRows::new(&read.scores, read.labels.is_positive());
@@ -62,6 +62,14 @@ impl Metrics {
 }
 
 pub(super) fn as_text(evaluation: &Evaluation, labels: &Labels) -> String {
+    if labels.is_multiclass() {
+        return format!(
+            "{} rows of {} classes.\n\n{}",
+            labels.rows(),
+            labels.class_count(),
+            evaluation_text(evaluation)
+        );
+    }
     let (rows, positives, class) =
         (labels.rows(), labels.positives(), printable(labels.name(true)));
     format!(
@@ -72,6 +80,13 @@ pub(super) fn as_text(evaluation: &Evaluation, labels: &Labels) -> String {
 
 pub(super) fn as_json(evaluation: &Evaluation, labels: &Labels) -> Outcome<Value> {
     let mut body = serde_json::to_value(evaluation)?;
+    if labels.is_multiclass() {
+        let class = |(name, rows): (&str, usize)| json!({ "name": name, "rows": rows });
+        let classes: Value =
+            labels.class_names().into_iter().zip(labels.class_sizes()).map(class).collect();
+        body["data"] = json!({ "rows": labels.rows(), "classes": classes });
+        return Ok(body);
+    }
     body["data"] = json!({
         "rows": labels.rows(),
         "positive": labels.name(true),

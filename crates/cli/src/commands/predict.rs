@@ -1,15 +1,15 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use steelyard::formats::{Batch, Batches, CsvWriter, Output, stream_dissimilarities, stream_table};
+use steelyard::experiment::Fitted;
+use steelyard::formats::{
+    Batch, Batches, CsvWriter, Output, natural_order, stream_dissimilarities, stream_table,
+};
 
 use crate::failure::Outcome;
 use crate::input::Input;
 use crate::saved_model::SavedModel;
 use crate::terminal::notify;
-
-/// The columns that are written for every row.
-const WRITTEN: [&str; 3] = ["score", "probability", "class"];
 
 /// Apply a saved model to new rows, and write each one's score, probability and class
 #[derive(Args)]
@@ -19,7 +19,8 @@ const WRITTEN: [&str; 3] = ["score", "probability", "class"];
     "For a model fitted on a matrix: a row for each new object, with its dissimilarities to the prototypes or to all the training objects"
 )))]
 #[command(after_help = "\
-Columns are matched by name, and others are ignored.
+Columns are matched by name, and others are ignored. A model of many classes writes the class, and
+then probability_NAME or score_NAME for each.
 
 Examples:
   steelyard predict model.json --example haberman --out predictions.csv")]
@@ -42,7 +43,7 @@ pub(crate) struct Predict {
 impl Predict {
     pub(crate) fn run(&self) -> Outcome {
         let model = SavedModel::open(&self.model, &self.input)?;
-        let mut out = self.input.output(self.out.as_deref(), Some(&self.model))?;
+        let mut out = self.input.output(self.out.as_deref(), &[Some(&self.model)])?;
         let (source, mut options) = (self.input.source()?, model.options(&self.input));
         options.keep.clone_from(&self.keep);
         let as_matrix = self.prototypes || self.input.matrix.is_some();
@@ -72,11 +73,13 @@ fn write_predictions(model: &SavedModel<'_>, mut batches: Batches, out: &mut Out
     notify(batches.notices());
     let told = batches.notices().len();
     let mut check = model.fitted.drift_check();
-    let unclashing =
-        |name: &str| if WRITTEN.contains(&name) { format!("true_{name}") } else { name.to_owned() };
+    let written = written_columns(&model.fitted);
+    let unclashing = |name: &str| {
+        if written.iter().any(|own| own == name) { format!("true_{name}") } else { name.to_owned() }
+    };
     let kept: Vec<String> = batches.kept_columns().into_iter().map(unclashing).collect();
     let names = batches.id_column().into_iter().chain(kept.iter().map(String::as_str));
-    CsvWriter::new(&mut *out).row(names.chain(WRITTEN))?;
+    CsvWriter::new(&mut *out).row(names.chain(written.iter().map(String::as_str)))?;
     let mut next = batches.next();
     while let Some(batch) = next.transpose()? {
         // The next batch is read while this one is checked, scored and written.
@@ -91,11 +94,39 @@ fn write_predictions(model: &SavedModel<'_>, mut batches: Batches, out: &mut Out
     Ok(())
 }
 
+/// The codes of many classes, in the order of their names.
+fn in_sorted_order(fitted: &Fitted) -> Vec<usize> {
+    let mut codes: Vec<usize> = (0..fitted.classes().len()).collect();
+    codes.sort_by(|&a, &b| natural_order(&fitted.classes()[a], &fitted.classes()[b]));
+    codes
+}
+
+/// The columns that are written for every row.
+fn written_columns(fitted: &Fitted) -> Vec<String> {
+    if fitted.classes().is_empty() {
+        return ["score", "probability", "class"].map(String::from).into();
+    }
+    let kind = if fitted.has_probabilities() { "probability" } else { "score" };
+    let of_classes = in_sorted_order(fitted)
+        .into_iter()
+        .map(|code| format!("{kind}_{}", fitted.classes()[code]));
+    ["class".to_owned()].into_iter().chain(of_classes).collect()
+}
+
 fn write_batch(model: &SavedModel<'_>, batch: &Batch, out: &mut Output) -> Outcome {
     let (predictions, mut csv) = (model.predict(&batch.table)?, CsvWriter::new(out));
+    let codes = in_sorted_order(&model.fitted);
     for (row, &score) in predictions.scores.iter().enumerate() {
         for cells in batch.ids.iter().chain(&batch.kept) {
             csv.text(&cells[row]);
+        }
+        if let Some(classes) = &predictions.classes {
+            csv.text(&model.fitted.classes()[classes.predicted[row]]);
+            for score in codes.iter().map(|&code| classes.scores.row(row)[code]) {
+                csv.number(if classes.has_probabilities { score.exp() } else { score });
+            }
+            csv.end_row()?;
+            continue;
         }
         let probability = predictions.probabilities.as_ref().map_or(f64::NAN, |all| all[row]);
         let class = model.fitted.class_name(predictions.is_positive[row]);

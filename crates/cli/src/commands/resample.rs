@@ -44,10 +44,11 @@ impl Resample {
             let problem = "synthetic rows have no row numbers; leave out --indices, or use over";
             return Err(Failure::Input(problem.into()));
         }
-        let mut out = self.input.output(self.out.as_deref(), None)?;
+        let mut out = self.input.output(self.out.as_deref(), &[])?;
         let (source, options) = (self.input.source()?, self.input.options());
         let data = self.input.read(&source, &options)?;
-        let (problem, mut settings) = (data.problem()?, self.geometry.settings(options.max_memory));
+        let (problem, mut settings) =
+            (data.problem()?, self.geometry.settings(self.input.memory()));
         if settings.space_for(&problem) == Space::Dissimilarity {
             settings.max_memory = Some(self.input.memory_for_models());
         }
@@ -108,7 +109,7 @@ impl Resample {
             return Ok(());
         };
         let path = path.with_extension("labels.csv");
-        let mut labels = self.input.output(Some(&path), None)?;
+        let mut labels = self.input.output(Some(&path), &[])?;
         write_matrix_labels(loaded, objects, &mut labels)?;
         labels.finish()?;
         tell(&format!("note: the labels are in {}", path.display()));

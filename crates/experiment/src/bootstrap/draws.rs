@@ -72,11 +72,11 @@ impl Draws {
     }
 }
 
-/// Each tested row's unit. Rows or groups that have a positive are dealt apart from the others.
+/// Each tested row's unit. Each class is dealt apart, and a group with the first that it has.
 fn dealt(problem: &Problem<'_>, groups: Option<&[usize]>, tested: &[usize]) -> Vec<usize> {
     let (mut units, mut of_group) = (vec![0; problem.labels().rows()], BTreeMap::new());
     let mut first_free = 0;
-    for class in problem.by_class(tested) {
+    for class in problem.rows_of_classes(tested) {
         let mut dealt = 0;
         let mut next = || {
             dealt += 1;

@@ -3,15 +3,18 @@
 //! Each draw is judged at its split's own share of positives, so that a metric such as the cost
 //! does not move with the number of positives that happened to be drawn.
 
+mod classes;
 mod curves;
 mod draws;
 
 use rayon::prelude::*;
 use steelyard_data::Seed;
+use steelyard_metrics::Costs;
 
 use self::curves::{DrawnCurves, DrawnRow, NOTHING, add_multiple};
 pub(crate) use self::draws::DRAWS;
 use self::draws::{Draws, PerDraw, Side};
+use crate::classes::equivalent_positives;
 use crate::compare::{KeptArm, KeptFit, KeptSplit, TestRows};
 use crate::measure::{ByClass, Measures, loss_of_row};
 use crate::metric::Basis;
@@ -20,9 +23,11 @@ use crate::{Metric, Problem};
 pub(crate) struct Bootstrap {
     splits: Vec<KeptSplit>,
     draws: Draws,
-    measures: Measures,
+    pub(crate) measures: Measures,
     arms: usize,
-    /// How many distinct positives were tested.
+    class_count: usize,
+    costs: Option<Costs>,
+    /// How many distinct positives were tested, or what the rows of many classes are worth in them.
     pub(crate) positives: usize,
     /// And how many distinct rows.
     pub(crate) rows: usize,
@@ -67,8 +72,13 @@ impl Bootstrap {
         splits.iter().flat_map(|split| &split.test.rows).for_each(|&row| is_tested[row] = true);
         let tested: Vec<usize> = (0..is_tested.len()).filter(|&row| is_tested[row]).collect();
         let draws = Draws::new(problem, &tested, Seed::new(seed).named("bootstrap"));
-        let [positives, _] = problem.by_class(&tested);
-        Self { splits, draws, measures, arms, positives: positives.len(), rows: tested.len() }
+        let sizes: Vec<usize> = problem.rows_of_classes(&tested).iter().map(Vec::len).collect();
+        let positives = match measures.is_multiclass {
+            true => equivalent_positives(sizes.iter().map(|&size| size as f64)).ceil() as usize,
+            false => sizes[0],
+        };
+        let (class_count, costs) = (sizes.len(), problem.costs().cloned());
+        Self { splits, draws, measures, arms, class_count, costs, positives, rows: tested.len() }
     }
 
     /// The degrees of freedom of an interval.
@@ -93,6 +103,9 @@ impl Bootstrap {
     }
 
     fn metrics(&self, side: Side, metrics: &[Metric], is_wanted: IsWanted<'_>) -> DrawnMetrics {
+        if self.measures.is_multiclass {
+            return self.metrics_of_classes(side, metrics, is_wanted);
+        }
         let is_needed = |fit: &KeptFit| {
             !metrics.is_empty()
                 && fit.arms.iter().any(|arm| (0..DRAWS).any(|draw| is_wanted(arm.place, draw)))

@@ -77,19 +77,23 @@ fn candidates(study: &Study, problem: &Problem<'_>, space: Space) -> Vec<Candida
         // Wide rows are reduced once for each inner fold, and the steps after that are small.
         let tuning_steps = if rows < width { 10.0 } else { 200.0 };
         let can_measure_distances = ridge <= MOST_OPERATIONS || one_solve <= MOST_OPERATIONS;
+        // With many classes, a fit has functions or trees for each, and over-sampling raises each.
+        let classes =
+            if problem.is_multiclass() { problem.labels().class_count() as f64 } else { 1.0 };
+        let is_large = classes * ridge > MOST_OPERATIONS;
+        let logistic_rebalancers = match problem.is_multiclass() && is_large {
+            true => Some("weight,under"),
+            false => (!can_measure_distances).then_some("weight,over,under"),
+        };
         let has_gaps = table.is_some_and(|table| table.missing() > 0);
         let penalised = if has_gaps { "logistic:l2=auto:gaps" } else { "logistic:l2=auto" };
         vec![
             candidate("lda", None, one_solve),
-            candidate(
-                "logistic",
-                (!can_measure_distances).then_some("weight,over,under"),
-                4.0 * one_step,
-            ),
-            candidate(penalised, Some("weight"), tuning_steps * one_step),
+            candidate("logistic", logistic_rebalancers, 4.0 * classes * one_step),
+            candidate(penalised, Some("weight"), tuning_steps * classes * one_step),
             candidate(
                 "boost",
-                Some(if ridge > MOST_OPERATIONS { "weight,under" } else { "weight,under,smote" }),
+                Some(if is_large { "weight,under" } else { "weight,under,smote" }),
                 trees,
             ),
         ]
@@ -185,7 +189,9 @@ fn added_for_cut(study: &Study, model: &Model, listed: &[Method]) -> Vec<Method>
     }
     let baseline = model.cut_for(aim);
     let mut added = Vec::new();
-    if !aim.has_balanced_cut() {
+    // Under a matrix of costs, probabilities give the class of least cost whatever the method.
+    let is_always_followed = aim == Aim::Costs && model.has_probabilities();
+    if !aim.has_balanced_cut() && !is_always_followed {
         let retrained = listed
             .iter()
             .filter(|method| !method.is_only(Cut::Natural) && method.cut() == Cut::Natural);
@@ -200,7 +206,9 @@ fn added_for_cut(study: &Study, model: &Model, listed: &[Method]) -> Vec<Method>
 pub(super) fn with_suited_repeats(splitting: Splitting, problem: &Problem<'_>) -> Splitting {
     let shape = problem.shape();
     let (rows, columns) = (shape.rows as f64, shape.features as f64);
-    let passes = (TESTED_ROWS / rows).min(TESTED_CELLS / (rows * columns));
+    // Each of many classes takes about the work of a problem of two.
+    let work = rows * (shape.classes.len() as f64 / 2.0).max(1.0);
+    let passes = (TESTED_ROWS / work).min(TESTED_CELLS / (work * columns));
     match splitting {
         Splitting::Folds { folds, .. } => {
             Splitting::Folds { folds, repeats: passes.clamp(1.0, 10.0) as usize }

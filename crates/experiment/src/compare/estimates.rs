@@ -2,19 +2,28 @@
 
 use std::collections::BTreeMap;
 
+use steelyard_metrics::ClassConfusion;
 use steelyard_pipeline::internal::Probabilities;
 use steelyard_stats::Summary;
 
 use super::ArmPlan;
 use super::judge::Values;
 use super::run::Outcome;
+use crate::classes::{ClassRanking, Judged};
 use crate::measure::Value;
+use crate::numbers::{NORMAL_MARGIN, wilson};
 use crate::{
-    Arm, Error, Estimate, HeldOut, LearnedCut, Metric, Prune, Rebalancing, Refusal, Status,
+    Arm, ClassFigures, Error, Estimate, HeldOut, LearnedCut, Metric, Prune, Rebalancing, Refusal,
+    Status,
 };
 
 /// An arm without its contrasts.
-pub(super) fn arm(plan: &ArmPlan, outcomes: Result<Vec<Outcome>, Refusal>, prune: Prune) -> Arm {
+pub(super) fn arm(
+    plan: &ArmPlan,
+    outcomes: Result<Vec<Outcome>, Refusal>,
+    prune: Prune,
+    tested: &[TestedClass],
+) -> Arm {
     let refusal = outcomes.as_ref().err().cloned();
     let status = match refusal {
         None => Status::Ok,
@@ -23,7 +32,10 @@ pub(super) fn arm(plan: &ArmPlan, outcomes: Result<Vec<Outcome>, Refusal>, prune
     };
     let outcomes = outcomes.unwrap_or_default();
     let has_probabilities = status == Status::Ok && plan.model.has_probabilities_with(&plan.method);
+    let (classes, confusion) = by_class(&outcomes, tested).unwrap_or_default();
     Arm {
+        classes,
+        confusion,
         rebalancing: Rebalancing::of(plan),
         model: plan.model.to_string(),
         method: plan.method.to_string(),
@@ -40,8 +52,40 @@ pub(super) fn arm(plan: &ArmPlan, outcomes: Result<Vec<Outcome>, Refusal>, prune
     }
 }
 
+/// What the splits test of one of many classes.
+pub(super) struct TestedClass {
+    pub(super) name: String,
+    pub(super) rows: usize,
+    /// The independent rows, or groups, that they are worth.
+    pub(super) effective: f64,
+}
+
+/// Each class's figures and the summed confusion, if there are many classes.
+fn by_class(
+    outcomes: &[Outcome],
+    tested: &[TestedClass],
+) -> Option<(Vec<ClassFigures>, Vec<Vec<f64>>)> {
+    let judged: Vec<&Judged> = outcomes.iter().flat_map(|outcome| &outcome.classes).collect();
+    let mut confusion = ClassConfusion::empty(judged.first()?.rankings.len());
+    for (truth, cells) in judged.iter().flat_map(|split| split.confusion.cells().iter().enumerate())
+    {
+        cells
+            .iter()
+            .enumerate()
+            .for_each(|(predicted, &weight)| confusion.add(truth, predicted, weight));
+    }
+    let figures = |(class, tested): (usize, &TestedClass)| {
+        let ranking = ClassRanking::mean(judged.iter().flat_map(|split| split.rankings[class]));
+        let figures = ClassFigures::new(&tested.name, class, &confusion, ranking);
+        let recall_interval =
+            figures.recall.map(|recall| wilson(recall, tested.effective, NORMAL_MARGIN));
+        ClassFigures { rows: tested.rows, recall_interval, ..figures }
+    };
+    Some((tested.iter().enumerate().map(figures).collect(), confusion.cells().to_vec()))
+}
+
 fn median_cut(outcomes: &[Outcome]) -> Option<LearnedCut> {
-    let mut cuts: Vec<LearnedCut> = outcomes.iter().map(|outcome| outcome.cut).collect();
+    let mut cuts: Vec<LearnedCut> = outcomes.iter().flat_map(|outcome| outcome.cut).collect();
     cuts.sort_by(|a, b| a.score.total_cmp(&b.score));
     cuts.get(cuts.len() / 2).copied()
 }

@@ -5,6 +5,7 @@ use steelyard_metrics::{
 };
 use steelyard_pipeline::internal::Scored;
 
+use crate::classes::Truth;
 use crate::measure::{ByClass, Measures, Value, loss_of_row};
 use crate::metric::Basis;
 use crate::{HeldOut, Metric, Problem};
@@ -16,6 +17,8 @@ pub(super) type Values = Vec<(Metric, Value)>;
 pub(crate) struct TestRows {
     pub(crate) rows: Vec<usize>,
     pub(crate) is_positive: Vec<bool>,
+    /// Each row's class, if there are many; otherwise empty.
+    pub(crate) codes: Vec<usize>,
     pub(crate) weights: Option<Vec<f64>>,
     pub(crate) class_weights: ByClass<f64>,
 }
@@ -35,7 +38,17 @@ impl TestRows {
                 .sum(),
         };
         let class_weights = ByClass { positives: of_class(true), negatives: of_class(false) };
-        Self { rows, is_positive, weights, class_weights }
+        let codes = problem
+            .labels()
+            .codes()
+            .into_iter()
+            .flat_map(|all| rows.iter().map(|&row| all[row]))
+            .collect();
+        Self { rows, is_positive, codes, weights, class_weights }
+    }
+
+    pub(crate) fn truth(&self) -> Truth<'_> {
+        Truth { classes: &self.codes, weights: self.weights.as_deref() }
     }
 
     /// The weight of the row at this place among the test rows.

@@ -4,7 +4,8 @@ use serde::Serialize;
 use steelyard_pipeline::Wording;
 
 use crate::{
-    Aim, Finding, Fitted, Metric, Rebalancing, Recommendation, Refusal, Shape, Splitting, Verdict,
+    Aim, ClassFigures, Finding, Fitted, Metric, Rebalancing, Recommendation, Refusal, Shape,
+    Splitting, Verdict,
 };
 
 /// What a [`Study`](crate::Study) found.
@@ -120,9 +121,17 @@ pub struct Arm {
     /// Test rows and their scores, if the study kept them.
     #[serde(skip)]
     pub held_out: Option<HeldOut>,
-    /// The median of the cuts that the splits learned.
+    /// The median of the cuts that the splits learned, if there are two classes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cut: Option<LearnedCut>,
+    /// Of many classes, each one's figures, in the order of [`Shape::classes`]. AUC and average
+    /// precision are means over the splits, and the rest follow from `confusion`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub classes: Vec<ClassFigures>,
+    /// Of many classes, a row for each true one: the weight of the test rows of all splits that was
+    /// predicted as each.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub confusion: Vec<Vec<f64>>,
     /// The reason, as data.
     #[serde(skip)]
     pub refusal: Option<Refusal>,

@@ -11,8 +11,11 @@ use steelyard_pipeline::{Notice, Remedy};
 
 use super::judge::{TestRows, Values};
 use super::{ArmPlan, defaults};
+use crate::classes::Judged;
 use crate::measure::Measures;
-use crate::{Finding, HeldOut, LearnedCut, Metric, Problem, Refusal, Study, Validation};
+use crate::{
+    ClassPredictions, Finding, HeldOut, LearnedCut, Metric, Problem, Refusal, Study, Validation,
+};
 
 /// The bootstrap is given whole passes of splits, until they hold about this many test rows.
 const BOOTSTRAPPED_ROWS: usize = 50_000;
@@ -29,7 +32,10 @@ pub(super) struct Outcome {
     pub(super) uncorrected: Values,
     pub(super) held_out: Option<HeldOut>,
     pub(super) notices: Vec<Notice>,
-    pub(super) cut: LearnedCut,
+    /// For two classes.
+    pub(super) cut: Option<LearnedCut>,
+    /// For many.
+    pub(super) classes: Option<Judged>,
 }
 
 /// Every arm on one split.
@@ -60,6 +66,7 @@ pub(crate) struct KeptArm {
     pub(crate) cut: f64,
     /// As reported; `None` if it has none, or the bootstrap will not ask.
     pub(crate) log_odds: Option<Vec<f64>>,
+    pub(crate) classes: Option<ClassPredictions>,
 }
 
 pub(super) struct Runner<'a> {
@@ -81,7 +88,10 @@ impl<'a> Runner<'a> {
         let splitter = Splitter::new(study.splitting, problem, study.settings.seed)?;
         let (plans, left_out) = defaults::arms(study, problem)?;
         let arms = plans.iter().map(|plan| (plan.model.clone(), plan.method.clone())).collect();
-        let of_splits = (splitter.count() * plans.len()) as f64 * BYTES_PER_OUTCOME;
+        let classes =
+            if problem.is_multiclass() { problem.labels().class_count() as f64 } else { 0.0 };
+        let of_outcome = BYTES_PER_OUTCOME + 8.0 * classes * (classes + 8.0);
+        let of_splits = (splitter.count() * plans.len()) as f64 * of_outcome;
         let allowed = study.settings.max_memory.unwrap_or(u64::MAX);
         OverBudget::check(of_splits, allowed, || {
             format!("keeping the results of {} splits", splitter.count())
@@ -90,8 +100,8 @@ impl<'a> Runner<'a> {
         let rows = problem.labels().rows();
         let kept_rows =
             rows.max(BOOTSTRAPPED_ROWS.min(rows * splitter.count() / splitter.one_pass()));
-        let of_rows =
-            kept_rows as f64 * (BYTES_PER_KEPT_ROW + BYTES_PER_KEPT_SCORE * plans.len() as f64);
+        let of_rows = kept_rows as f64
+            * (BYTES_PER_KEPT_ROW + BYTES_PER_KEPT_SCORE * classes.max(1.0) * plans.len() as f64);
         let batch = Batch::new(problem, &study.settings, arms, of_splits + of_rows)?;
         let mut refusals = batch.refusals().iter().flatten();
         if refusals.clone().count() == plans.len()
@@ -105,7 +115,8 @@ impl<'a> Runner<'a> {
             (true, None) => Validation::Random,
         };
         let failed_at = plans.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
-        let (problem, measures) = (*problem, Measures::new(&study.settings));
+        let (problem, measures) =
+            (*problem, Measures::new(&study.settings, problem.is_multiclass()));
         Ok(Self {
             study,
             problem,
@@ -184,6 +195,9 @@ impl<'a> Runner<'a> {
     }
 
     fn judge(&self, test: &TestRows, scored: &Scored, number: usize) -> Result<Outcome, Refusal> {
+        if let Some(predictions) = &scored.classes {
+            return self.judge_classes(test, scored, predictions);
+        }
         let mut values = test.judge_scores(scored, self.measures)?;
         let mut uncorrected = Vec::new();
         if let Some(log_odds) = &scored.log_odds {
@@ -197,8 +211,46 @@ impl<'a> Runner<'a> {
         }
         let is_shown = self.study.keep_scores && number < self.splitter.one_pass();
         let held_out = is_shown.then(|| test.held_out(scored));
-        let cut = LearnedCut { score: scored.cut, probability: scored.probability_at_cut };
-        Ok(Outcome { values, uncorrected, held_out, cut, notices: scored.notices.clone() })
+        let cut = Some(LearnedCut { score: scored.cut, probability: scored.probability_at_cut });
+        Ok(Outcome {
+            values,
+            uncorrected,
+            held_out,
+            cut,
+            classes: None,
+            notices: scored.notices.clone(),
+        })
+    }
+
+    fn judge_classes(
+        &self,
+        test: &TestRows,
+        scored: &Scored,
+        predictions: &ClassPredictions,
+    ) -> Result<Outcome, Refusal> {
+        let judged = test.truth().judge(predictions)?;
+        let value = |metric: Metric| (metric, judged.value(metric, self.problem.costs()));
+        let values = self
+            .measures
+            .of_scores()
+            .into_iter()
+            .map(value)
+            .chain(test.truth().losses(predictions))
+            .collect();
+        let uncorrected = scored
+            .uncorrected_classes
+            .iter()
+            .flat_map(|before| test.truth().losses(before))
+            .collect();
+        let notices = scored.notices.clone();
+        Ok(Outcome {
+            values,
+            uncorrected,
+            held_out: None,
+            cut: None,
+            classes: Some(judged),
+            notices,
+        })
     }
 
     fn keep(&self, fits: &mut Vec<(Rc<Vec<f64>>, Vec<KeptArm>)>, place: usize, scored: Scored) {
@@ -206,7 +258,7 @@ impl<'a> Runner<'a> {
             self.validation != Validation::Random || self.measures.judged_on() == Metric::Brier;
         let log_odds =
             scored.log_odds.filter(|_| needs_odds).map(|odds| shifted(&odds, scored.odds_shift));
-        let arm = KeptArm { place, cut: scored.cut, log_odds };
+        let arm = KeptArm { place, cut: scored.cut, log_odds, classes: scored.classes };
         match fits.iter_mut().find(|(scores, _)| Rc::ptr_eq(scores, &scored.scores)) {
             Some((_, arms)) => arms.push(arm),
             None => fits.push((scored.scores, vec![arm])),

@@ -4,13 +4,15 @@ use steelyard_pipeline::internal::Scarcest;
 use steelyard_pipeline::{CommandLine, Notice};
 
 use super::contrasts::add_contrasts;
-use super::estimates;
+use super::estimates::{self, TestedClass};
 use super::run::{Outcome, Runner, SplitOutcome};
 use super::uncertainty::{GroupSizes, Uncertainty};
 use crate::bootstrap::Bootstrap;
 use crate::recommend::{Candidates, Guess, Recommender};
 use crate::verdict::Evidence;
-use crate::{Arm, Comparison, Finding, Metric, Recommendation, Splitting, Status, Validation};
+use crate::{
+    Arm, ClassSize, Comparison, Finding, Metric, Recommendation, Splitting, Status, Validation,
+};
 
 /// A group with more than this share of the rows, or of the positives, gets a notice.
 const DOMINANT_SHARE: f64 = 0.6;
@@ -36,7 +38,13 @@ impl Runner<'_> {
         {
             findings.push(Finding::FewerSpans(splits.len()));
         }
-        let (mut results, missed_aim) = self.arms(&mut splits, &mut findings);
+        let tested_rows = if problem.is_multiclass() { self.tested_rows() } else { usable.clone() };
+        let tested = self.tested_classes(&tested_rows);
+        let sizes = problem.shape().classes.into_iter().zip(&tested);
+        let untested = sizes.filter(|(size, tested)| size.rows > 0 && tested.rows == 0);
+        let untested: Vec<_> = untested.map(|(size, _)| (size.name, size.rows)).collect();
+        findings.extend((!untested.is_empty()).then_some(Finding::UntestedClasses(untested)));
+        let (mut results, missed_aim) = self.arms(&mut splits, &tested, &mut findings);
 
         let kept = splits.iter_mut().flat_map(|split| split.kept.take()).collect();
         let bootstrap = Bootstrap::new(problem, kept, measures, results.len(), settings.seed);
@@ -55,7 +63,11 @@ impl Runner<'_> {
         for (_, places) in &by_model {
             add_contrasts(&mut results, &self.plans, places, measures.aim, &uncertainty);
         }
-        let guess = Guess::best(measures.aim, bootstrap.share_of_positives());
+        let guess = match problem.is_multiclass() {
+            true => Guess::of_classes(measures.aim, &bootstrap.class_weights(), problem.costs()),
+            false => Guess::best(measures.aim, bootstrap.share_of_positives()),
+        };
+        let scarcest = Scarcest::among(problem, &tested_rows);
         let recommender = Recommender::new(candidates, &results, guess, &uncertainty);
         let verdict = |(first, places): &(usize, Vec<usize>)| {
             let plan = &self.plans[*first];
@@ -68,7 +80,8 @@ impl Runner<'_> {
                 aim: measures.aim,
                 guess,
                 uncertainty: &uncertainty,
-                scarcest: Scarcest::among(problem, &usable),
+                scarcest,
+                scarcest_name: tested.get(scarcest.class).map(|class| class.name.as_str()),
                 is_grouped: groups.is_some(),
             };
             evidence.verdict()
@@ -95,10 +108,44 @@ impl Runner<'_> {
         }
     }
 
+    /// The rows that any split tests.
+    fn tested_rows(&self) -> Vec<usize> {
+        let mut is_tested = vec![false; self.problem.labels().rows()];
+        let splits = match self.splitter.splitting() {
+            Splitting::Folds { folds, .. } => folds,
+            _ => self.splitter.count(),
+        };
+        (0..splits)
+            .flat_map(|number| self.splitter.split(number).test)
+            .for_each(|row| is_tested[row] = true);
+        (0..is_tested.len()).filter(|&row| is_tested[row]).collect()
+    }
+
+    /// None unless there are many classes.
+    fn tested_classes(&self, tested_rows: &[usize]) -> Vec<TestedClass> {
+        let problem = &self.problem;
+        let of_class = |(size, rows): (ClassSize, Vec<usize>)| {
+            let unit_of = |row: usize| problem.groups().map_or(row, |groups| groups[row]);
+            TestedClass {
+                name: size.name,
+                rows: rows.len(),
+                effective: GroupSizes::of_rows(&rows, unit_of).effective,
+            }
+        };
+        problem
+            .shape()
+            .classes
+            .into_iter()
+            .zip(problem.rows_of_classes(tested_rows))
+            .map(of_class)
+            .collect()
+    }
+
     /// The arms without their contrasts, and whether each found no cut for the aim on most splits.
     fn arms(
         &self,
         splits: &mut [SplitOutcome],
+        tested: &[TestedClass],
         findings: &mut Vec<Finding>,
     ) -> (Vec<Arm>, Vec<bool>) {
         let is_out_of_reach = |notice: &Notice| matches!(notice, Notice::AimOutOfReach { .. });
@@ -121,7 +168,7 @@ impl Runner<'_> {
                     findings.push(finding);
                 }
             }
-            arms.push(estimates::arm(plan, outcomes, self.study.settings.prune));
+            arms.push(estimates::arm(plan, outcomes, self.study.settings.prune, tested));
         }
         (arms, missed_aim)
     }

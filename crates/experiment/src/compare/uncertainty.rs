@@ -6,6 +6,7 @@ use steelyard_stats::{CorrectedT, Summary};
 
 use super::run::SplitOutcome;
 use crate::bootstrap::DrawnMetrics;
+use crate::classes::equivalent_positives;
 use crate::{Arm, Contrast, Metric, Problem};
 
 /// Differences this small, beside the largest, are rounding.
@@ -41,13 +42,14 @@ impl GroupSizes {
         rows: &[usize],
         group_of: impl Fn(usize) -> usize,
     ) -> Self {
-        let of_rows = |rows: &[usize]| {
-            let mut sizes: BTreeMap<usize, f64> = BTreeMap::new();
-            rows.iter().for_each(|&row| *sizes.entry(group_of(row)).or_default() += 1.0);
-            let shares = || sizes.values().map(|size| size / rows.len() as f64);
-            let effective = shares().map(|share| share * share).sum::<f64>().recip();
-            Self { count: sizes.len(), effective, largest_share: shares().fold(0.0, f64::max) }
-        };
+        let of_rows = |rows: &[usize]| Self::of_rows(rows, &group_of);
+        if problem.is_multiclass() {
+            let classes = problem.rows_of_classes(rows);
+            let each =
+                classes.iter().filter(|rows| !rows.is_empty()).map(|rows| of_rows(rows).effective);
+            let all = of_rows(rows);
+            return Self { effective: all.effective.min(equivalent_positives(each)), ..all };
+        }
         let [positives, _] = problem.by_class(rows);
         let (all, positives) = (of_rows(rows), of_rows(&positives));
         Self {
@@ -55,6 +57,15 @@ impl GroupSizes {
             effective: all.effective.min(positives.effective),
             largest_share: all.largest_share.max(positives.largest_share),
         }
+    }
+
+    /// Whatever the rows' classes.
+    pub(super) fn of_rows(rows: &[usize], group_of: impl Fn(usize) -> usize) -> Self {
+        let mut sizes: BTreeMap<usize, f64> = BTreeMap::new();
+        rows.iter().for_each(|&row| *sizes.entry(group_of(row)).or_default() += 1.0);
+        let shares = || sizes.values().map(|size| size / rows.len() as f64);
+        let effective = shares().map(|share| share * share).sum::<f64>().recip();
+        Self { count: sizes.len(), effective, largest_share: shares().fold(0.0, f64::max) }
     }
 
     pub(crate) fn degrees(self) -> usize {

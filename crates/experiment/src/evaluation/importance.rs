@@ -7,7 +7,7 @@ use steelyard_data::{Seed, Table};
 use steelyard_pipeline::internal::Splitter;
 use steelyard_stats::CorrectedT;
 
-use super::ScoredRows;
+use super::{ScoredClasses, ScoredRows};
 use crate::{Error, Fitted, Pipeline, Problem, Splitting};
 
 /// The shuffles of each column.
@@ -91,7 +91,13 @@ fn falls(
             "importance predicts the rows anew for each column, and is measured for at most {MOST_SPARSE_COLUMNS} sparse ones; read the coefficients of logistic instead"
         )));
     }
-    let (seed, classes) = (seed.named("importance"), problem.by_class(rows));
+    let names = problem.labels().is_multiclass().then(|| problem.labels().class_names());
+    if names.unwrap_or_default() != fitted.classes() {
+        return Err(Error::Unsuited(
+            "importance needs labels with the model's classes, in its order".into(),
+        ));
+    }
+    let (seed, classes) = (seed.named("importance"), problem.rows_of_classes(rows));
     let mut random = seed.stream();
     let drawn: Vec<usize> = classes
         .iter()
@@ -101,6 +107,7 @@ fn falls(
         drawn.iter().map(|&row| problem.labels().is_positive()[row]).collect();
     let weights = problem.weights().map(|all| Vec::from_iter(drawn.iter().map(|&row| all[row])));
     let groups = problem.groups().map(|all| Vec::from_iter(drawn.iter().map(|&row| all[row])));
+    let truth: Vec<usize> = drawn.iter().map(|&row| problem.labels().class_of(row)).collect();
     let cells = table.select(&drawn).cells().to_matrix();
     let unscored = ScoredRows {
         weights: weights.as_deref(),
@@ -112,9 +119,14 @@ fn falls(
             Some(_) => fitted.predict_dissimilarities(cells.view())?,
             None => fitted.predict(&Table::new(table.columns().to_vec(), cells)?)?,
         };
-        let scored = ScoredRows { scores: &predictions.scores, ..unscored };
-        let curve = scored.curve()?;
-        Ok((curve.auc()?, scored.influences_on_auc(&curve)?))
+        let ScoredRows { weights, groups, .. } = unscored;
+        Ok(match &predictions.classes {
+            Some(classes) => {
+                ScoredClasses { weights, groups, ..ScoredClasses::new(classes, &truth) }
+                    .auc_with_influences()?
+            }
+            None => ScoredRows { scores: &predictions.scores, ..unscored }.auc_with_influences()?,
+        })
     };
 
     let intact = judge(cells.clone())?;

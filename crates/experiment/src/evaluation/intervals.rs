@@ -6,7 +6,7 @@ use steelyard_metrics::{OperatingCurve, Undefined, delong, log_odds, probability
 use steelyard_stats::CorrectedT;
 
 use super::ScoredRows;
-use crate::numbers::NORMAL_MARGIN;
+use crate::numbers::{NORMAL_MARGIN, wilson};
 
 impl ScoredRows<'_> {
     fn are_independent_and_equal(&self) -> bool {
@@ -46,6 +46,11 @@ impl ScoredRows<'_> {
         (0..self.scores.len()).map(influence).collect()
     }
 
+    pub(super) fn auc_with_influences(&self) -> Result<(f64, Vec<f64>), Undefined> {
+        let curve = self.curve()?;
+        Ok((curve.auc()?, self.influences_on_auc(&curve)?))
+    }
+
     pub(super) fn auc_interval(&self, curve: &OperatingCurve) -> Result<[f64; 2], Undefined> {
         let plain = delong(self.scores, self.is_positive)?;
         if self.are_independent_and_equal() {
@@ -59,7 +64,7 @@ impl ScoredRows<'_> {
 
     /// The number of equal, independent rows that the `counted` ones are worth at least, by Kish's
     /// formula.
-    fn effective_rows(&self, counted: impl Fn(usize) -> bool) -> f64 {
+    pub(super) fn effective_rows(&self, counted: impl Fn(usize) -> bool) -> f64 {
         let weights =
             (0..self.scores.len()).map(|row| if counted(row) { self.weight(row) } else { 0.0 });
         let sums = self.sums_by_unit(weights);
@@ -100,11 +105,4 @@ impl ScoredRows<'_> {
         };
         wilson(share, effective, CorrectedT::of_estimate(0.0, 1.0, degrees).high)
     }
-}
-
-/// For a share of so many rows, at so many standard errors.
-fn wilson(share: f64, rows: f64, margin: f64) -> [f64; 2] {
-    let pull = margin * margin / rows;
-    let half = margin * (share * (1.0 - share) / rows + pull / (4.0 * rows)).sqrt();
-    [-half, half].map(|step| ((share + pull / 2.0 + step) / (1.0 + pull)).clamp(0.0, 1.0))
 }

@@ -1,5 +1,6 @@
 //! Scores against the true classes: the figures of `evaluate` and `metrics`.
 
+mod classes;
 mod importance;
 mod intervals;
 
@@ -9,9 +10,10 @@ use steelyard_metrics::{
     Confusion, LogisticLine, OperatingCurve, Ranking, Undefined, WeightedConfusion, log_odds,
 };
 
+pub use self::classes::ScoredClasses;
 pub use self::importance::{Importance, importance, importance_over_splits};
 use crate::measure::{ByClass, Measures, Value, loss_of_row};
-use crate::{Aim, Error, Metric};
+use crate::{Aim, ClassFigures, Error, Metric};
 
 /// The risks at which net benefit is given, and lower ones for a class that is rarer than those.
 const THRESHOLDS: [f64; 7] = [0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5];
@@ -40,7 +42,7 @@ pub struct ScoredRows<'a> {
 }
 
 /// How good some scores are. It serialises with each figure under its own name.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Evaluation {
     /// Each figure by name, or why it has no value. The ends of a 95% interval follow their
@@ -54,6 +56,10 @@ pub struct Evaluation {
     pub net_benefit: Vec<NetBenefit>,
     /// A few cuts, highest first.
     pub cuts: Vec<CutFigures>,
+    /// Of many classes, each one's figures, by code.
+    pub classes: Vec<ClassFigures>,
+    /// Of many classes, a row for each true one, with the weight that is predicted as each.
+    pub class_confusion: Vec<Vec<f64>>,
 }
 
 /// The worth of acting on rows from some risk on, in true alarms per row. Treating none has 0.
@@ -127,14 +133,13 @@ impl<'a> ScoredRows<'a> {
             }
         }
         let mut evaluation = Evaluation {
-            figures: Vec::new(),
             confusion: self
                 .cut
                 .map(|cut| Confusion::at_cut(self.scores, self.is_positive, cut))
                 .transpose()?,
             counts: self.cut.map(|cut| curve.at_cut(cut)),
-            net_benefit: Vec::new(),
             cuts: self.cuts(&curve),
+            ..Evaluation::default()
         };
         let (auc, average_precision) = match self.weights {
             None => Ranking::new(self.scores, self.is_positive)
@@ -159,7 +164,7 @@ impl<'a> ScoredRows<'a> {
         cut: f64,
         counts: &WeightedConfusion,
     ) -> Result<(), Error> {
-        let measures = Measures { aim: Aim::default(), prevalence: None };
+        let measures = Measures { aim: Aim::default(), prevalence: None, is_multiclass: false };
         let is_flagged = |row: usize| self.scores[row] >= cut;
         for metric in measures.of_scores().into_iter().filter(|metric| metric.depends_on_cut()) {
             let value = measures.of_decisions(metric, counts);
@@ -305,7 +310,12 @@ impl Serialize for Evaluation {
         if !self.net_benefit.is_empty() {
             map.serialize_entry("net_benefit", &self.net_benefit)?;
         }
-        map.serialize_entry("cuts", &self.cuts)?;
+        if self.classes.is_empty() {
+            map.serialize_entry("cuts", &self.cuts)?;
+        } else {
+            map.serialize_entry("classes", &self.classes)?;
+            map.serialize_entry("confusion", &self.class_confusion)?;
+        }
         map.end()
     }
 }

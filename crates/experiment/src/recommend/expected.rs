@@ -50,6 +50,7 @@ impl Recommender<'_> {
         let choices: Vec<usize> = (0..DRAWS).map(|draw| choose(draw).unwrap_or(winner)).collect();
         use Metric::{Auc, AveragePrecision, BalancedAccuracy, Flagged, Tnr, Tpr};
         let mut metrics = vec![Auc, AveragePrecision, BalancedAccuracy, Tpr, Tnr, Flagged];
+        metrics.retain(|metric| self.arms[winner].metrics.contains_key(metric));
         if !metrics.contains(&self.candidates.aim) {
             metrics.push(self.candidates.aim);
         }
@@ -76,9 +77,10 @@ impl Recommender<'_> {
         };
         let mut corrected: BTreeMap<Metric, Corrected> =
             metrics.iter().copied().map(correct).collect();
-        let precision =
-            precision(&corrected[&Tpr], &corrected[&Flagged], bootstrap.share_of_positives());
-        corrected.insert(Metric::Precision, precision);
+        if let (Some(tpr), Some(flagged)) = (corrected.get(&Tpr), corrected.get(&Flagged)) {
+            corrected
+                .insert(Metric::Precision, precision(tpr, flagged, bootstrap.share_of_positives()));
+        }
         corrected.retain(|_, figure| figure.estimate.is_finite());
         corrected
             .into_iter()
@@ -103,7 +105,7 @@ impl Corrected {
         let degrees = bootstrap.degrees();
         let widening = CorrectedT::of_estimate(0.0, 1.0, degrees).high / NORMAL_MARGIN
             * (1.0 + 1.0 / degrees as f64).sqrt();
-        let (least, most) = range(metric);
+        let (least, most) = range(metric, bootstrap.measures.is_multiclass);
         let end = |share: f64| {
             Some(self.estimate + widening * (quantile(&self.by_draw, share)? - self.estimate))
         };
@@ -144,11 +146,12 @@ fn error_of_independent_rows(metric: Metric, value: f64, bootstrap: &Bootstrap) 
 }
 
 /// The least and the greatest value that a metric can have.
-fn range(metric: Metric) -> (f64, f64) {
+fn range(metric: Metric, is_multiclass: bool) -> (f64, f64) {
     match metric {
         Metric::Mcc => (-1.0, 1.0),
         Metric::NetBenefit => (f64::MIN, 1.0),
         Metric::Cost | Metric::LogLoss => (0.0, f64::MAX),
+        Metric::Brier if is_multiclass => (0.0, 2.0),
         _ => (0.0, 1.0),
     }
 }

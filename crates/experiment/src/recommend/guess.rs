@@ -1,5 +1,7 @@
 use serde::Serialize;
+use steelyard_metrics::Costs;
 
+use crate::classes::brier_factor;
 use crate::{Aim, Metric};
 
 /// The best that can be done for an aim without looking at a row.
@@ -10,7 +12,8 @@ pub struct Guess {
     pub rule: &'static str,
     /// Its value on the metric that arms are judged on.
     pub value: f64,
-    /// The share of positives that it assumes: the population's if given, else the test rows'.
+    /// The share of positives that it assumes: the population's if given, else the test rows'. Of
+    /// many classes, it is the first one's.
     pub share_of_positives: f64,
 }
 
@@ -36,6 +39,34 @@ impl Guess {
             _ => (AT_RANDOM, 0.5),
         };
         Self { rule, value, share_of_positives: share }
+    }
+
+    /// For many classes with these weights, of which those without any do not count.
+    pub(crate) fn of_classes(aim: Aim, weights: &[f64], costs: Option<&Costs>) -> Self {
+        const ANY_CLASS: &str = "naming a class at random";
+        let total: f64 = weights.iter().sum();
+        let shares: Vec<f64> = weights.iter().map(|weight| weight / total).collect();
+        let (rule, value) = match (aim, costs) {
+            (_, Some(costs)) => (
+                "always naming the cheapest class",
+                costs.expected(&shares, costs.cheapest(&shares)),
+            ),
+            (Aim::Error, _) => (
+                "always naming the commonest class",
+                1.0 - shares.iter().copied().fold(0.0, f64::max),
+            ),
+            (Aim::Brier, _) => {
+                let agreement: f64 = shares.iter().map(|share| share * share).sum();
+                (
+                    "giving every row the same probabilities",
+                    brier_factor(shares.len()) * (1.0 - agreement),
+                )
+            }
+            (Aim::Mcc, _) => (ANY_CLASS, 0.0),
+            (Aim::Auc, _) => (ANY_CLASS, 0.5),
+            _ => (ANY_CLASS, (shares.iter().filter(|&&share| share > 0.0).count() as f64).recip()),
+        };
+        Self { rule, value, share_of_positives: shares[0] }
     }
 
     /// Whether `value` is better than this guess's on `metric`.

@@ -14,6 +14,7 @@ pub use self::guess::Guess;
 pub(crate) use self::rule::{Candidates, Recommender};
 use crate::Metric;
 use crate::bootstrap::{Bootstrap, DrawnMetrics};
+use crate::classes::hardly_caught;
 use crate::compare::ArmPlan;
 
 /// The arm that is expected to do best, and how well.
@@ -40,6 +41,9 @@ pub struct Recommendation {
     pub reaches_aim: bool,
     /// Its figures on new rows, corrected for its having been chosen as the best.
     pub expected: BTreeMap<Metric, Expected>,
+    /// Of many classes, those of which it catches less than a quarter.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hardly_caught: Vec<String>,
 }
 
 /// What evens out the classes.
@@ -93,6 +97,7 @@ impl Recommender<'_> {
             cut_follows_aim: plan.follows_aim,
             reaches_aim: !missed_aim[winner],
             expected,
+            hardly_caught: hardly_caught(&self.arms[winner].classes),
         })
     }
 }

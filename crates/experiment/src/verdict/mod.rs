@@ -79,6 +79,8 @@ pub(crate) struct Evidence<'a> {
     pub(crate) guess: Guess,
     pub(crate) uncertainty: &'a Uncertainty<'a>,
     pub(crate) scarcest: Scarcest,
+    /// That class's name, if there are many.
+    pub(crate) scarcest_name: Option<&'a str>,
     pub(crate) is_grouped: bool,
 }
 

@@ -3,6 +3,7 @@
 use steelyard_pipeline::internal::Cut;
 
 use super::{ENOUGH, Evidence, MethodContrast, Statements};
+use crate::classes::hardly_caught;
 use crate::compare::Uncertainty;
 use crate::numbers::{decimals_for, listed, significant, told_apart};
 use crate::{Aim, Arm, Contrast, Metric};
@@ -41,7 +42,11 @@ impl Evidence<'_> {
 
     fn caution(&self) -> Option<String> {
         let count = self.scarcest.count;
-        let class = if self.scarcest.is_positive { "positives" } else { "negatives" };
+        let class = match self.scarcest_name {
+            Some(name) => format!("rows of class '{name}'"),
+            None if self.scarcest.class == 0 => "positives".to_owned(),
+            None => "negatives".to_owned(),
+        };
         let unit = if self.is_grouped { " groups with" } else { "" };
         (count < ENOUGH).then(|| {
             format!("Caution: {count}{unit} {class} are too few to tell any but large effects from noise.")
@@ -128,6 +133,12 @@ impl Evidence<'_> {
             let [ours, guessed] = told_apart([value, self.guess.value]);
             advice +=
                 &format!(" It is no better than {} ({ours} against {guessed}).", self.guess.rule);
+        }
+        let missed =
+            Vec::from_iter(hardly_caught(&arm.classes).iter().map(|name| format!("'{name}'")));
+        if !missed.is_empty() {
+            advice +=
+                &format!(" It hardly ever catches {}.", listed(missed.iter().map(String::as_str)));
         }
         advice + &self.fewer_errors(recommended).unwrap_or_default()
     }

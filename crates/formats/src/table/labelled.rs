@@ -15,7 +15,8 @@ use crate::{ReadOptions, Source};
 ///
 /// Columns are matched and coded as by [`stream_table`](crate::stream_table). Labels, IDs, groups,
 /// times and weights are found as by [`read_dataset`](crate::read_dataset), and rows without a
-/// label are left out. The labels take the model's names, and one class may be absent.
+/// label are left out. The labels take the model's names, and one class may be absent. For a
+/// model of many classes, `options.model_classes` takes the place of `classes`.
 ///
 /// # Errors
 /// If the file cannot be read or lacks a column, or a label is neither of the model's classes. Any
@@ -63,12 +64,11 @@ pub(crate) fn read_selected(
     let ids = roles.id.map(|field| (field, scan.words(field).clone()));
     let mut joined = opened.join(&mut scan, ids)?;
     let rows = joined.labels.labelled_rows(&mut opened.notices)?;
-    let asked = options.positive.as_deref();
     let parts = Parts {
         table: selection.table(&opened.file, &mut scan, &rows, 0)?,
         features: selection.fields().collect(),
         numberings: Vec::new(),
-        classes: joined.labels.model_classes(&rows, classes, asked, &mut opened.notices)?,
+        classes: joined.labels.model_classes(&rows, classes, options, &mut opened.notices)?,
         rows,
         rows_in_file: scan.rows,
     };

@@ -3,6 +3,7 @@
 pub(crate) mod annotations;
 pub(crate) mod classes;
 pub(crate) mod columns;
+pub(crate) mod costs;
 pub(crate) mod dataset;
 mod features;
 mod gaps;

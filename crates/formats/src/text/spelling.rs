@@ -35,7 +35,7 @@ pub(crate) fn name_key(name: &str) -> String {
 }
 
 /// Numbers by their value, then words by their characters.
-pub(crate) fn natural_order(a: &str, b: &str) -> Ordering {
+pub fn natural_order(a: &str, b: &str) -> Ordering {
     let value = |text| fast_float2::parse(text).ok().filter(|value: &f64| value.is_finite());
     let rank = |text| value(text).unwrap_or(f64::INFINITY);
     rank(a).total_cmp(&rank(b)).then_with(|| a.cmp(b))

@@ -218,14 +218,29 @@ fn write_libsvm(
     notices: &mut Vec<String>,
 ) -> Result<()> {
     refuse_categories(columns, "LIBSVM's format")?;
-    let positive = table.loaded.dataset.labels().name(true);
+    let (labels, classes) = (table.loaded.dataset.labels(), &table.loaded.classes);
     let has_words = table.loaded.classes.iter().any(|(name, _)| name.parse::<f64>().is_err());
     if has_words {
-        notices.push(format!(
-            "LIBSVM's labels are numbers, so {} is written as 1 and the rest as -1",
-            quoted(positive)
-        ));
+        let numbered = classes
+            .iter()
+            .zip(1..)
+            .map(|((name, _), number)| format!("{} as {number}", quoted(name)));
+        notices.push(match labels.is_multiclass() {
+            true => format!(
+                "LIBSVM's labels are numbers, so they are written thus: {}",
+                Vec::from_iter(numbered).join(", ")
+            ),
+            false => format!(
+                "LIBSVM's labels are numbers, so {} is written as 1 and the rest as -1",
+                quoted(labels.name(true))
+            ),
+        });
     }
+    let number_of = |row: usize| match labels.is_positive()[row] {
+        _ if labels.is_multiclass() => f64::from(table.loaded.origin.class_of_row[row] + 1),
+        true => 1.0,
+        false => -1.0,
+    };
     let mut line = String::new();
     table.for_each(|row| {
         let mut values = table.values(columns, &row)?;
@@ -234,7 +249,7 @@ fn write_libsvm(
             .zip(columns)
             .filter(|(_, column)| has_words && column.part == Part::Label)
         {
-            *value = Value::Number(if *value == Value::Text(positive.into()) { 1.0 } else { -1.0 });
+            *value = Value::Number(number_of(row.parent));
         }
         line.clear();
         Style::Libsvm { first_index: 1, query: None }.push_row(&mut line, columns, &values);

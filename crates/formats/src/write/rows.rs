@@ -68,7 +68,7 @@ pub(super) struct Column<'a> {
 /// A row to write.
 pub(super) struct Row<'a> {
     /// The data set's row that it is, or that it was made from.
-    parent: usize,
+    pub(super) parent: usize,
     /// That row as the file has it, and its line end.
     pub(super) text: &'a str,
     pub(super) ending: &'a str,

@@ -7,6 +7,7 @@ use super::inference::NoStandardErrors;
 use super::linear::{Design, Linear};
 use super::{Fitted, Input, Prototype};
 use crate::Error;
+use crate::problem::{NEGATIVE, POSITIVE};
 
 /// What a fitted model is made of.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -32,6 +33,13 @@ pub struct Explanation {
     pub separated: bool,
     /// What is missing and why, and what to beware of, as sentences.
     pub notes: Vec<String>,
+    /// Of many classes, the one that each other is set against: the last, which the command makes
+    /// the commonest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reference: Option<String>,
+    /// The coefficients of each other class, which is their `positive`, against that one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub classes: Vec<Explanation>,
 }
 
 /// The effect of one unit of a column, or of one level against the reference.
@@ -67,6 +75,23 @@ impl Fitted {
     /// # Errors
     /// If the model's parts do not fit together.
     pub fn explain(&self) -> Result<Explanation, Error> {
+        let Some((reference, others)) = self.0.classes.split_last() else {
+            return self.explain_pair([POSITIVE, NEGATIVE]);
+        };
+        let mut whole = self.explain_pair([0, others.len()])?;
+        whole.reference = Some(reference.clone());
+        let is_linear = !std::mem::take(&mut whole.terms).is_empty();
+        whole.intercept = None;
+        for (class, name) in others.iter().enumerate().filter(|_| is_linear) {
+            let own = self.explain_pair([class, others.len()])?;
+            let (positive, reference) = (name.clone(), whole.reference.clone());
+            whole.classes.push(Explanation { positive, reference, notes: Vec::new(), ..own });
+        }
+        Ok(whole)
+    }
+
+    /// The first class of a pair against the second.
+    fn explain_pair(&self, pair: [usize; 2]) -> Result<Explanation, Error> {
         let prototypes = self.prototypes().into_iter().flat_map(|(all, _)| all);
         let mut explanation = Explanation {
             model: self.0.model.clone(),
@@ -76,7 +101,8 @@ impl Fitted {
             ..Explanation::default()
         };
         let reads_rows = matches!(self.0.input, Input::Table { distances_to: Some(_), .. });
-        let Some(mut linear) = Linear::of(&self.0.rule, &self.0.input).filter(|_| !reads_rows)
+        let Some(mut linear) =
+            Linear::of(&self.0.rule, &self.0.input, pair).filter(|_| !reads_rows)
         else {
             explanation.notes.push(
                 "This model has no coefficient for each column, as it is not linear in them."
@@ -85,7 +111,9 @@ impl Fitted {
             return Ok(explanation);
         };
         if linear.is_log_odds {
-            linear.intercept += self.0.decision.odds_shift;
+            let of_classes = self.0.decision.classes.as_ref().map(|decision| decision.shifts());
+            linear.intercept += of_classes
+                .map_or(self.0.decision.odds_shift, |shifts| shifts[pair[0]] - shifts[pair[1]]);
         } else {
             explanation.notes.push("Its score is not log-odds, so there are no odds ratios; the method calibrate gives them.".into());
         }
@@ -120,8 +148,12 @@ impl Fitted {
             TermKind::Gap => Some("(missing)".to_owned()),
             _ => None,
         };
-        let errors = inference
-            .map_or(Err(&NoStandardErrors::NotSaved), |found| found.standard_errors.as_ref());
+        let absent = if self.0.classes.is_empty() {
+            NoStandardErrors::NotSaved
+        } else {
+            NoStandardErrors::ManyClasses
+        };
+        let errors = inference.map_or(Err(&absent), |found| found.standard_errors.as_ref());
         let error_at = |number: usize| errors.ok()?.get(number).copied();
 
         let offsets =

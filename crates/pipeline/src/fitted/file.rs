@@ -75,6 +75,11 @@ impl Fitted {
     /// Predicts no objects, which shows whether each stage fits the next.
     fn check(&self) -> Result<(), Error> {
         self.0.input.check()?;
+        let (decision, count) = (self.0.decision.classes.as_ref(), self.0.classes.len());
+        let decides_them = decision.map_or(count == 0, |decision| decision.is_for(count));
+        if !decides_them || !self.0.rule.is_for(decision.map(|_| count)) {
+            return Err(Error::Unsuited("its parts are for different numbers of classes".into()));
+        }
         let columns = self.columns().unwrap_or_default();
         let width = self.prototypes().map_or(columns.len(), |(prototypes, _)| prototypes.len());
         let none = Matrix::zeros(0, width);

@@ -40,6 +40,7 @@ pub(super) enum NoStandardErrors {
     Separated,
     Collinear,
     TooManyTerms,
+    ManyClasses,
     #[serde(other)]
     NotSaved,
 }
@@ -61,13 +62,14 @@ impl NoStandardErrors {
                 "some columns are constant or follow from others, so their coefficients are not determined; leave those out"
             }
             Self::TooManyTerms => "they are computed for at most 500 terms",
+            Self::ManyClasses => "they are computed for two classes",
             Self::NotSaved => "the file is from a version that did not save them; fit it again",
         }
     }
 }
 
 impl Fitted {
-    /// `None` unless it is linear in a table's own columns.
+    /// `None` unless it is linear in a table's own columns, and of two classes.
     pub(super) fn inference(
         &self,
         problem: &Problem<'_>,
@@ -79,7 +81,8 @@ impl Fitted {
         else {
             return Ok(None);
         };
-        let Some(linear) = Linear::of(&self.0.rule, &self.0.input) else { return Ok(None) };
+        let linear = Linear::of(&self.0.rule, &self.0.input, [0, 1]);
+        let Some(linear) = linear.filter(|_| !problem.is_multiclass()) else { return Ok(None) };
         let design = Design::of(encoder)?;
         let encoded = if gives_sparse(encoder, table) {
             Encoded::Sparse(encoder.encode_sparse(table)?)

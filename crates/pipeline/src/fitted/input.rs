@@ -10,8 +10,8 @@ use super::SavedRows;
 use crate::encoder::gives_sparse;
 use crate::fold::View;
 use crate::scorer::{
-    MaybeScores, Neighbours, Queries, Rule, ScoreQueries, ScoreRows, ScoreSparseRows, Scorer,
-    Scores,
+    ClassRule, Kernel, MaybeScores, Neighbours, Queries, Remembered, Rule, ScoreQueries, ScoreRows,
+    ScoreSparseRows, Scorer, Scores,
 };
 use crate::{Error, Refusal};
 
@@ -52,13 +52,23 @@ fn save_rule(view: &View<'_>, rule: &Rule<View<'_>>) -> Result<Option<Scorer<Inp
         Rule::Calibrated { rule, line } => {
             Ok(save_rule(view, rule)?.map(|saved| saved.calibrated(*line)))
         }
-        Rule::Neighbours(neighbours) => {
-            let (objects, knn) = neighbours.knn.compacted();
-            let ranks = representation.objects().ties().ranks();
-            let tie_ranks = objects.iter().map(|&object| ranks[object]).collect();
-            let (input, among) = representation.save_neighbours(&objects)?;
-            Ok(Some(Scorer { input, rule: Rule::Neighbours(Neighbours { knn, tie_ranks, among }) }))
+        Rule::Softmax { rule, map } => {
+            Ok(save_rule(view, rule)?.map(|saved| saved.with_softmax(map.clone())))
         }
+        Rule::Neighbours(neighbours) => {
+            let (input, saved) = save_neighbours(view, neighbours.knn.compacted())?;
+            Ok(Some(Scorer { input, rule: Rule::Neighbours(saved) }))
+        }
+        Rule::Classes(ClassRule { kernel: Kernel::Neighbours(neighbours), classes, count }) => {
+            let (input, saved) = save_neighbours(view, neighbours.knn.compacted())?;
+            let rule = ClassRule {
+                kernel: Kernel::Neighbours(saved),
+                classes: classes.clone(),
+                count: *count,
+            };
+            Ok(Some(Scorer { input, rule: Rule::Classes(rule) }))
+        }
+        Rule::Classes(rule) => reading_columns(Rule::Classes(rule.clone())),
         Rule::Mean { members, cut } => {
             let members: Option<Vec<_>> = members.iter().map(save).collect::<Result<_, _>>()?;
             let with_input = |members: Vec<_>| {
@@ -70,6 +80,17 @@ fn save_rule(view: &View<'_>, rule: &Rule<View<'_>>) -> Result<Option<Scorer<Inp
             Ok(members.and_then(with_input))
         }
     }
+}
+
+/// `knn` knows the `objects` by their places.
+fn save_neighbours<K>(
+    view: &View<'_>,
+    (objects, knn): (Vec<usize>, K),
+) -> Result<(Input, Neighbours<K>), Refusal> {
+    let ranks = view.representation.objects().ties().ranks();
+    let tie_ranks = objects.iter().map(|&object| ranks[object]).collect();
+    let (input, among) = view.representation.save_neighbours(&objects)?;
+    Ok((input, Neighbours { knn, tie_ranks, among }))
 }
 
 impl Input {
@@ -182,18 +203,18 @@ impl Queries<Input> for NewObjects<'_> {
         }
     }
 
-    fn beside(&self, input: &Input, neighbours: &Neighbours, score: ScoreQueries<'_>) -> Scores {
-        let Neighbours { knn, tie_ranks, among } = neighbours;
+    fn beside(&self, input: &Input, remembered: Remembered<'_>, score: ScoreQueries<'_>) -> Scores {
+        let Remembered { last_object, tie_ranks, among } = remembered;
         let score_new = |source: &dyn Dissimilarities, new: usize| {
             let remembered = source.objects() - new;
             Error::check_length("remembered objects", tie_ranks.len(), remembered)?;
-            if let Some(object) = knn.last_object().filter(|&last| last >= remembered) {
+            if let Some(object) = last_object.filter(|&last| last >= remembered) {
                 return Err(
                     dissimilarity::Error::NoSuchObject { object, objects: remembered }.into()
                 );
             }
             // New objects are never candidates, so their ranks are only there to be counted.
-            let ties = TieOrder::from_ranks([&tie_ranks[..], &vec![0; new]].concat());
+            let ties = TieOrder::from_ranks([tie_ranks, &vec![0; new]].concat());
             score(source, &ties, &Vec::from_iter(remembered..remembered + new))
         };
         match (among, self, input) {

@@ -1,11 +1,11 @@
 //! A fitted rule as one linear function of its input, where it is one.
 
 use steelyard_data::{Encoder, Matrix, Table, Term, TermKind};
-use steelyard_linalg::dot;
+use steelyard_linalg::{Affine, dot};
 
 use super::Input;
 use crate::Error;
-use crate::scorer::Rule;
+use crate::scorer::{ClassRule, Kernel, Rule};
 
 /// `intercept` + `slopes` · x, for x as the input gives it.
 pub(super) struct Linear {
@@ -16,8 +16,17 @@ pub(super) struct Linear {
 }
 
 impl Linear {
-    pub(super) fn of(rule: &Rule<Input>, input: &Input) -> Option<Self> {
+    /// Of many classes, it sets the first of `pair` against the second.
+    pub(super) fn of(rule: &Rule<Input>, input: &Input, pair: [usize; 2]) -> Option<Self> {
         match rule {
+            Rule::Classes(rule) => Self::of_classes(rule, pair),
+            Rule::Softmax { rule, map } => {
+                let score = Self::of(rule, input, pair)?;
+                let intercept =
+                    map.slope * score.intercept + map.intercepts[pair[0]] - map.intercepts[pair[1]];
+                let slopes = score.slopes.iter().map(|slope| map.slope * slope).collect();
+                Some(Self { intercept, slopes, is_log_odds: true })
+            }
             Rule::Classifier(classifier) => {
                 let (function, probe) = (classifier.linear()?, [-1.0, 0.0, 1.0]);
                 Some(Self {
@@ -27,14 +36,15 @@ impl Linear {
                 })
             }
             Rule::Calibrated { rule, line } => {
-                let score = Self::of(rule, input)?;
+                let score = Self::of(rule, input, pair)?;
                 let slopes = score.slopes.iter().map(|slope| line.slope * slope).collect();
                 Some(Self { intercept: line.log_odds(score.intercept), slopes, is_log_odds: true })
             }
             Rule::Mean { members, .. } => {
                 let mut mean = Self { intercept: 0.0, slopes: Vec::new(), is_log_odds: true };
                 for member in members {
-                    let one = Self::of(&member.rule, input).filter(|_| member.input == *input)?;
+                    let one =
+                        Self::of(&member.rule, input, pair).filter(|_| member.input == *input)?;
                     // Members are averaged as log-odds if they have any, which need not be linear.
                     if !one.is_log_odds && member.rule.log_odds(&[]).is_some() {
                         return None;
@@ -50,6 +60,26 @@ impl Linear {
             }
             Rule::Neighbours(_) | Rule::Trees(_) | Rule::External(_) => None,
         }
+    }
+
+    fn of_classes(rule: &ClassRule, pair: [usize; 2]) -> Option<Self> {
+        let Kernel::Functions(scorer) = &rule.kernel else { return None };
+        let function = |class: usize| {
+            scorer.linear()?.get(rule.classes.iter().position(|&known| known == class)?)
+        };
+        let (ours, theirs) = (function(pair[0])?, function(pair[1])?);
+        let at_origin =
+            |function: &Affine| function.intercept - dot(&function.slopes, &function.centre);
+        Some(Self {
+            intercept: at_origin(ours) - at_origin(theirs),
+            slopes: ours
+                .slopes
+                .iter()
+                .zip(&theirs.slopes)
+                .map(|(ours, theirs)| ours - theirs)
+                .collect(),
+            is_log_odds: scorer.has_probabilities(),
+        })
     }
 }
 

@@ -24,7 +24,6 @@ pub(crate) use self::saved_rows::{Rows, SavedRows};
 pub use self::training::{ColumnSummary, TrainingSummary};
 use crate::decision::Decision;
 use crate::fold::{Arm, Trained};
-use crate::problem::{NEGATIVE, POSITIVE};
 use crate::scorer::{Rule, Scorer};
 use crate::{CommandLine, Error, Problem, Refusal};
 
@@ -54,6 +53,10 @@ struct Parts {
     inference: Option<Inference>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     missing_values: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    classes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pooled_classes: Vec<String>,
 }
 
 impl Fitted {
@@ -68,8 +71,8 @@ impl Fitted {
         Ok(Self(Parts {
             model: model.to_string(),
             method: method.to_string(),
-            positive: problem.class_name(POSITIVE).to_owned(),
-            negative: problem.class_name(NEGATIVE).to_owned(),
+            positive: problem.labels.name(true).to_owned(),
+            negative: problem.labels.name(false).to_owned(),
             id_column: None,
             notices: trained.notices.iter().map(|notice| notice.in_words(&CommandLine)).collect(),
             decision,
@@ -79,6 +82,8 @@ impl Fitted {
             training: None,
             inference: None,
             missing_values: None,
+            classes: problem.shape().classes.into_iter().map(|class| class.name).collect(),
+            pooled_classes: Vec::new(),
         }))
     }
 
@@ -109,7 +114,29 @@ impl Fitted {
         if positive { &self.0.positive } else { &self.0.negative }
     }
 
-    /// The score from which an object is called positive.
+    /// The classes' names by code, if it was fitted on many; otherwise none.
+    pub fn classes(&self) -> &[String] {
+        &self.0.classes
+    }
+
+    /// The labels that were pooled into the positive class, if they were recorded.
+    pub fn pooled_classes(&self) -> &[String] {
+        &self.0.pooled_classes
+    }
+
+    /// Records those labels, so that labelled rows can be read without naming them.
+    #[must_use]
+    pub fn with_pooled_classes(mut self, names: Vec<String>) -> Self {
+        self.0.pooled_classes = names;
+        self
+    }
+
+    /// Whether it gives probabilities as well as scores.
+    pub fn has_probabilities(&self) -> bool {
+        self.0.rule.log_odds(&[]).is_some()
+    }
+
+    /// The score from which an object is called positive; 0 for many classes, which have no cut.
     pub fn cut(&self) -> f64 {
         self.0.decision.cut
     }

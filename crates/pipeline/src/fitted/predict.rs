@@ -4,10 +4,10 @@ use steelyard_metrics::probability;
 
 use super::input::NewObjects;
 use super::{Fitted, Input};
-use crate::Error;
 use crate::decision::Decision;
+use crate::{ClassPredictions, Error};
 
-/// What a pipeline says of some objects.
+/// What a pipeline says of some objects. Of many classes, the first counts as the positive one.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Predictions {
@@ -18,15 +18,30 @@ pub struct Predictions {
     pub probabilities: Option<Vec<f64>>,
     /// Whether the score reaches the method's cut.
     pub is_positive: Vec<bool>,
+    /// What it says of each class, if it was fitted on many.
+    pub classes: Option<ClassPredictions>,
 }
 
 impl Predictions {
-    pub(crate) fn new(scores: Vec<f64>, log_odds: Option<Vec<f64>>, decision: Decision) -> Self {
+    pub(crate) fn new(scores: Vec<f64>, log_odds: Option<Vec<f64>>, decision: &Decision) -> Self {
         let chances = |log_odds: Vec<f64>| {
             log_odds.into_iter().map(|odds| probability(odds + decision.odds_shift)).collect()
         };
         let is_positive = scores.iter().map(|&score| score >= decision.cut).collect();
-        Self { scores, probabilities: log_odds.map(chances), is_positive }
+        Self { scores, probabilities: log_odds.map(chances), is_positive, classes: None }
+    }
+
+    pub(crate) fn of_classes(classes: ClassPredictions) -> Self {
+        let scores: Vec<f64> =
+            (0..classes.predicted.len()).map(|row| classes.scores.row(row)[0]).collect();
+        Self {
+            probabilities: classes
+                .has_probabilities
+                .then(|| scores.iter().map(|log| log.exp()).collect()),
+            scores,
+            is_positive: classes.predicted.iter().map(|&class| class == 0).collect(),
+            classes: Some(classes),
+        }
     }
 }
 
@@ -68,8 +83,11 @@ impl Fitted {
 
     fn predictions(&self, objects: &NewObjects<'_>) -> Result<Predictions, Error> {
         let scores = self.0.rule.scores(&self.0.input, objects)?;
-        Error::check_length("scores", objects.count(), scores.len())?;
+        Error::check_length("scores", objects.count() * self.0.classes.len().max(1), scores.len())?;
+        if let Some(decision) = &self.0.decision.classes {
+            return Ok(Predictions::of_classes(decision.predict(&self.0.rule, &scores)));
+        }
         let log_odds = self.0.rule.log_odds(&scores);
-        Ok(Predictions::new(scores, log_odds, self.0.decision))
+        Ok(Predictions::new(scores, log_odds, &self.0.decision))
     }
 }

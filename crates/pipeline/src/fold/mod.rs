@@ -7,7 +7,6 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use steelyard_data::{Interrupt, Progress, Seed};
-use steelyard_metrics::log_odds;
 
 pub(crate) use self::moments::{SharedMoments, WholeMoments};
 pub(crate) use self::view::{ProblemRows, View};
@@ -15,6 +14,7 @@ use crate::decision::OutOfFold;
 use crate::memory::MemoryEstimate;
 use crate::models::{Fit, Training};
 use crate::plan::Assume;
+use crate::priors::LogPrior;
 use crate::representation::represent;
 use crate::resampler::{Effect, Sample};
 use crate::scorer::{Rule, Scorer};
@@ -43,10 +43,12 @@ type Drawn<'a> = Result<Rc<Sample<'a>>, Refusal>;
 #[derive(Clone)]
 pub(crate) struct Trained<'a> {
     pub(crate) scorer: Scorer<View<'a>>,
-    /// The log-odds of the prior that its probabilities assume.
-    pub(crate) assumed: f64,
+    /// The prior that its probabilities assume.
+    pub(crate) assumed: LogPrior,
     /// What to add to its log-odds to undo the weights and the steps that ignore the features.
-    pub(crate) correction: f64,
+    pub(crate) correction: LogPrior,
+    /// For many classes: what to add to its log-odds for the highest to be the model's own choice.
+    pub(crate) own_offsets: LogPrior,
     pub(crate) notices: Vec<Notice>,
 }
 
@@ -144,15 +146,21 @@ impl<'a> Fold<'a> {
                 MemoryEstimate::of(self.context, Some(model), recipe, left).check(self.context)?;
             }
             let Fit { scorer, notices } = training.fit(&*model.estimator)?;
-            let raised = sample.log_odds_shift + (training.log_odds() - sample.log_odds());
+            let width = self.context.problem.scores_per_row();
+            let raised = sample.prior_shift.clone() + (training.log_prior() - sample.log_prior());
             let (assumed, correction) = match model.capabilities().prior {
-                Some(prior) => (log_odds(prior), 0.0),
-                None => (training.log_odds(), -raised),
+                Some(prior) => (LogPrior::of_positives(prior), LogPrior::even(width)),
+                None => (training.log_prior(), -raised),
+            };
+            let own_offsets = match &scorer.rule {
+                Rule::Softmax { map, .. } => -LogPrior(map.intercepts.clone()),
+                _ => LogPrior::even(width),
             };
             Ok::<_, Refusal>(Trained {
                 scorer,
                 assumed,
                 correction,
+                own_offsets,
                 notices: [sample.notices.clone(), notices].concat(),
             })
         };
@@ -211,7 +219,7 @@ impl<'a> Fold<'a> {
     fn append(&self, out_of_fold: &mut OutOfFold, rows: &[usize], scores: &[f64]) {
         let problem = &self.context.problem;
         out_of_fold.scores.extend(scores);
-        out_of_fold.is_positive.extend(rows.iter().map(|&row| problem.labels.is_positive()[row]));
+        out_of_fold.classes.extend(rows.iter().map(|&row| problem.class_of(row)));
         if let Some(weights) = problem.weights {
             out_of_fold
                 .weights
@@ -229,13 +237,16 @@ fn averaged(fits: Vec<Trained<'_>>) -> Trained<'_> {
         Rule::Calibrated { rule, line } => line.log_odds(rule.own_cut()),
         _ => 0.0,
     });
-    let (assumed, correction) = (mean(|fit| fit.assumed), mean(|fit| fit.correction));
+    let assumed = LogPrior::mean(&Vec::from_iter(fits.iter().map(|fit| &fit.assumed)));
+    let correction = LogPrior::mean(&Vec::from_iter(fits.iter().map(|fit| &fit.correction)));
+    let own_offsets = LogPrior::mean(&Vec::from_iter(fits.iter().map(|fit| &fit.own_offsets)));
     let (input, notices) = (fits[0].scorer.input.clone(), fits[0].notices.clone());
     let members = fits.into_iter().map(|fit| fit.scorer).collect();
     Trained {
         scorer: Scorer { input, rule: Rule::Mean { members, cut } },
         assumed,
         correction,
+        own_offsets,
         notices,
     }
 }

@@ -1,4 +1,4 @@
-//! Each class's moments, computed once for all arms, and often by subtraction.
+//! The moments of two classes, computed once for all arms, and often by subtraction.
 
 use std::cell::OnceCell;
 
@@ -19,7 +19,9 @@ impl WholeMoments {
     /// from split to split.
     pub(crate) fn of(context: &Context<'_>) -> Result<Option<Self>, Refusal> {
         let problem = &context.problem;
-        let applies = context.space == Space::Features && problem.weights.is_none();
+        let applies = context.space == Space::Features
+            && problem.weights.is_none()
+            && !problem.is_multiclass();
         let suits = |table: &&Table<'_>| {
             table.is_plain()
                 && table.sparse_cells().is_none()

@@ -1,7 +1,7 @@
 use crate::encoder::Encoding;
 use crate::representation::Shared;
 use crate::scorer::{
-    MaybeScores, Neighbours, Queries, ScoreQueries, ScoreRows, ScoreSparseRows, Scores,
+    MaybeScores, Queries, Remembered, ScoreQueries, ScoreRows, ScoreSparseRows, Scores,
 };
 
 /// How a rule that was fitted in a fold sees the problem's objects.
@@ -25,7 +25,7 @@ impl<'a> Queries<View<'a>> for ProblemRows<'_> {
             .map_or(Ok(None), |matrix| score(matrix, self.0))
     }
 
-    fn beside(&self, view: &View<'a>, _: &Neighbours, score: ScoreQueries<'_>) -> Scores {
+    fn beside(&self, view: &View<'a>, _: Remembered<'_>, score: ScoreQueries<'_>) -> Scores {
         let representation = &view.representation;
         score(&*representation.neighbour_source()?, representation.objects().ties(), self.0)
     }

@@ -36,6 +36,7 @@ impl Estimator for BestLinearModel {
         Capabilities {
             probabilities: Probabilities::Calibrated,
             takes_weights: true,
+            takes_many_classes: false,
             balance: Balance::None,
             prior: self.parameters.prior,
             uses_moments: true,

@@ -45,6 +45,7 @@ impl Estimator for Blend {
         Capabilities {
             probabilities: Probabilities::Calibrated,
             takes_weights: true,
+            takes_many_classes: true,
             balance: Balance::Partial,
             prior: None,
             uses_moments: false,

@@ -38,6 +38,7 @@ impl Estimator for BoostModel {
         Capabilities {
             probabilities: Probabilities::Calibrated,
             takes_weights: true,
+            takes_many_classes: true,
             balance: Balance::None,
             prior: None,
             uses_moments: false,

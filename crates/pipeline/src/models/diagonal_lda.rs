@@ -37,6 +37,7 @@ impl Estimator for DiagonalLdaModel {
         Capabilities {
             probabilities: Probabilities::Calibrated,
             takes_weights: true,
+            takes_many_classes: true,
             balance: Balance::None,
             prior: self.parameters.prior,
             uses_moments: false,
@@ -58,6 +59,11 @@ impl Estimator for DiagonalLdaModel {
     }
 
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
+        if training.sample.is_multiclass() {
+            return training.fit_classes(Encoding::Unscaled(self.gaps), |rows| {
+                Ok(self.parameters.fit_classes(rows)?)
+            });
+        }
         training
             .fit_classifier(Encoding::Unscaled(self.gaps), |rows| Ok(self.parameters.fit(rows)?))
     }

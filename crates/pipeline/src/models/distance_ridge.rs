@@ -1,18 +1,19 @@
 use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
-use steelyard_discriminant::{Fisher, LeftOut};
-use steelyard_metrics::{LogisticLine, log_odds};
+use steelyard_discriminant::{ClassesLeftOut, Fisher, LeftOut};
+use steelyard_metrics::{LogisticLine, Softmax, log_odds};
 
-use super::rounds::validations;
+use super::rounds::{class_validations, validations};
 use super::{
     Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
 };
 use crate::encoder::Encoding;
 use crate::memory::Held;
 use crate::plan::Size;
+use crate::priors::LogPrior;
 use crate::representation::by_distances;
-use crate::scorer::Rule;
+use crate::scorer::{Rule, spread};
 use crate::work::{PASS_RATE, of_solving};
 use crate::{Refusal, SpecHelp};
 
@@ -62,6 +63,7 @@ impl Estimator for DistanceRidge {
         Capabilities {
             probabilities: Probabilities::Calibrated,
             takes_weights: true,
+            takes_many_classes: true,
             balance: Balance::BuiltIn,
             prior: None,
             uses_moments: false,
@@ -94,6 +96,15 @@ impl Estimator for DistanceRidge {
         let balanced = training.represented_by(representation.clone()).balanced();
         let matrix = representation.matrix(Encoding::ForDistances)?;
         let rounds = if balanced.has_related_rows() { balanced.rounds()? } else { Vec::new() };
+        if training.sample.is_multiclass() {
+            let (mut fisher, rounds) = (Fisher::default(), class_validations(&rounds, matrix)?);
+            fisher.ridge = None;
+            let (functions, left_out) =
+                fisher.fit_classes(&balanced.many_classes(matrix)?, None, &rounds)?;
+            let mut fit = balanced.fitted_functions(Encoding::ForDistances, functions);
+            fit.scorer = fit.scorer.with_softmax(softmax(training, &left_out)?);
+            return Ok(fit);
+        }
         let (classifier, left_out) = Fisher::fit_validated(
             &balanced.two_classes(matrix)?,
             None,
@@ -117,6 +128,21 @@ fn calibration(training: &Training<'_, '_>, left_out: &LeftOut) -> Result<Logist
     // Copies and synthetic rows were not scored, so the scored rows may have another share.
     let positives: f64 =
         weights.iter().zip(&is_positive).filter(|row| *row.1).map(|row| row.0).sum();
-    line.intercept += training.log_odds() - log_odds(positives / weights.iter().sum::<f64>());
+    line.intercept +=
+        training.log_prior().log_odds() - log_odds(positives / weights.iter().sum::<f64>());
     Ok(line)
+}
+
+/// The same, for many classes.
+fn softmax(training: &Training<'_, '_>, left_out: &ClassesLeftOut) -> Result<Softmax, Refusal> {
+    let (objects, count) = (training.sample.objects(), training.sample.classes.len());
+    let truth: Vec<usize> = left_out.rows.iter().map(|&row| objects.class_of(row)).collect();
+    let weights: Vec<f64> = left_out.rows.iter().map(|&row| objects.weight(row)).collect();
+    let scores = spread(&left_out.scores, &training.sample.present_classes(), count)?;
+    let mut map = Softmax::platt(&scores, &truth, Some(&weights), count)?;
+    let mut scored = vec![0.0; count];
+    truth.iter().zip(&weights).for_each(|(&class, weight)| scored[class] += weight);
+    map.intercepts =
+        (LogPrior(map.intercepts) + training.log_prior() - LogPrior::of_weights(&scored, true)).0;
+    Ok(map)
 }

@@ -47,6 +47,7 @@ impl Estimator for External {
                 Probabilities::Absent
             },
             takes_weights: self.0.takes_weights(),
+            takes_many_classes: false,
             balance: Balance::None,
             prior: None,
             uses_moments: false,

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use steelyard_discriminant::{Error, Fisher, linalg};
 
-use super::rounds::validations;
+use super::rounds::{class_validations, validations};
 use super::{
     Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
     gaps,
@@ -40,6 +40,7 @@ impl Estimator for FisherModel {
         Capabilities {
             probabilities: Probabilities::Absent,
             takes_weights: true,
+            takes_many_classes: true,
             balance: Balance::None,
             prior: None,
             uses_moments: false,
@@ -55,7 +56,8 @@ impl Estimator for FisherModel {
     fn numbers_held(&self, size: Size) -> Held {
         let own_gram = if size.fitted <= size.columns { size.fitted * size.columns } else { 0.0 };
         let working = match self.parameters.ridge {
-            Some(_) => 3.0 * size.side().powi(2),
+            Some(_) if size.fitted <= size.columns => 2.0 * size.side().powi(2),
+            Some(_) => 4.5 * size.side().powi(2),
             None => 6.0 * size.side().powi(2) + 40.0 * size.fitted,
         };
         Held {
@@ -70,24 +72,30 @@ impl Estimator for FisherModel {
 
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
         let (encoding, representation) = (Encoding::Scaled(self.gaps), training.representation());
+        let needs_rounds = self.parameters.ridge.is_none() && training.has_related_rows();
+        let rounds = if needs_rounds { training.rounds()? } else { Vec::new() };
+        // Singular values take over from a singular system, and need the rows several times.
+        let (matrix, gram) = (representation.matrix(encoding)?, representation.gram()?);
+        let (fitted, columns) = (training.sample.distinct_count() as f64, matrix.columns() as f64);
+        let numbers =
+            (matrix.rows() as f64 + 4.0 * fitted) * columns + 8.0 * fitted.min(columns).powi(2);
+        let what = "fisher on rows or columns that follow from others";
+        let no_room = check_further(training.fold.context, numbers, what, Remedy::Ridge).err();
+        let mut parameters = self.parameters;
+        parameters.without_svd = no_room.is_some();
+        let refusal = |cause: Error| match (cause, no_room) {
+            (Error::Linalg(linalg::Error::Singular), Some(refusal)) => refusal,
+            (cause, _) => cause.into(),
+        };
+        if training.sample.is_multiclass() {
+            let rounds = class_validations(&rounds, matrix)?;
+            return training.fit_classes(encoding, |rows| {
+                Ok(parameters.fit_classes(rows, gram, &rounds).map_err(refusal)?.0)
+            });
+        }
+        let rounds = validations(&rounds, matrix)?;
         training.fit_classifier(encoding, |rows| {
-            let needs_rounds = self.parameters.ridge.is_none() && training.has_related_rows();
-            let rounds = if needs_rounds { training.rounds()? } else { Vec::new() };
-            let rounds = validations(&rounds, representation.matrix(encoding)?)?;
-            // Singular values take over from a singular system, and need the rows several times.
-            let matrix = representation.matrix(encoding)?;
-            let (fitted, columns) =
-                (training.sample.distinct_count() as f64, matrix.columns() as f64);
-            let numbers =
-                (matrix.rows() as f64 + 4.0 * fitted) * columns + 8.0 * fitted.min(columns).powi(2);
-            let what = "fisher on rows or columns that follow from others";
-            let room = check_further(training.fold.context, numbers, what, Remedy::Ridge);
-            let mut parameters = self.parameters;
-            parameters.without_svd = room.is_err();
-            match (parameters.fit_with(rows, representation.gram()?, &rounds), room) {
-                (Err(Error::Linalg(linalg::Error::Singular)), Err(refusal)) => Err(refusal),
-                (fit, _) => Ok(fit?),
-            }
+            parameters.fit_with(rows, gram, &rounds).map_err(refusal)
         })
     }
 }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use steelyard_metrics::LogisticLine;
+use steelyard_metrics::{LogisticLine, Softmax};
 use steelyard_trees::Forest;
 
 use super::{
@@ -38,6 +38,7 @@ impl Estimator for ForestModel {
         Capabilities {
             probabilities: Probabilities::Uncalibrated,
             takes_weights: true,
+            takes_many_classes: true,
             balance: if self.0.balanced { Balance::BuiltIn } else { Balance::None },
             prior: None,
             uses_moments: false,
@@ -64,8 +65,13 @@ impl Estimator for ForestModel {
         let mut fit = training.fit_trees(|rows, seed| self.0.fit(rows, seed))?;
         if self.0.balanced {
             // Its votes assume equally likely classes; probabilities are moved back from that.
-            fit.scorer =
-                fit.scorer.calibrated(LogisticLine { intercept: training.log_odds(), slope: 1.0 });
+            let prior = training.log_prior();
+            fit.scorer = match training.sample.is_multiclass() {
+                true => fit.scorer.with_softmax(Softmax::shift(prior.0)),
+                false => {
+                    fit.scorer.calibrated(LogisticLine { intercept: prior.log_odds(), slope: 1.0 })
+                }
+            };
         }
         Ok(fit)
     }

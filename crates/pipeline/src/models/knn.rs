@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use steelyard_discriminant::Knn;
+use steelyard_discriminant::{ClassKnn, Knn};
 
 use super::{
     Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
@@ -9,7 +9,7 @@ use crate::encoder::Encoding;
 use crate::memory::{Held, numbers_to_search};
 use crate::plan::Size;
 use crate::problem::{NEGATIVE, POSITIVE};
-use crate::scorer::{Neighbours, Rule};
+use crate::scorer::{Kernel, Neighbours, Rule};
 use crate::work::PASS_RATE;
 use crate::{Refusal, SpecHelp};
 
@@ -36,6 +36,7 @@ impl Estimator for KnnModel {
         Capabilities {
             probabilities: Probabilities::Absent,
             takes_weights: false,
+            takes_many_classes: true,
             balance: Balance::None,
             prior: None,
             uses_moments: false,
@@ -69,9 +70,18 @@ impl Estimator for KnnModel {
                 .filter(move |row| row.class == class)
                 .map(|row| (row.index, row.weight as usize))
         };
+        if training.sample.is_multiclass() {
+            let mut classes = training.sample.present_classes();
+            classes.retain(|&class| votes(class).next().is_some());
+            let knn = ClassKnn::fit(
+                self.k,
+                classes.iter().map(|&class| votes(class).collect()).collect(),
+            )?;
+            let kernel = Kernel::Neighbours(Neighbours::in_split(knn));
+            return Ok(training.fitted_for(classes, Encoding::ForDistances, kernel));
+        }
         let knn = Knn::fit(self.k, votes(POSITIVE), votes(NEGATIVE))
             .map_err(|cause| training.with_names(cause.into(), Encoding::ForDistances))?;
-        let neighbours = Neighbours { knn, tie_ranks: Vec::new(), among: None };
-        Ok(training.fitted(Encoding::ForDistances, Rule::Neighbours(neighbours)))
+        Ok(training.fitted(Encoding::ForDistances, Rule::Neighbours(Neighbours::in_split(knn))))
     }
 }

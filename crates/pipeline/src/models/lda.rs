@@ -41,6 +41,7 @@ impl Estimator for LdaModel {
         Capabilities {
             probabilities: Probabilities::Calibrated,
             takes_weights: true,
+            takes_many_classes: true,
             balance: Balance::None,
             prior: self.parameters.prior,
             uses_moments: true,
@@ -64,6 +65,11 @@ impl Estimator for LdaModel {
     }
 
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
+        if training.sample.is_multiclass() {
+            return training.fit_classes(Encoding::Unscaled(self.gaps), |rows| {
+                Ok(self.parameters.fit_classes(rows)?)
+            });
+        }
         training.fit_on_moments(self.gaps, |rows| self.parameters.fit(rows))
     }
 }

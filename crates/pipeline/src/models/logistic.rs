@@ -2,7 +2,9 @@ use std::sync::Arc;
 
 use steelyard_discriminant::{L2Logistic, Logistic};
 
-use super::rounds::{sparse_validations, validations};
+use super::rounds::{
+    Round, class_validations, sparse_class_validations, sparse_validations, validations,
+};
 use super::{
     Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
     gaps,
@@ -81,6 +83,29 @@ impl LogisticModel {
         if fewest_rows < size.columns { wide.max(tall) } else { tall }
     }
 
+    fn fit_multinomial<'a>(
+        &self,
+        training: &Training<'_, 'a>,
+        rounds: &[Round],
+    ) -> Result<Fit<'a>, Refusal> {
+        if let Some(matrix) = training.representation().sparse_matrix(self.encoding())? {
+            let rows = training.many_sparse_classes(matrix)?;
+            let functions = match self.penalty {
+                Penalty::Standardised(parameters) => parameters.fit_sparse_classes(&rows)?,
+                Penalty::AsScaled(parameters) => parameters
+                    .fit_sparse_classes(&rows, sparse_class_validations(rounds, matrix)?)?,
+            };
+            return Ok(training.fitted_functions(self.encoding(), functions));
+        }
+        training.fit_classes(self.encoding(), |rows| match self.penalty {
+            Penalty::Standardised(parameters) => Ok(parameters.fit_classes(rows)?),
+            Penalty::AsScaled(parameters) => {
+                let matrix = training.representation().matrix(self.encoding())?;
+                Ok(parameters.fit_classes(rows, &class_validations(rounds, matrix)?)?)
+            }
+        })
+    }
+
     fn encoding(&self) -> Encoding {
         match self.penalty {
             Penalty::Standardised(_) => Encoding::Unscaled(self.gaps),
@@ -94,6 +119,7 @@ impl Estimator for LogisticModel {
         Capabilities {
             probabilities: Probabilities::Calibrated,
             takes_weights: true,
+            takes_many_classes: true,
             balance: Balance::None,
             prior: None,
             uses_moments: false,
@@ -132,6 +158,9 @@ impl Estimator for LogisticModel {
 
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
         let rounds = if self.is_tuned() { training.rounds()? } else { Vec::new() };
+        if training.sample.is_multiclass() {
+            return self.fit_multinomial(training, &rounds);
+        }
         if let Some(matrix) = training.representation().sparse_matrix(self.encoding())? {
             let rows = training.sparse_classes(matrix)?;
             let classifier = match self.penalty {

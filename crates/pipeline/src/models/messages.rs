@@ -24,22 +24,31 @@ impl Training<'_, '_> {
 
     pub(super) fn with_names(&self, refusal: Refusal, encoding: Encoding) -> Refusal {
         let Refusal::Other(Error::Model(cause)) = &refusal else { return refusal };
+        let name_of = |place: usize| {
+            self.fold.context.problem.class_name(self.sample.present_classes()[place]).to_owned()
+        };
         match *cause {
             discriminant::Error::SingularClass { positive, column } => {
-                let (class, name) = (self.class_name(positive), self.column_name(encoding, column));
-                match self.outlier(encoding, column) {
-                    Some((row, value)) => Error::Outlier { row, column: name, value }.into(),
-                    None => Error::SingularClass { class, column: name }.into(),
-                }
+                self.singular(self.class_name(positive), encoding, column)
             }
-            discriminant::Error::TooFewRows { positive, found, needed } => Refusal::TooFew {
-                class: self.class_name(positive),
-                found: found as usize,
-                unit: if found == 1.0 { "training row" } else { "training rows" },
-                purpose: format!("this model, which needs {needed}"),
-                remedy: Some(Remedy::SimplerModel),
-            },
+            discriminant::Error::SingularInClass { class, column, .. } => {
+                self.singular(name_of(class), encoding, column)
+            }
+            discriminant::Error::TooFewRows { positive, found, needed } => {
+                too_few(self.class_name(positive), found, needed)
+            }
+            discriminant::Error::TooFewRowsInClass { class, found, needed, .. } => {
+                too_few(name_of(class), found, needed)
+            }
             _ => refusal,
+        }
+    }
+
+    fn singular(&self, class: String, encoding: Encoding, column: usize) -> Refusal {
+        let name = self.column_name(encoding, column);
+        match self.outlier(encoding, column) {
+            Some((row, value)) => Error::Outlier { row, column: name, value }.into(),
+            None => Error::SingularClass { class, column: name }.into(),
         }
     }
 
@@ -78,5 +87,15 @@ impl Training<'_, '_> {
             }
             _ => None,
         }
+    }
+}
+
+fn too_few(class: String, found: f64, needed: usize) -> Refusal {
+    Refusal::TooFew {
+        class,
+        found: found as usize,
+        unit: if found == 1.0 { "training row" } else { "training rows" },
+        purpose: format!("this model, which needs {needed}"),
+        remedy: Some(Remedy::SimplerModel),
     }
 }

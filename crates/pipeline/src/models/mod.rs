@@ -12,6 +12,7 @@ mod forest;
 mod knn;
 mod lda;
 mod logistic;
+mod many_classes;
 mod messages;
 mod qda;
 mod rounds;
@@ -71,6 +72,8 @@ pub struct Capabilities {
     pub probabilities: Probabilities,
     /// Whether it can use weights that are not whole numbers.
     pub takes_weights: bool,
+    /// Whether it can tell more than two classes apart.
+    pub takes_many_classes: bool,
     /// Whether it rebalances by itself.
     pub balance: Balance,
     /// A share of positives that it was given, which resampling does not move.

@@ -1,7 +1,9 @@
 //! Inner folds of the resampled rows, on which a model chooses its penalty.
 
 use steelyard_data::{MatrixView, SparseMatrix};
-use steelyard_discriminant::{self as discriminant, SparseTraining, Validation};
+use steelyard_discriminant::{
+    self as discriminant, ClassTraining, SparseClassTraining, SparseTraining, Validation,
+};
 use steelyard_linalg::WeightedRows;
 
 use super::Training;
@@ -14,6 +16,12 @@ use crate::{Refusal, Split};
 struct Part {
     rows: Vec<usize>,
     weights: Vec<f64>,
+}
+
+impl Part {
+    fn weighted(&self) -> Vec<(usize, f64)> {
+        self.rows.iter().copied().zip(self.weights.iter().copied()).collect()
+    }
 }
 
 /// One inner fold: by class code, the rows to fit on and the rows to judge on.
@@ -94,7 +102,25 @@ impl Training<'_, '_> {
             part.rows.push(row.index);
             part.weights.push(weight);
         }
+        if self.sample.is_multiclass() {
+            self.keep_every_class(&mut round);
+        }
         round
+    }
+
+    /// Leaves out the classes that have no rows, and fits on all the rows of one that would
+    /// otherwise be unknown to this round.
+    fn keep_every_class(&self, round: &mut Round) {
+        let is_unknown: Vec<bool> = round.fit_on.iter().map(|part| part.rows.is_empty()).collect();
+        for row in self.rows().into_iter().filter(|row| is_unknown[row.class]) {
+            round.fit_on[row.class].rows.push(row.index);
+            round.fit_on[row.class].weights.push(row.weight);
+            round.judge_on[row.class] = Part::default();
+        }
+        let present = self.sample.present_classes();
+        for parts in [&mut round.fit_on, &mut round.judge_on] {
+            *parts = present.iter().map(|&class| std::mem::take(&mut parts[class])).collect();
+        }
     }
 }
 
@@ -118,13 +144,35 @@ pub(super) fn sparse_validations<'m>(
     rounds: &[Round],
     matrix: &'m SparseMatrix,
 ) -> Result<Vec<[SparseTraining<'m>; 2]>, Refusal> {
-    let weighted =
-        |part: &Part| Vec::from_iter(part.rows.iter().copied().zip(part.weights.iter().copied()));
     let two_classes = |parts: &[Part]| {
-        SparseTraining::new(matrix, &weighted(&parts[POSITIVE]), &weighted(&parts[NEGATIVE]))
+        SparseTraining::new(matrix, &parts[POSITIVE].weighted(), &parts[NEGATIVE].weighted())
     };
     rounds
         .iter()
         .map(|round| Ok([two_classes(&round.fit_on)?, two_classes(&round.judge_on)?]))
         .collect()
+}
+
+/// The rounds in the form that the kernels for many classes take.
+pub(super) fn class_validations<'m>(
+    rounds: &'m [Round],
+    matrix: MatrixView<'m>,
+) -> Result<Vec<[ClassTraining<'m>; 2]>, Refusal> {
+    let classes = |parts: &'m [Part]| -> Result<ClassTraining<'m>, Refusal> {
+        let rows =
+            parts.iter().map(|part| WeightedRows::new(matrix, &part.rows, Some(&part.weights)));
+        Ok(ClassTraining::new(rows.collect::<Result<_, _>>()?)?)
+    };
+    rounds.iter().map(|round| Ok([classes(&round.fit_on)?, classes(&round.judge_on)?])).collect()
+}
+
+/// The same, for sparse rows.
+pub(super) fn sparse_class_validations<'m>(
+    rounds: &[Round],
+    matrix: &'m SparseMatrix,
+) -> Result<Vec<[SparseClassTraining<'m>; 2]>, Refusal> {
+    let classes = |parts: &[Part]| {
+        SparseClassTraining::new(matrix, &Vec::from_iter(parts.iter().map(Part::weighted)))
+    };
+    rounds.iter().map(|round| Ok([classes(&round.fit_on)?, classes(&round.judge_on)?])).collect()
 }

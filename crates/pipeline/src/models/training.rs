@@ -10,10 +10,11 @@ use super::{Estimator, Fit};
 use crate::Refusal;
 use crate::encoder::{Encoding, Gaps};
 use crate::fold::{Fold, View};
+use crate::priors::LogPrior;
 use crate::problem::{NEGATIVE, POSITIVE};
 use crate::representation::Shared;
 use crate::resampler::Sample;
-use crate::scorer::{Rule, Scorer};
+use crate::scorer::{Kernel, Rule, Scorer};
 use crate::spec::Recipe;
 
 /// What a model is fitted on: rows with class codes and weights, and a seed.
@@ -72,10 +73,10 @@ impl<'f, 'a> Training<'f, 'a> {
 
     /// The same rows, with the same total weight shared equally among the classes.
     pub(super) fn balanced(&self) -> Self {
-        let classes = 0..self.sample.classes.len();
-        let totals: Vec<f64> = classes.map(|class| self.sample.total_weight(class)).collect();
-        let each = totals.iter().sum::<f64>() / totals.len() as f64;
-        let factors = totals.iter().map(|total| each / total).collect();
+        let totals = self.sample.total_weights();
+        let each = totals.iter().sum::<f64>() / self.sample.present_classes().len() as f64;
+        let factors =
+            totals.iter().map(|&total| if total > 0.0 { each / total } else { 1.0 }).collect();
         let balanced = Self::with_factors(self.fold, self.sample.clone(), factors, self.seed);
         Self { is_balanced: true, ..balanced }
     }
@@ -98,9 +99,13 @@ impl<'f, 'a> Training<'f, 'a> {
         Ok(fit)
     }
 
-    /// The log-odds of the positive class, by weight.
-    pub(crate) fn log_odds(&self) -> f64 {
-        if self.is_balanced { 0.0 } else { self.sample.log_odds() }
+    /// The classes' shares, by weight.
+    pub(crate) fn log_prior(&self) -> LogPrior {
+        if self.is_balanced {
+            LogPrior::even(self.fold.context.problem.scores_per_row())
+        } else {
+            self.sample.log_prior()
+        }
     }
 
     pub(super) fn representation(&self) -> &Shared<'a> {
@@ -130,7 +135,7 @@ impl<'f, 'a> Training<'f, 'a> {
         Fit { scorer: Scorer { input, rule }, notices: Vec::new() }
     }
 
-    fn class_rows<'m>(
+    pub(super) fn class_rows<'m>(
         &'m self,
         class: usize,
         matrix: MatrixView<'m>,
@@ -215,15 +220,19 @@ impl<'f, 'a> Training<'f, 'a> {
     ) -> Result<Fit<'a>, Refusal> {
         let rows = self.rows();
         let indices: Vec<usize> = rows.iter().map(|row| row.index).collect();
-        // Trees give the log-odds of their class 1.
+        // Trees give the log-odds of their class 1, so they number the classes from the last.
+        let reversed: Vec<usize> = self.sample.present_classes().into_iter().rev().collect();
         let classes: Vec<usize> =
-            rows.iter().map(|row| usize::from(row.class == POSITIVE)).collect();
+            rows.iter().map(|row| reversed.partition_point(|&class| class > row.class)).collect();
         let is_weighted = self.weights.iter().any(Option::is_some);
         let weights = is_weighted.then(|| Vec::from_iter(rows.iter().map(|row| row.weight)));
-        let (binned, class_count) = (self.representation().binned()?, self.sample.classes.len());
+        let (binned, class_count) = (self.representation().binned()?, reversed.len());
         let training =
             trees::Training::new(binned, &indices, &classes, class_count, weights.as_deref())?;
         let ensemble = grow(&training, self.seed.named("trees"))?;
-        Ok(self.fitted(Encoding::Codes, Rule::Trees(ensemble)))
+        Ok(match self.sample.is_multiclass() {
+            true => self.fitted_for(reversed, Encoding::Codes, Kernel::Trees(ensemble)),
+            false => self.fitted(Encoding::Codes, Rule::Trees(ensemble)),
+        })
     }
 }

@@ -10,6 +10,7 @@ use steelyard_oversample::{Parents, Synthesis};
 
 use crate::encoder::{EncodedTable, Encoding};
 use crate::fitted::{Rows, SavedRows};
+use crate::problem::class_code;
 use crate::settings::Context;
 use crate::{Conflict, Refusal, cached};
 
@@ -21,6 +22,8 @@ pub(crate) struct Objects<'a> {
     /// Where each synthetic object comes from, if there are any.
     pub(crate) synthesis: Option<Synthesis>,
     pub(crate) is_positive: Cow<'a, [bool]>,
+    /// Each object's class, if there are many.
+    pub(crate) codes: Option<Cow<'a, [usize]>>,
     seed: Seed,
     /// The real rows; `None` for a matrix.
     real_table: Option<std::rc::Rc<EncodedTable<'a>>>,
@@ -57,6 +60,7 @@ impl<'a> Objects<'a> {
             training,
             synthesis: None,
             is_positive: context.problem.labels.is_positive().into(),
+            codes: context.problem.labels.codes().map(Cow::from),
             seed,
             real_table: context.problem.features().map(encoded),
             extended_table: OnceCell::new(),
@@ -65,13 +69,16 @@ impl<'a> Objects<'a> {
         }
     }
 
-    /// The real objects, followed by these synthetic positives.
+    /// The real objects, followed by these synthetic ones, each of the class of its parents.
     pub(crate) fn extended_by(&self, synthesis: Synthesis) -> Self {
-        let mut is_positive = self.is_positive.to_vec();
-        is_positive.resize(self.real() + synthesis.parents.len(), true);
+        let origins =
+            || (0..self.real()).chain(synthesis.parents.iter().map(|parents| parents.base));
+        let is_positive: Vec<bool> = origins().map(|row| self.is_positive[row]).collect();
+        let codes = self.codes.as_ref().map(|codes| origins().map(|row| codes[row]).collect());
         Self {
             synthesis: (!synthesis.parents.is_empty()).then_some(synthesis),
             is_positive: is_positive.into(),
+            codes,
             real_table: self.real_table.clone(),
             ..Self::new(self.context, self.training, self.seed)
         }
@@ -79,6 +86,12 @@ impl<'a> Objects<'a> {
 
     pub(crate) fn count(&self) -> usize {
         self.is_positive.len()
+    }
+
+    pub(crate) fn class_of(&self, object: usize) -> usize {
+        self.codes
+            .as_ref()
+            .map_or_else(|| class_code(self.is_positive[object]), |codes| codes[object])
     }
 
     /// The number of objects that are not synthetic.

@@ -59,7 +59,7 @@ pub(crate) struct Effect {
     pub(crate) neighbours: usize,
 }
 
-/// A ratio is of positives to negatives.
+/// A ratio is of positives to negatives or, of many classes, of the smaller to the larger.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Action {
     Copy { ratio: f64 },
@@ -142,7 +142,7 @@ const WEIGHT: Entry<Part> = Entry {
     help: SpecHelp {
         name: "weight",
         options: "",
-        summary: "give each class half the total weight",
+        summary: "give each class an equal share of the weight",
         examples: &["weight"],
     },
     build: |_| Ok(Part::Weight),

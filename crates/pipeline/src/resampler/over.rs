@@ -1,7 +1,5 @@
 //! Random over-sampling.
 
-use std::rc::Rc;
-
 use steelyard_data::Seed;
 use steelyard_oversample::copies;
 
@@ -31,11 +29,18 @@ impl Resampler for Over {
     }
 
     fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
-        let lacking = sample.positives_lacking(self.ratio);
-        let positives = &mut sample.classes[POSITIVE];
-        let drawn = copies(positives.rows.len(), lacking, seed.named("over"));
-        let counts = positives.counted().zip(drawn).map(|((_, count), extra)| count + extra);
-        positives.counts = Some(Rc::new(counts.collect()));
+        let lacking = sample.rows_lacking(self.ratio);
+        for (class, rows) in sample.classes.iter_mut().enumerate() {
+            // Class 0 draws as the positives of two classes do.
+            let seed = if class == POSITIVE {
+                seed.named("over")
+            } else {
+                seed.named("over").numbered(class)
+            };
+            if class == POSITIVE || lacking[class] > 0 {
+                rows.add_copies(copies(rows.rows.len(), lacking[class], seed));
+            }
+        }
         Ok(())
     }
 }

@@ -3,7 +3,8 @@ use std::rc::Rc;
 use steelyard_data::Seed;
 
 use super::Resampler;
-use crate::problem::{NEGATIVE, POSITIVE};
+use crate::priors::LogPrior;
+use crate::problem::NEGATIVE;
 use crate::representation::{Objects, Shared};
 use crate::{Notice, Refusal};
 
@@ -40,6 +41,12 @@ impl ClassRows {
         self.counted().flat_map(|(row, count)| std::iter::repeat_n(row, count))
     }
 
+    /// Adds this many `extra` copies of each row.
+    pub(super) fn add_copies(&mut self, extra: impl IntoIterator<Item = usize>) {
+        let counts = self.counted().zip(extra).map(|((_, count), extra)| count + extra);
+        self.counts = Some(Rc::new(counts.collect()));
+    }
+
     /// The number of rows, with their copies.
     pub(crate) fn size(&self) -> usize {
         self.counts.as_ref().map_or(self.rows.len(), |counts| counts.iter().sum())
@@ -50,10 +57,10 @@ impl ClassRows {
 #[derive(Clone)]
 pub(crate) struct Sample<'a> {
     pub(crate) representation: Shared<'a>,
-    /// By class code.
+    /// By class code. One of many classes may have no rows.
     pub(crate) classes: Vec<ClassRows>,
     /// How far the steps that ignore the features have raised the log-odds.
-    pub(crate) log_odds_shift: f64,
+    pub(crate) prior_shift: LogPrior,
     pub(crate) notices: Vec<Notice>,
 }
 
@@ -61,15 +68,18 @@ impl<'a> Sample<'a> {
     /// The training rows as they are.
     pub(crate) fn new(representation: Shared<'a>) -> Self {
         let objects = representation.objects();
-        let classes = objects.context.problem.by_class(objects.training).map(ClassRows::new).into();
-        Self { representation, classes, log_odds_shift: 0.0, notices: Vec::new() }
+        let problem = &objects.context.problem;
+        let classes =
+            problem.rows_of_classes(objects.training).into_iter().map(ClassRows::new).collect();
+        let prior_shift = LogPrior::even(problem.scores_per_row());
+        Self { representation, classes, prior_shift, notices: Vec::new() }
     }
 
     pub(crate) fn after(&self, step: &dyn Resampler, seed: Seed) -> Result<Self, Refusal> {
         let mut next = self.clone();
         step.apply(&mut next, seed)?;
         if !step.effect().reads_features {
-            next.log_odds_shift += next.log_odds() - self.log_odds();
+            next.prior_shift = self.prior_shift.clone() + (next.log_prior() - self.log_prior());
         }
         Ok(next)
     }
@@ -87,19 +97,41 @@ impl<'a> Sample<'a> {
         rows.counted().map(|(row, count)| count as f64 * objects.weight(row)).sum()
     }
 
-    pub(crate) fn log_odds(&self) -> f64 {
-        (self.total_weight(POSITIVE) / self.total_weight(NEGATIVE)).ln()
+    pub(crate) fn total_weights(&self) -> Vec<f64> {
+        (0..self.classes.len()).map(|class| self.total_weight(class)).collect()
     }
 
-    /// The positives to add for them to weigh `ratio` times the negatives.
-    pub(super) fn positives_lacking(&mut self, ratio: f64) -> usize {
-        let present = self.classes[POSITIVE].size();
-        let mean_weight = self.total_weight(POSITIVE) / present as f64;
-        let wanted = (ratio * self.total_weight(NEGATIVE) / mean_weight).round() as usize;
-        if wanted < present {
+    pub(crate) fn is_multiclass(&self) -> bool {
+        self.objects().codes.is_some()
+    }
+
+    /// The codes of the classes that have rows.
+    pub(crate) fn present_classes(&self) -> Vec<usize> {
+        (0..self.classes.len()).filter(|&class| !self.classes[class].rows.is_empty()).collect()
+    }
+
+    pub(crate) fn log_prior(&self) -> LogPrior {
+        LogPrior::of_weights(&self.total_weights(), self.is_multiclass())
+    }
+
+    /// For each class, the rows to add for it to weigh `ratio` times the negatives or, of many
+    /// classes, the heaviest.
+    pub(super) fn rows_lacking(&mut self, ratio: f64) -> Vec<usize> {
+        let weights = self.total_weights();
+        let heaviest = (0..weights.len()).max_by(|&a, &b| weights[a].total_cmp(&weights[b]));
+        let unchanged = heaviest.filter(|_| self.is_multiclass()).unwrap_or(NEGATIVE);
+        let (mut lacking, mut all_exceed) = (vec![0; weights.len()], true);
+        for class in self.present_classes().into_iter().filter(|&class| class != unchanged) {
+            let present = self.classes[class].size();
+            let mean_weight = weights[class] / present as f64;
+            let wanted = (ratio * weights[unchanged] / mean_weight).round() as usize;
+            lacking[class] = wanted.saturating_sub(present);
+            all_exceed &= wanted < present;
+        }
+        if all_exceed {
             self.notices.push(Notice::RatioAlreadyMet);
         }
-        wanted.saturating_sub(present)
+        lacking
     }
 
     /// The number of rows, without their copies.

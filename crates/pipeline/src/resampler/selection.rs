@@ -5,7 +5,7 @@ use steelyard_dissimilarity::{Dissimilarities, TieOrder};
 use steelyard_select::Pool;
 
 use super::{ClassRows, Sample};
-use crate::problem::{class_code, partition};
+use crate::problem::{POSITIVE, class_code};
 use crate::{Error, Refusal};
 
 type Chosen = Result<Vec<usize>, steelyard_select::Error>;
@@ -13,16 +13,18 @@ type Chosen = Result<Vec<usize>, steelyard_select::Error>;
 /// The distinct objects that a selector chooses among. It gives back those that it keeps.
 pub(super) struct Candidates<'c> {
     pub(super) is_positive: &'c [bool],
+    /// Each object's class, if there are many.
+    pub(super) codes: Option<&'c [usize]>,
     pub(super) rows: &'c [usize],
     pub(super) seed: Seed,
-    /// The positives' total weight, in negatives of mean weight.
-    positives_in_negatives: f64,
+    /// By class code: the total weight of the class that is kept whole, in this one's mean rows.
+    spared_weight: &'c [f64],
 }
 
 impl Candidates<'_> {
-    /// The negatives to keep for the positives to weigh `ratio` times them.
-    pub(super) fn negatives_for(&self, ratio: f64) -> usize {
-        ((self.positives_in_negatives / ratio).round() as usize).max(1)
+    /// The rows of a class to keep for the positives, or the smallest class, to weigh `ratio` times them.
+    pub(super) fn rows_for(&self, class: usize, ratio: f64) -> usize {
+        ((self.spared_weight[class] / ratio).round() as usize).max(1)
     }
 }
 
@@ -45,9 +47,13 @@ impl Sample<'_> {
         let representation = self.representation.clone();
         let source = representation.selector_source()?;
         self.select(seed, |candidates, copied_rows| {
-            let Candidates { is_positive, rows, seed, .. } = *candidates;
+            let Candidates { is_positive, codes, rows, seed, .. } = *candidates;
             let choose_on = |source: &dyn Dissimilarities, ties: &TieOrder| {
-                choose(&Pool::new(source, is_positive, rows, ties)?, candidates)
+                let pool = match codes {
+                    Some(codes) => Pool::multiclass(source, codes, rows, ties)?,
+                    None => Pool::new(source, is_positive, rows, ties)?,
+                };
+                choose(&pool, candidates)
             };
             Ok(match copied_rows {
                 None => choose_on(&*source, representation.objects().ties())?,
@@ -67,25 +73,30 @@ impl Sample<'_> {
     ) -> Result<(), Refusal> {
         let (objects, seed) = (self.objects().clone(), seed.named("select"));
         let choose_among = |rows: &[usize]| {
-            let positives_in_negatives = self.positives_in_negatives(rows);
-            let is_positive = &objects.is_positive;
+            let spared_weight = &self.spared_weight(rows);
+            let (is_positive, codes) = (&objects.is_positive, objects.codes.as_deref());
             if rows.is_sorted_by(|a, b| a < b) {
-                return choose(
-                    &Candidates { is_positive, rows, seed, positives_in_negatives },
-                    None,
-                );
+                return choose(&Candidates { is_positive, codes, rows, seed, spared_weight }, None);
             }
             // A copy is a neighbour like any other, so each becomes an object of its own.
             let is_positive = &Vec::from_iter(rows.iter().map(|&row| is_positive[row]));
+            let codes = codes.map(|codes| Vec::from_iter(rows.iter().map(|&row| codes[row])));
             let places = &Vec::from_iter(0..rows.len());
-            let candidates = Candidates { is_positive, rows: places, seed, positives_in_negatives };
+            let candidates = Candidates {
+                is_positive,
+                codes: codes.as_deref(),
+                rows: places,
+                seed,
+                spared_weight,
+            };
             Ok(choose(&candidates, Some(rows))?.into_iter().map(|place| rows[place]).collect())
         };
         let pruned = self.representation.prune(&self.repeated_rows(), &choose_among);
         let pruned = pruned.map_err(|refusal| self.naming_the_class(refusal))?;
 
         if let Some(kept) = pruned.rows {
-            let by_class = partition(kept.into_iter(), |row| objects.is_positive[row]);
+            let mut by_class = vec![Vec::new(); self.classes.len()];
+            kept.into_iter().for_each(|row| by_class[objects.class_of(row)].push(row));
             for (class, kept) in self.classes.iter_mut().zip(by_class) {
                 // A class that loses nothing stays shared, and so do its moments.
                 if kept.len() < class.size() {
@@ -99,15 +110,20 @@ impl Sample<'_> {
         Ok(())
     }
 
-    fn positives_in_negatives(&self, rows: &[usize]) -> f64 {
+    fn spared_weight(&self, rows: &[usize]) -> Vec<f64> {
         let objects = self.objects();
-        let positives = || rows.iter().filter(|&&row| objects.is_positive[row]);
-        if objects.context.problem.weights.is_none() {
-            return positives().count() as f64;
+        let (mut sizes, mut weights) =
+            (vec![0_usize; self.classes.len()], vec![0.0; self.classes.len()]);
+        let has_weights = objects.context.problem.weights.is_some();
+        for &row in rows {
+            let class = objects.class_of(row);
+            sizes[class] += 1;
+            weights[class] += if has_weights { objects.weight(row) } else { 1.0 };
         }
-        let of_positives: f64 = positives().map(|&row| objects.weight(row)).sum();
-        let of_all: f64 = rows.iter().map(|&row| objects.weight(row)).sum();
-        of_positives * (rows.len() - positives().count()) as f64 / (of_all - of_positives)
+        let smallest =
+            (0..sizes.len()).filter(|&class| sizes[class] > 0).min_by_key(|&class| sizes[class]);
+        let spared = weights[smallest.filter(|_| self.is_multiclass()).unwrap_or(POSITIVE)];
+        sizes.iter().zip(&weights).map(|(&size, weight)| spared * size as f64 / weight).collect()
     }
 
     /// Selectors know the classes only as positive and negative.

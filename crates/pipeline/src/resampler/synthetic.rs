@@ -62,24 +62,38 @@ impl Resampler for Synthesise {
     }
 
     fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
-        let (lacking, objects) = (sample.positives_lacking(self.ratio), sample.objects().clone());
-        let synthesis = Smote::new(self.variant, self.k).draw(
-            &*objects.source()?,
-            &objects.is_positive,
-            &sample.distinct_rows(),
-            objects.ties(),
-            lacking,
-            seed.named("synthesise"),
-        )?;
+        let (mut lacking, objects) = (sample.rows_lacking(self.ratio), sample.objects().clone());
+        let (smote, seed) = (Smote::new(self.variant, self.k), seed.named("synthesise"));
+        let (source, rows, ties) = (objects.source()?, sample.distinct_rows(), objects.ties());
+        let synthesis = match &objects.codes {
+            None => {
+                smote.draw(&*source, &objects.is_positive, &rows, ties, lacking[POSITIVE], seed)?
+            }
+            Some(codes) => {
+                // A class of one row has no neighbour to grow towards, so that row is copied.
+                for (class, lacking) in sample.classes.iter_mut().zip(&mut lacking) {
+                    if class.rows.len() == 1 {
+                        class.add_copies([std::mem::take(lacking)]);
+                    }
+                }
+                smote.draw_classes(&*source, codes, &rows, ties, &lacking, seed)?
+            }
+        };
         if synthesis.k < self.k {
             sample.notices.push(Notice::FewerNeighbours { asked: self.k, used: synthesis.k });
         }
         if synthesis.found_no_border {
             sample.notices.push(Notice::NoBorder);
         }
-        let new = objects.real()..objects.real() + lacking;
-        let positives = sample.classes[POSITIVE].repeated().chain(new).collect();
-        sample.classes[POSITIVE] = ClassRows::with_repeats(positives);
+        let mut first_new = objects.real();
+        for (class, &count) in
+            lacking.iter().enumerate().filter(|&(class, &count)| class == POSITIVE || count > 0)
+        {
+            let rows =
+                sample.classes[class].repeated().chain(first_new..first_new + count).collect();
+            sample.classes[class] = ClassRows::with_repeats(rows);
+            first_new += count;
+        }
         let extended = Rc::new(objects.extended_by(synthesis));
         sample.representation = sample.representation.extended_to(extended);
         Ok(())

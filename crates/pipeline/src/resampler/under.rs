@@ -1,9 +1,10 @@
 //! Selectors that keep a given number of rows.
 
 use steelyard_data::Seed;
-use steelyard_select::{Sides, halve, under};
+use steelyard_select::{Sides, halve, halve_classes, under, under_classes};
 
 use super::{Action, Effect, Kept, Resampler, Sample, ratio, sides};
+use crate::problem::NEGATIVE;
 use crate::spec::{Entry, Part};
 use crate::{Refusal, SpecHelp};
 
@@ -50,7 +51,11 @@ impl Resampler for Under {
 
     fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
         sample.select_at_random(seed, |among| {
-            under(among.is_positive, among.rows, among.negatives_for(self.ratio), among.seed)
+            let most = |class: usize| among.rows_for(class, self.ratio);
+            match among.codes {
+                Some(codes) => under_classes(codes, among.rows, &most, among.seed),
+                None => under(among.is_positive, among.rows, most(NEGATIVE), among.seed),
+            }
         })
     }
 }
@@ -64,7 +69,10 @@ impl Resampler for Halve {
     }
 
     fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
-        sample.select_at_random(seed, |among| halve(among.is_positive, among.rows, among.seed))
+        sample.select_at_random(seed, |among| match among.codes {
+            Some(codes) => halve_classes(codes, among.rows, among.seed),
+            None => halve(among.is_positive, among.rows, among.seed),
+        })
     }
 }
 
@@ -85,7 +93,7 @@ impl Resampler for NearMiss {
 
     fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
         sample.select_by_distance(seed, |pool, among| {
-            pool.near_miss(self.k, among.negatives_for(self.ratio))
+            pool.near_miss_by_class(self.k, &|class| among.rows_for(class, self.ratio))
         })
     }
 }

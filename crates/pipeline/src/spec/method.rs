@@ -81,7 +81,10 @@ impl Recipe {
             Action::Copy { ratio } => Some(ratio),
             _ => None,
         });
-        ratios.fold(0.0, f64::max) * context.problem.labels.negatives() as f64
+        let problem = &context.problem;
+        let raised_classes = problem.labels.class_count() - 1;
+        ratios.fold(0.0, f64::max)
+            * (raised_classes * (problem.rows() - problem.rare_rows())) as f64
     }
 }
 

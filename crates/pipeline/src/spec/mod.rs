@@ -19,13 +19,18 @@ pub(crate) fn check_pair(
     context: &Context<'_>,
 ) -> Result<(), Conflict> {
     method.check_input(&context.problem)?;
+    let capabilities = model.capabilities();
+    let is_for_two = !capabilities.takes_many_classes || capabilities.prior.is_some();
+    if context.problem.is_multiclass() && is_for_two {
+        return Err(Conflict::ModelOfTwoClasses(model.to_string()));
+    }
     model.conflict_with(method)?;
     let aim = context.settings.aim_in_force();
     if method.cut == Cut::Threshold && !aim.has_formula() {
         return Err(Conflict::NoClosedForm(aim));
     }
     let mut weights = context.problem.weights.into_iter().flatten();
-    if !model.capabilities().takes_weights && weights.any(|weight| weight.fract() != 0.0) {
+    if !capabilities.takes_weights && weights.any(|weight| weight.fract() != 0.0) {
         return Err(Conflict::FractionalWeights(model.to_string()));
     }
     Ok(())

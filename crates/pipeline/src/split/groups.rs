@@ -9,11 +9,10 @@ use super::Split;
 use crate::Problem;
 
 /// Rows that stay together.
-#[derive(Default)]
 struct Group {
     rows: Vec<usize>,
     /// Its rows of each class, by class code.
-    counts: [usize; 2],
+    counts: Vec<usize>,
 }
 
 impl Group {
@@ -29,7 +28,9 @@ impl Groups {
     pub(super) fn new(problem: &Problem<'_>, numbers: &[usize], rows: &[usize]) -> Self {
         let mut groups: BTreeMap<usize, Group> = BTreeMap::new();
         for &row in rows {
-            let group = groups.entry(numbers[row]).or_default();
+            let empty =
+                || Group { rows: Vec::new(), counts: vec![0; problem.labels.class_count()] };
+            let group = groups.entry(numbers[row]).or_insert_with(empty);
             group.rows.push(row);
             group.counts[problem.class_of(row)] += 1;
         }
@@ -43,18 +44,20 @@ impl Groups {
     fn in_random_order(&self, random: &mut Random) -> Vec<&Group> {
         let mut order: Vec<&Group> = self.0.iter().collect();
         order.shuffle(random);
-        order.sort_by_key(|group| group.counts.map(|count| count == 0));
+        order.sort_by_cached_key(|group| {
+            Vec::from_iter(group.counts.iter().map(|&count| count == 0))
+        });
         order
     }
 
     /// The rows of one fold. Each group goes to the fold that has least of its leading class.
     pub(super) fn fold(&self, folds: usize, fold: usize, random: &mut Random) -> Vec<usize> {
-        let (mut held, mut rows) = (vec![[0; 2]; folds], Vec::new());
+        let (mut held, mut rows) = (vec![vec![0; self.0[0].counts.len()]; folds], Vec::new());
         for group in self.in_random_order(random) {
             let class = group.leading_class();
             let fullness = |&place: &usize| (held[place][class], held[place].iter().sum::<usize>());
             let emptiest = (0..folds).min_by_key(fullness).unwrap_or(0);
-            held[emptiest].iter_mut().zip(group.counts).for_each(|(held, count)| *held += count);
+            held[emptiest].iter_mut().zip(&group.counts).for_each(|(held, count)| *held += count);
             if emptiest == fold {
                 rows.extend(&group.rows);
             }
@@ -69,13 +72,13 @@ impl Groups {
         wanted: &[usize],
         random: &mut Random,
     ) -> Vec<usize> {
-        let (mut held, mut rows) = ([0; 2], Vec::new());
+        let (mut held, mut rows) = (vec![0; sizes.len()], Vec::new());
         for group in self.in_random_order(random) {
             let class = group.leading_class();
-            let with_group: [usize; 2] =
-                std::array::from_fn(|class| held[class] + group.counts[class]);
+            let with_group: Vec<usize> =
+                held.iter().zip(&group.counts).map(|(held, count)| held + count).collect();
             let is_nearer = held[class] + with_group[class] <= 2 * wanted[class];
-            let leaves_some = with_group.iter().zip(sizes).all(|(held, size)| held < size);
+            let leaves_some = with_group.iter().zip(sizes).all(|(held, &size)| *held < size.max(1));
             if (is_nearer || held[class] == 0) && leaves_some {
                 held = with_group;
                 rows.extend(&group.rows);

@@ -2,6 +2,7 @@
 
 mod groups;
 mod random;
+mod scarce;
 mod time;
 
 use serde::Serialize;
@@ -9,7 +10,8 @@ use steelyard_data::Seed;
 
 pub(crate) use self::groups::numbers_in as groups_in;
 use self::random::RandomSplits;
-use crate::problem::{class_code, partition};
+pub use self::scarce::Scarcest;
+use crate::problem::partition;
 use crate::{Error, Problem, Refusal, Remedy, Setting};
 
 /// The most splits in one study. Far fewer already leave the intervals as narrow as they get.
@@ -18,6 +20,8 @@ const MOST_SPLITS: usize = 100_000;
 const INNER_FOLDS: usize = 5;
 
 /// How rows are divided between training and testing. Both keep the classes' shares.
+///
+/// Of many classes, one with fewer rows or groups than parts is trained on and never tested.
 ///
 /// Where rows have times, there is one repeat: each fold is a span of time that is tested after
 /// training on all before it, and a hold-out is the latest rows.
@@ -98,37 +102,6 @@ impl Splitting {
     }
 }
 
-/// The class that is in the fewest rows, or in the fewest groups if there are any.
-#[derive(Debug, Clone, Copy)]
-pub struct Scarcest {
-    /// Those rows or groups.
-    pub count: usize,
-    /// Whether it is the positive class.
-    pub is_positive: bool,
-}
-
-impl Scarcest {
-    /// Among some rows of a problem.
-    pub fn among(problem: &Problem<'_>, rows: &[usize]) -> Self {
-        let [positives, negatives] = problem.by_class(rows).map(|rows| match problem.groups {
-            Some(numbers) => groups::numbers_in(numbers, &rows).len(),
-            None => rows.len(),
-        });
-        Self { count: positives.min(negatives), is_positive: positives <= negatives }
-    }
-
-    fn too_few(self, problem: &Problem<'_>, purpose: String, remedy: Option<Remedy>) -> Refusal {
-        let unit = match (problem.groups.is_some(), self.count) {
-            (true, 1) => "group",
-            (true, _) => "groups",
-            (false, 1) => "row",
-            (false, _) => "rows",
-        };
-        let class = problem.class_name(class_code(self.is_positive)).to_owned();
-        Refusal::TooFew { class, found: self.count, unit, purpose, remedy }
-    }
-}
-
 /// The splits of a study, or the inner folds of some training rows.
 pub struct Splitter {
     splitting: Splitting,
@@ -137,7 +110,12 @@ pub struct Splitter {
 
 enum Design {
     /// Any split is made on demand, so that they are never all held.
-    Random { rows: Vec<usize>, splits: RandomSplits },
+    Random {
+        rows: Vec<usize>,
+        splits: RandomSplits,
+        /// Rows that are never tested, each left out of training whenever its group-mate is tested.
+        mates: Vec<(usize, usize)>,
+    },
     /// By time, or by rows that were set aside.
     Listed(Vec<Split>),
 }
@@ -150,7 +128,6 @@ impl Splitter {
     pub fn new(splitting: Splitting, problem: &Problem<'_>, seed: u64) -> Result<Self, Refusal> {
         splitting.check_parts()?;
         let (rows, set_aside) = (problem.usable_rows(), problem.test_rows());
-        let scarcest = Scarcest::among(problem, &rows);
         if !set_aside.is_empty() {
             let holdout = set_aside.len() as f64 / (rows.len() + set_aside.len()) as f64;
             let design = Design::Listed(vec![Split { training: rows, test: set_aside }]);
@@ -158,7 +135,13 @@ impl Splitter {
         }
         if problem.times.is_some() {
             let purpose = "testing on later rows than are trained on, at the times that it has";
-            let refusal = || scarcest.too_few(problem, purpose.into(), Some(Remedy::NoTimeOrder));
+            let refusal = || {
+                Scarcest::among(problem, &rows).too_few(
+                    problem,
+                    purpose.into(),
+                    Some(Remedy::NoTimeOrder),
+                )
+            };
             return Self::by_time(splitting, problem, &rows).ok_or_else(refusal);
         }
 
@@ -168,13 +151,16 @@ impl Splitter {
             }
             Splitting::Holdout { .. } => (2, "a hold-out, which needs one on each side".into()),
         };
+        let tested = scarce::testable(problem, &rows, parts);
+        let scarcest = Scarcest::among(problem, &tested);
         if scarcest.count < parts {
             let remedy = (scarcest.count < 2).then_some(Remedy::AnotherClass);
             return Err(scarcest.too_few(problem, purpose, remedy));
         }
         splitting.check_repeats()?;
-        let splits = RandomSplits::new(problem, &rows, Seed::new(seed).named("splits"));
-        Ok(Self { splitting, design: Design::Random { rows, splits } })
+        let splits = RandomSplits::new(problem, &tested, Seed::new(seed).named("splits"));
+        let mates = scarce::group_mates(problem, &rows, &tested);
+        Ok(Self { splitting, design: Design::Random { rows, splits, mates } })
     }
 
     /// Folds of the training rows of an outer split.
@@ -189,14 +175,18 @@ impl Splitter {
         }
         // Where times allow no split, the latest rows are tested in folds: none is a predecessor.
         let tested = problem.times.map_or_else(|| rows.to_vec(), |times| time::latest(times, rows));
+        let tested = scarce::testable(problem, &tested, 2);
         let scarcest = Scarcest::among(problem, &tested);
         if scarcest.count < 2 {
             let purpose = "tuning inside the training rows".into();
             return Err(scarcest.too_few(problem, purpose, Some(Remedy::FixedSettings)));
         }
-        let splitting = folds(scarcest.count.min(INNER_FOLDS));
+        let splitting = folds(scarce::most_folds(problem, &tested).min(INNER_FOLDS));
         let splits = RandomSplits::new(problem, &tested, seed);
-        let random = Self { splitting, design: Design::Random { rows: rows.to_vec(), splits } };
+        let random = Self {
+            splitting,
+            design: Design::Random { rows: rows.to_vec(), splits, mates: Vec::new() },
+        };
         if tested.len() == rows.len() {
             return Ok(random);
         }
@@ -248,9 +238,14 @@ impl Splitter {
     pub fn split(&self, number: usize) -> Split {
         match &self.design {
             Design::Listed(splits) => splits[number].clone(),
-            Design::Random { rows, splits } => {
+            Design::Random { rows, splits, mates } => {
                 let is_test = splits.test_rows(self.splitting, number);
-                let [test, training] = partition(rows.iter().copied(), |row| is_test[row]);
+                let [test, mut training] = partition(rows.iter().copied(), |row| is_test[row]);
+                let unused: Vec<usize> =
+                    mates.iter().filter(|(_, mate)| is_test[*mate]).map(|&(row, _)| row).collect();
+                if !unused.is_empty() {
+                    training.retain(|row| unused.binary_search(row).is_err());
+                }
                 Split { training, test }
             }
         }

@@ -19,7 +19,7 @@ pub(super) struct RandomSplits {
 impl RandomSplits {
     pub(super) fn new(problem: &Problem<'_>, rows: &[usize], seed: Seed) -> Self {
         let groups = problem.groups.map(|numbers| Groups::new(problem, numbers, rows));
-        Self { seed, objects: problem.rows(), classes: problem.by_class(rows).into(), groups }
+        Self { seed, objects: problem.rows(), classes: problem.rows_of_classes(rows), groups }
     }
 
     /// For each row of the problem, whether split `number` tests on it.
@@ -48,8 +48,9 @@ impl RandomSplits {
 
     fn hold_out(&self, share: f64, random: &mut Random) -> Vec<usize> {
         let sizes: Vec<usize> = self.classes.iter().map(Vec::len).collect();
-        let tested =
-            |&size: &usize| ((share * size as f64).round_ties_even() as usize).clamp(1, size - 1);
+        let tested = |&size: &usize| {
+            ((share * size as f64).round_ties_even() as usize).max(1).min(size.saturating_sub(1))
+        };
         let wanted: Vec<usize> = sizes.iter().map(tested).collect();
         if let Some(groups) = &self.groups {
             return groups.hold_out(&sizes, &wanted, random);

@@ -1,6 +1,7 @@
 //! Splits that train on the past and test on what follows.
 
 use super::groups::without_shared_groups;
+use super::scarce::second_largest;
 use super::{Split, Splitting};
 use crate::Problem;
 
@@ -26,8 +27,10 @@ pub(super) fn splits(
         };
         let split = Split { training: within(f64::MIN..from), test: within(from..until) };
         let split = without_shared_groups(problem, split);
-        let fewest =
-            |rows: &[usize]| problem.by_class(rows).iter().map(Vec::len).min().unwrap_or(0);
+        // Two classes must have enough. Of many, the others may come later or have ceased.
+        let fewest = |rows: &[usize]| {
+            second_largest(problem.rows_of_classes(rows).iter().map(Vec::len).collect())
+        };
         if fewest(&split.training) < FEWEST_TRAINED_ON {
             start = None;
         } else if fewest(&split.test) > 0 {
@@ -46,10 +49,11 @@ fn starts(splitting: Splitting, problem: &Problem<'_>, times: &[f64], rows: &[us
         sorted
     };
     let (sorted, shares) = match splitting {
-        // Spans with equally many of the rarer class give equally steady figures.
+        // Spans with equally many rows outside the largest class give equally steady figures.
         Splitting::Folds { folds, .. } => {
-            let classes = problem.by_class(rows);
-            let rarer = classes.iter().min_by_key(|rows| rows.len()).map_or(rows, Vec::as_slice);
+            let mut classes = problem.rows_of_classes(rows);
+            classes.sort_by_key(Vec::len);
+            let rarer = &classes[..classes.len() - 1].concat();
             let folds = folds.min(rarer.len());
             let shares = (1..=folds).map(|span| span as f64 / (folds + 1) as f64);
             (sorted_times(rarer), shares.collect())

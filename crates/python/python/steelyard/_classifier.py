@@ -1,7 +1,7 @@
 """What all classifiers share."""
 
 import warnings
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,8 @@ def _has_probabilities(classifier: "Classifier") -> bool:
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """The pipeline that encodes, scales, resamples, fits and cuts, for one model."""
+
+    _takes_many_classes: ClassVar[bool] = True
 
     method: str
     scale: str | None
@@ -75,6 +77,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         rows = as_rows(X)
         validate_data(self, rows, skip_check_array=True)
         target = read_target(as_labels(y, len(rows)), self._pos_label(), pool=False)
+        if target.codes is not None and not self._takes_many_classes:
+            raise ValueError(
+                f"Only binary classification is supported. {type(self).__name__} is for two "
+                f"classes, and y has {len(target.classes)}; use another classifier, such as LDA"
+            )
         data = read_training(rows, is_matrix=self.metric == PRECOMPUTED)
         model, method = self._model(), self._method(target)
         try:
@@ -93,8 +100,13 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def decision_function(self, X: Any) -> Floats:
-        """Each row's score less the cut, signed so that above 0 means ``classes_[1]``."""
-        scores, _ = self._scores(X)
+        """Each row's score less the cut, signed so that above 0 means ``classes_[1]``.
+
+        With more than two classes there is a column for each of `classes_`, and the highest wins.
+        """
+        if self._has_many_classes():
+            return self._by_class(X)[0]
+        scores, _ = self._fitted.predict(self._read(X), threads())
         cut = self._fitted.cut
         margins: Floats
         if abs(cut) < _FLOAT.max:
@@ -110,6 +122,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Each row's class, at the method's cut."""
+        if self._has_many_classes():
+            return self.classes_[self.decision_function(X).argmax(axis=1)]
         is_second = self.decision_function(X) > 0
         return self.classes_[is_second.astype(np.intp)]
 
@@ -119,14 +133,31 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         A method that moves the cut leaves these alone, so `predict` need not give the likelier.
         """
-        _, chances = self._scores(X)
+        if self._has_many_classes():
+            _, chances = self._by_class(X)
+        else:
+            _, chances = self._fitted.predict(self._read(X), threads())
         if chances is None:
             raise ValueError("the model that was fitted has no probabilities; fit again")
+        if chances.ndim == 2:
+            return chances
         both = [1 - chances, chances]
         return np.column_stack(both if self._positive == 1 else both[::-1])
 
-    def _scores(self, X: Any) -> tuple[Floats, Floats | None]:
+    def _has_many_classes(self) -> bool:
         check_is_fitted(self)
+        return len(self.classes_) > 2
+
+    def _by_class(self, X: Any) -> tuple[Floats, Floats | None]:
+        """The merits and any probabilities, with a column for each of `classes_`."""
+        merits, chances = self._fitted.predict_classes(self._read(X), threads())
+        names = self._fitted.classes
+        columns = [names.index(str(one)) for one in self.classes_]
+        if chances is not None:
+            chances = chances.reshape(-1, len(names))[:, columns]
+        return merits.reshape(-1, len(names))[:, columns], chances
+
+    def _read(self, X: Any) -> Data:
         rows = as_rows(X)
         prototypes = self._fitted.prototypes
         if prototypes is not None and rows.shape[1] != self.n_features_in_:
@@ -134,11 +165,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             assert_all_finite(floats(rows), input_name="X")
         validate_data(self, rows, skip_check_array=True, reset=False)
         if prototypes is None:
-            return self._fitted.predict(read_table(rows, self._categorical), threads())
+            return read_table(rows, self._categorical)
         cells = np.asarray(rows)
         if len(prototypes) < cells.shape[1]:
             cells = cells.take(prototypes, axis=1)
-        return self._fitted.predict(Data(floats(cells), is_matrix=True), threads())
+        return Data(floats(cells), is_matrix=True)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_fitted")
@@ -146,7 +177,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         is_matrix = self.metric == PRECOMPUTED
-        tags.classifier_tags.multi_class = False
+        tags.classifier_tags.multi_class = self._takes_many_classes
         tags.input_tags.pairwise = tags.input_tags.positive_only = is_matrix
         tags.input_tags.allow_nan = not is_matrix
         return tags

@@ -212,6 +212,8 @@ class BestLinear(Classifier):
         Seeds the method, and orders equal distances.
     """
 
+    _takes_many_classes = False
+
     def __init__(
         self,
         *,

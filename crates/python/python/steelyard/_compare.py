@@ -67,7 +67,8 @@ def compare(
     methods : str or list of str
         Specs such as "none", "weight" or "wilson:k=5+hart". By default, a list for each model.
     pos_label : label or None
-        The positive class; by default the rarer of two. All other classes count as one.
+        The positive class; by default the rarer of two. All other classes count as one. Without it,
+        each of more than two classes is its own.
     groups : array or None
         Rows with equal values stay on one side of every split.
     folds : int

@@ -1,4 +1,4 @@
-"""Whatever was given as ``y``, as two classes. Two classes are found without sorting."""
+"""Whatever was given as ``y``, as classes. Two classes are found without sorting."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -14,12 +14,14 @@ _MOST_LISTED = 10
 @dataclass(frozen=True)
 class Target:
     is_positive: NDArray[np.bool_]
-    # Of the positive class, and of the other.
-    names: tuple[str, str]
+    # Of the positive class and of the other or, with `codes`, of each of `classes`.
+    names: tuple[str, ...]
     # In sorted order, and in the type of the labels.
     classes: NDArray[Any]
     # The positive class's place among them.
     positive: int
+    # Each row's place among the classes, if there are many and every one is its own.
+    codes: NDArray[np.uintp] | None = None
 
 
 def as_labels(y: Any, rows: int) -> NDArray[Any]:
@@ -45,7 +47,8 @@ def read_target(
     """Finds the classes and the positive one.
 
     That is `pos_label`, or else the rarer of two; or the greater, in a tie or without `rarer`.
-    With `pool`, all the classes but `pos_label` count as one.
+    Of more than two, each is its own unless `pos_label` is given; with `pool`, all the others then
+    count as one.
     """
     if len(labels) == 0:
         raise ValueError("there are no rows")
@@ -56,7 +59,7 @@ def read_target(
     is_other = labels == labels[other : other + 1]
     firsts, others = np.count_nonzero(is_first), np.count_nonzero(is_other)
     if firsts + others < len(labels):
-        return _one_of_many(labels, pos_label, pool)
+        return _many(labels, pos_label, pool)
 
     classes = _sorted(labels[[0, other]])
     masks, sizes = [is_first, is_other], [firsts, others]
@@ -70,17 +73,17 @@ def read_target(
     return Target(masks[positive], names, classes, positive)
 
 
-def _one_of_many(labels: NDArray[Any], pos_label: object, pool: bool) -> Target:
+def _many(labels: NDArray[Any], pos_label: object, pool: bool) -> Target:
     classes = _sorted(labels)
     if labels.dtype.kind == "f" and (classes % 1 != 0).any():
         raise ValueError("Unknown label type: continuous. y must hold classes, not measurements")
-    if pos_label is None or not pool:
-        sizes = [f"{one} ({np.count_nonzero(labels == one)})" for one in classes[:_MOST_LISTED]]
-        listed = ", ".join(sizes) + (", ..." if len(classes) > _MOST_LISTED else "")
-        remedy = "name the positive one with pos_label" if pool else "make it two, as by y == label"
+    if pos_label is None:
+        codes = np.searchsorted(classes, labels).astype(np.uintp)
+        return Target(codes == 0, tuple(str(one) for one in classes), classes, 0, codes)
+    if not pool:
         raise ValueError(
-            f"Only binary classification is supported. y has {len(classes)} classes: {listed}; "
-            + remedy
+            f"y has {len(classes)} classes, and pos_label names one of two; leave it out, or set "
+            "that class against the rest, as by y == label"
         )
     positive = _place(pos_label, classes)
     names = (str(classes[positive]), f"not {classes[positive]}")

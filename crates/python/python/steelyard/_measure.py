@@ -18,6 +18,10 @@ def roc_auc_score(y_true: Any, y_score: Any, *, pos_label: object = None) -> flo
     if scores.ndim != 1:
         raise ValueError(f"y_score must be one score for each row, but its shape is {scores.shape}")
     target = read_target(as_labels(y_true, len(scores)), pos_label, rarer=False)
+    if target.codes is not None:
+        raise ValueError(
+            f"y_true has {len(target.classes)} classes; name the positive one with pos_label"
+        )
     return _native.auc(scores, target.is_positive, threads())
 
 

@@ -95,6 +95,11 @@ def ratio(strategy: Strategy, target: Target, *, adds: bool) -> str:
             raise ValueError(
                 f"sampling_strategy must be a ratio, a dict or one of {names}, not {strategy!r}"
             )
+        if target.codes is not None and strategy in ["minority", "majority"]:
+            raise ValueError(
+                f"with more than two classes, sampling_strategy={strategy!r} would change only "
+                "one; use 'auto', or a ratio"
+            )
         return ""
     if not isinstance(strategy, Mapping):
         return f":ratio={number('sampling_strategy', strategy)}"

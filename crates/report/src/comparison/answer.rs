@@ -4,6 +4,7 @@ use steelyard_experiment::{
     Aim, Comparison, Expected, LearnedCut, Metric, Rebalancing, Recommendation, Status, significant,
 };
 
+use crate::classes::ByClass;
 use crate::text::{capitalised, cut_in_words, percent, whole};
 
 /// Counts are given for enough rows to hold this many positives.
@@ -22,7 +23,16 @@ impl<'a> Answer<'a> {
     }
 
     pub(super) fn cut(&self) -> Option<LearnedCut> {
-        self.fitted_cut.or(self.comparison.recommended_arm()?.cut)
+        let typical = self.comparison.recommended_arm()?.cut?;
+        Some(self.fitted_cut.unwrap_or(typical))
+    }
+
+    pub(super) fn by_class(&self) -> ByClass<'a> {
+        let arm = self.comparison.recommended_arm();
+        ByClass {
+            classes: arm.map_or(&[], |arm| &arm.classes),
+            confusion: arm.map_or(&[], |arm| &arm.confusion),
+        }
     }
 
     /// Why neither yes nor no can be said, if that is so.
@@ -127,7 +137,7 @@ impl<'a> Answer<'a> {
 
     pub(super) fn warnings(&self) -> Vec<String> {
         let (aim, guess) = (self.comparison.aim, self.chosen.guess);
-        let mut warnings = Vec::new();
+        let mut warnings = Vec::from_iter(self.by_class().hardly_caught());
         if !self.chosen.reaches_aim {
             let reached =
                 if matches!(aim, Aim::Flag(_)) { Metric::Flagged } else { Metric::Precision };

@@ -136,13 +136,18 @@ pub(super) fn cut_and_direction(part: &Part<'_>) -> Vec<Figure> {
 pub(super) fn removals(map: &SelectionMap) -> Vec<Figure> {
     let figure = |selection: &Selection| {
         let title = format!("{}: {} rows removed", selection.method, selection.removed);
+        let [rest, rare] = if map.is_multiclass {
+            ["other classes", "rarest class"]
+        } else {
+            ["negative", "positive"]
+        };
         let kinds = [
-            ("negative, kept", false, false),
-            ("negative, removed", false, true),
-            ("positive, kept", true, false),
-            ("positive, removed", true, true),
+            (format!("{rest}, kept"), false, false),
+            (format!("{rest}, removed"), false, true),
+            (format!("{rare}, kept"), true, false),
+            (format!("{rare}, removed"), true, true),
         ];
-        let mut groups = kinds.map(|(name, positive, removed)| {
+        let mut groups = kinds.clone().map(|(name, positive, removed)| {
             let points = map.points.iter().zip(&selection.is_removed);
             let of_kind = points.filter(|(at, is)| (at.is_positive, **is) == (positive, removed));
             (name, Vec::from_iter(of_kind.map(|(point, _)| point.at)))
@@ -151,7 +156,7 @@ pub(super) fn removals(map: &SelectionMap) -> Vec<Figure> {
         groups.sort_by_key(|(_, points)| std::cmp::Reverse(points.len()));
         let empty = Figure::new(&title, "first component", "second component");
         let empty = empty.ordered(kinds.map(|kind| kind.0));
-        groups.into_iter().fold(empty, |figure, (name, points)| figure.points(name, points))
+        groups.into_iter().fold(empty, |figure, (name, points)| figure.points(&name, points))
     };
     map.selections.iter().map(figure).collect()
 }

@@ -68,6 +68,9 @@ fn setting(comparison: &Comparison) -> String {
     if comparison.validation != Validation::Random {
         text += " Intervals and claims are about these fitted models: they allow for the luck of the test rows, and not for that of training.";
     }
+    if !comparison.data.classes.is_empty() {
+        text += " AUC is the mean of each class against the rest, and the cut is an offset for each class.";
+    }
     if let Some(cost) = comparison.cost {
         text += &format!(" A missed positive costs {cost} false alarms; cost is per row.");
     }

@@ -35,7 +35,7 @@ pub fn comparison_report(comparison: &Comparison, background: &Background) -> St
     let mut page = match Answer::of(comparison) {
         Some(answer) => {
             let answer = Answer { fitted_cut: background.cut, ..answer };
-            with_held_out_rows(opening(&answer, background), &answer)
+            with_held_out_rows(answer.by_class().added_to(opening(&answer, background)), &answer)
         }
         None => Page::new("No answer: nothing could be run"),
     };
@@ -52,7 +52,10 @@ fn opening(answer: &Answer<'_>, background: &Background) -> Page {
         Rebalancing::InModel => "Rebalance? Yes, but only inside the model".to_owned(),
         _ => format!("Rebalance? Yes, with {}", answer.chosen.method),
     };
-    let outcome = background.outcome_in_words(&answer.comparison.data.positive);
+    let outcome = match &answer.comparison.data {
+        data if data.classes.is_empty() => background.outcome_in_words(&data.positive),
+        data => background.classes_in_words(data.classes.len()),
+    };
     let mut page = Page::new(&title).finding(&answer.choice());
     page = answer.counts().iter().fold(page, |page, counts| page.finding(counts));
     page = answer.warnings().iter().fold(page, |page, warning| page.warning(warning));

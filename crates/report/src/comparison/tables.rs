@@ -70,6 +70,10 @@ pub(super) fn of_methods(part: &Part<'_>, comparison: &Comparison) -> Table {
     let aim = part.verdict.aim;
     let others = if aim == Metric::BalancedAccuracy { Metric::Error } else { Metric::Precision };
     let mut metrics = distinct(&[Metric::Auc, aim, Metric::Tpr, Metric::Flagged, others]);
+    if !comparison.data.classes.is_empty() {
+        metrics =
+            distinct(&[Metric::Auc, aim, Metric::BalancedAccuracy, Metric::Error, Metric::F1]);
+    }
     metrics.retain(|metric| part.arms.iter().any(|arm| arm.metrics.contains_key(metric)));
     let guess = comparison.recommendation.as_ref().map(|chosen| chosen.guess);
 

@@ -42,6 +42,7 @@ fn opening(comparison: &Comparison, fit_commands: &[String]) -> String {
         text += "\n";
     }
     text += &paragraph(&setting(comparison));
+    text.extend(Answer::of(comparison).map(|answer| answer.by_class().text()));
     if comparison.verdicts.len() > 1 && comparison.recommendation.is_some() {
         text += &format!("\n{}", of_models(comparison));
         let unrun = parts(comparison).into_iter().filter(|part| part.arms.is_empty());

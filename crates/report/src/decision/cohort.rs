@@ -4,7 +4,7 @@ use super::{
     Background, Drawn, of_counts, with_data, with_figures, with_origin, with_what_it_uses,
 };
 use crate::Page;
-use crate::evaluation::{counts_in_words, of_figures, undefined};
+use crate::evaluation::{by_class, counts_in_words, of_figures, undefined};
 use crate::text::{capitalised, cut_in_words, percent, whole};
 
 /// How a saved model did on labelled rows, as one offline HTML page.
@@ -68,10 +68,44 @@ pub fn evaluation_report(
             share(training.positives, training.rows)
         );
     }
-    page = with_data(page, &description, count, background)
-        .section("All figures")
-        .table(&of_figures(evaluation));
-    page = undefined(evaluation)
+    with_every_figure(with_data(page, &description, count, background), evaluation, background)
+}
+
+/// The same, for a model of many classes.
+pub fn class_evaluation_report(
+    fitted: &Fitted,
+    evaluation: &Evaluation,
+    background: &Background,
+) -> String {
+    let title =
+        evaluation.figure("balanced_accuracy").map_or("The model on these rows".into(), |mean| {
+            format!("It catches {} of each class, on average", percent(mean))
+        });
+    let mut page = Page::new(&title).finding(&summary(evaluation));
+    let warnings = background.warnings.iter().map(|warning| format!("{}.", capitalised(warning)));
+    page = by_class(evaluation)
+        .hardly_caught()
+        .into_iter()
+        .chain(warnings)
+        .fold(page, |page, warning| page.warning(&warning));
+    let outcome = background.classes_in_words(evaluation.classes.len());
+    page = page.paragraph(&format!(
+        "{outcome} The model is {} with {}.",
+        fitted.model(),
+        fitted.method()
+    ));
+    page = with_what_it_uses(by_class(evaluation).added_to(page), background);
+    let rows: usize = evaluation.classes.iter().map(|class| class.rows).sum();
+    with_every_figure(
+        with_data(page, &format!("{} rows.", whole(rows as f64)), rows, background),
+        evaluation,
+        background,
+    )
+}
+
+fn with_every_figure(page: Page, evaluation: &Evaluation, background: &Background) -> String {
+    let page = page.section("All figures").table(&of_figures(evaluation));
+    let page = undefined(evaluation)
         .fold(page, |page, (name, why)| page.paragraph(&format!("{name} is undefined: {why}.")));
     with_origin(page, background).to_string()
 }
@@ -83,7 +117,9 @@ fn summary(evaluation: &Evaluation) -> String {
         Some(format!("{words} {value} ({low} to {high})"))
     };
     let named = [
+        ("balanced_accuracy", "balanced accuracy"),
         ("auc", "AUC"),
+        ("error", "error rate"),
         ("tpr", "sensitivity"),
         ("tnr", "specificity"),
         ("precision", "precision"),

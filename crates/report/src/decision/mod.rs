@@ -5,8 +5,8 @@ mod figures;
 
 use steelyard_experiment::{Explanation, Importance, LearnedCut, ScoredRows, SelectionMap};
 
-pub use self::cohort::evaluation_report;
-use crate::explanation::{how_to_read, of_terms, prototypes_in_words};
+pub use self::cohort::{class_evaluation_report, evaluation_report};
+use crate::explanation::{how_to_read, of_terms, pair_in_words, prototypes_in_words};
 use crate::text::{capitalised, percent, whole};
 use crate::{Page, Table};
 
@@ -37,6 +37,13 @@ pub struct Background {
 }
 
 impl Background {
+    pub(crate) fn classes_in_words(&self, count: usize) -> String {
+        match &self.outcome {
+            Some(column) => format!("The {count} classes are the values of '{column}'."),
+            None => format!("There are {count} classes."),
+        }
+    }
+
     pub(crate) fn outcome_in_words(&self, positive: &str) -> String {
         match &self.outcome {
             Some(column) => format!("A positive is a row whose '{column}' is '{positive}'."),
@@ -100,6 +107,12 @@ pub(crate) fn with_what_it_uses(mut page: Page, background: &Background) -> Page
     let Some(explanation) = &background.explanation else { return page };
     if !explanation.terms.is_empty() {
         page = page.paragraph(&how_to_read(explanation)).table(&of_terms(explanation));
+    }
+    if let Some(first) = explanation.classes.first() {
+        page = page.paragraph(&how_to_read(first));
+    }
+    for class in &explanation.classes {
+        page = page.folded(&pair_in_words(class), |page| page.table(&of_terms(class)));
     }
     let notes =
         prototypes_in_words(explanation).into_iter().chain(explanation.notes.iter().cloned());

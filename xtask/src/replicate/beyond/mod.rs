@@ -1,5 +1,6 @@
 //! What neither paper asked: both questions at once, and whether Steelyard's verdict is sound.
 
+mod classes;
 mod fisher;
 mod methods;
 mod noise;
@@ -8,6 +9,7 @@ mod trust;
 
 use steelyard::report::Page;
 
+use self::classes::ManyClasses;
 use self::fisher::Ablation;
 use self::methods::Survey;
 use self::noise::FalseClaims;
@@ -20,11 +22,26 @@ use crate::Result;
 /// A line of the CSV file: the part, data set, model, method and metric, and the value.
 type Record = ([String; 5], f64);
 
+const HEADER: [&str; 5] = ["part", "dataset", "model", "method", "metric"];
+
+pub(super) fn on_many_classes(seed: u64) -> Result<Chapter> {
+    let found = ManyClasses::new(seed)?;
+    let (findings, csv) = (found.findings(), csv(HEADER, found.records())?);
+    Ok(Chapter {
+        name: "classes",
+        title: "Many classes",
+        findings,
+        csv,
+        body: Box::new(move |page| found.write(page)),
+    })
+}
+
 pub(super) fn run(shelf: &Shelf, seed: u64) -> Result<Chapter> {
     let is_new = |set: &&_| XUE.iter().all(|other| !other.is_same_problem(set));
     let all: Vec<_> = XUE.iter().chain(MILLAN.iter().filter(is_new)).copied().collect();
     let stock = shelf.load(&all)?;
     let ablation = Ablation::new(&shelf.load(&MILLAN)?, seed)?;
+    let many_classes = ManyClasses::new(seed)?;
     let trust = Trust::new(seed)?;
     let false_claims = FalseClaims::new(seed)?;
     let shares = Shares::new(&stock, seed)?;
@@ -36,13 +53,15 @@ pub(super) fn run(shelf: &Shelf, seed: u64) -> Result<Chapter> {
     findings.push(false_claims.finding());
     findings.extend(surveys.iter().map(Survey::finding));
     findings.extend(shares.findings());
+    findings.extend(many_classes.findings());
     let records =
         ablation.records().chain(trust.records()).chain(surveys.iter().flat_map(Survey::records));
-    let records = records.chain(false_claims.records()).chain(shares.records());
-    let csv = csv(["part", "dataset", "model", "method", "metric"], records)?;
+    let records =
+        records.chain(false_claims.records()).chain(shares.records()).chain(many_classes.records());
+    let csv = csv(HEADER, records)?;
     let body = Box::new(move |page: Page| {
         let page = ablation.write(shares.write(methods::write(page, &surveys)));
-        false_claims.write(trust.write(page))
+        false_claims.write(trust.write(many_classes.write(page)))
     });
     Ok(Chapter { name: "beyond", title: "Beyond the papers", findings, csv, body })
 }

@@ -1,25 +1,37 @@
 //! The last stage: out-of-fold scores and the aim in, probabilities and classes out.
 
-use serde::{Deserialize, Serialize};
-use steelyard_metrics::{LogisticLine, OperatingCurve, best_cut, log_odds, probability};
+mod classes;
 
+use serde::{Deserialize, Serialize};
+use steelyard_metrics::{LogisticLine, OperatingCurve, best_cut, probability};
+
+use self::classes::ClassDecision;
+pub use self::classes::ClassPredictions;
 use crate::aim::CutRule;
 use crate::fold::{Fold, Trained};
+use crate::priors::LogPrior;
+use crate::problem::POSITIVE;
 use crate::scorer::Rule;
 use crate::spec::Cut;
-use crate::{Method, Model, Notice, Refusal, Settings};
+use crate::{Method, Model, Notice, Problem, Refusal, Settings};
 
 /// How scores become classes and probabilities.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Decision {
     /// The score from which a row is called positive.
     pub(crate) cut: f64,
     /// What is added to the model's log-odds before they are reported.
     pub(crate) odds_shift: f64,
+    /// With many classes, it takes the place of both.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) classes: Option<ClassDecision>,
 }
 
 impl Decision {
-    pub(crate) fn probability_at_cut<I>(self, rule: &Rule<I>) -> Option<f64> {
+    pub(crate) fn probability_at_cut<I>(&self, rule: &Rule<I>) -> Option<f64> {
+        if self.classes.is_some() {
+            return None;
+        }
         let at_cut = probability(rule.log_odds(&[self.cut])?.first()? + self.odds_shift);
         (!at_cut.is_nan()).then_some(at_cut)
     }
@@ -29,7 +41,8 @@ impl Decision {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct OutOfFold {
     pub(crate) scores: Vec<f64>,
-    pub(crate) is_positive: Vec<bool>,
+    /// Each row's true class.
+    pub(crate) classes: Vec<usize>,
     /// The rows' own weights, if they have any.
     pub(crate) weights: Option<Vec<f64>>,
 }
@@ -41,17 +54,22 @@ impl Method {
 }
 
 impl OutOfFold {
-    /// The log-odds of the positive class among these rows.
-    fn log_odds(&self) -> f64 {
-        let weight = |row: usize| self.weights.as_ref().map_or(1.0, |weights| weights[row]);
-        let of_class = |class: bool| -> f64 {
-            (0..self.scores.len()).filter(|&row| self.is_positive[row] == class).map(weight).sum()
-        };
-        (of_class(true) / of_class(false)).ln()
+    fn is_positive(&self) -> Vec<bool> {
+        self.classes.iter().map(|&class| class == POSITIVE).collect()
+    }
+
+    /// The classes' shares among these rows.
+    fn log_prior(&self, problem: &Problem<'_>) -> LogPrior {
+        let mut totals = vec![0.0; problem.labels.class_count()];
+        for (row, &class) in self.classes.iter().enumerate() {
+            totals[class] += self.weights.as_ref().map_or(1.0, |weights| weights[row]);
+        }
+        LogPrior::of_weights(&totals, problem.is_multiclass())
     }
 
     fn cut_for(&self, settings: &Settings) -> Result<(f64, Option<Notice>), Refusal> {
-        let (scores, is_positive, aim) = (&self.scores, &self.is_positive, settings.aim_in_force());
+        let (scores, is_positive, aim) =
+            (&self.scores, &self.is_positive(), settings.aim_in_force());
         match (aim.cut_rule(), &self.weights, settings.prevalence) {
             (CutRule::Balanced, None, _) => Ok((best_cut(scores, is_positive, None)?, None)),
             (CutRule::LeastCost(cost), None, None) => {
@@ -78,21 +96,26 @@ impl<'a> Fold<'a> {
         mut trained: Trained<'a>,
         out_of_fold: &OutOfFold,
     ) -> Result<(Trained<'a>, Decision), Refusal> {
-        let settings = &self.context.settings;
+        let (problem, settings) = (&self.context.problem, &self.context.settings);
+        if problem.is_multiclass() {
+            return self.decide_classes(method, trained, out_of_fold);
+        }
         // The log-odds of the positive class among the rows to which the model will be applied.
         let given_prior = settings.prevalence.or(model.capabilities().prior);
-        let population = given_prior.map_or(self.original.log_odds(), log_odds);
+        let population =
+            given_prior.map_or(self.original.log_prior(), LogPrior::of_positives).log_odds();
         if method.calibrate {
-            let OutOfFold { scores, is_positive, weights } = out_of_fold;
-            let line = LogisticLine::platt(scores, is_positive, weights.as_deref())?;
-            let assumed = out_of_fold.log_odds();
-            let correction =
-                model.capabilities().prior.map_or(0.0, |prior| log_odds(prior) - assumed);
+            let OutOfFold { scores, weights, .. } = out_of_fold;
+            let line = LogisticLine::platt(scores, &out_of_fold.is_positive(), weights.as_deref())?;
+            let assumed = out_of_fold.log_prior(problem);
+            let correction = match model.capabilities().prior {
+                Some(prior) => LogPrior::of_positives(prior) - assumed.clone(),
+                None => LogPrior::even(1),
+            };
             trained =
                 Trained { scorer: trained.scorer.calibrated(line), assumed, correction, ..trained };
         }
-
-        let (rule, assumed) = (&trained.scorer.rule, trained.assumed);
+        let (rule, assumed) = (&trained.scorer.rule, trained.assumed.log_odds());
         let cut = match (method.cut, settings.aim_in_force().cut_rule()) {
             (Cut::Natural, _) => rule.own_cut(),
             (Cut::Threshold, CutRule::LeastCost(cost)) => {
@@ -105,7 +128,8 @@ impl<'a> Fold<'a> {
                 cut
             }
         };
-        let odds_shift = settings.prevalence.map_or(trained.correction, |_| population - assumed);
-        Ok((trained, Decision { cut, odds_shift }))
+        let odds_shift =
+            settings.prevalence.map_or(trained.correction.log_odds(), |_| population - assumed);
+        Ok((trained, Decision { cut, odds_shift, classes: None }))
     }
 }

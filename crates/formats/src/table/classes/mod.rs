@@ -1,4 +1,6 @@
-//! From the spellings in a label column to a positive and a negative class.
+//! From the spellings in a label column to classes.
+
+mod many;
 
 use std::collections::BTreeMap;
 
@@ -108,16 +110,27 @@ impl LabelColumn {
         (counts, self.words.codes.iter().map(|&code| class_of[code as usize]).collect())
     }
 
-    /// The classes among `rows` as a model names them. `asked` is the file's own name for the
-    /// positive class, if that is another.
+    /// The classes among `rows` as a model names them. `options.positive` is the file's own name
+    /// for the positive class, if that is another.
     pub(crate) fn model_classes(
         &mut self,
         rows: &[usize],
         (positive_name, negative_name): (&str, &str),
-        asked: Option<&str>,
+        options: &crate::ReadOptions,
         notices: &mut Vec<String>,
     ) -> Result<Classes> {
         let (counts, of_row) = self.tally(rows, notices);
+        if !options.model_classes.is_empty() {
+            let labels = self.as_many_of_model(&counts, &of_row, &options.model_classes)?;
+            return Ok(Classes { labels, counts, of_row });
+        }
+        if !options.also_positive.is_empty() {
+            let labels = self
+                .pooled_for_model(&counts, &of_row, options, notices)?
+                .named(positive_name, negative_name);
+            return Ok(Classes { labels, counts, of_row });
+        }
+        let asked = options.positive.as_deref();
         let positive = self.class_named(asked.map_or(positive_name, str::trim), &counts);
         let negative = self.class_named(negative_name, &counts);
         // A class that is really called "not spam" is no pool of others.
@@ -164,6 +177,20 @@ impl LabelColumn {
         notices: &mut Vec<String>,
     ) -> Result<Classes> {
         let (counts, of_row) = self.tally(rows, notices);
+        if counts.len() > 1 && options.multiclass {
+            return Ok(Classes {
+                labels: self.as_many(&counts, &of_row, notices)?,
+                counts,
+                of_row,
+            });
+        }
+        if !options.also_positive.is_empty() {
+            return Ok(Classes {
+                labels: self.pooled(&counts, &of_row, options, notices)?,
+                counts,
+                of_row,
+            });
+        }
         let takes_rarest = options.any_classes && options.positive.is_none() && counts.len() != 2;
         let positive = match (0..counts.len()).min_by_key(|&class| counts[class].1) {
             Some(rarest) if takes_rarest => rarest,
@@ -182,13 +209,8 @@ impl LabelColumn {
         if self.verbatim { text.to_owned() } else { value_key(text, self.notation) }
     }
 
-    /// The class of exactly this name, or else the only one of this value.
     fn class_named(&self, asked: &str, counts: &[(String, usize)]) -> Option<usize> {
-        let key = value_key(asked, self.notation);
-        let mut alike =
-            (0..counts.len()).filter(|&class| value_key(&counts[class].0, self.notation) == key);
-        let exact = counts.iter().position(|(name, _)| name == asked);
-        exact.or_else(|| alike.next().filter(|_| alike.next().is_none()))
+        place_of(asked, &Vec::from_iter(counts.iter().map(|(name, _)| name)), self.notation)
     }
 
     fn positive_class(
@@ -197,8 +219,7 @@ impl LabelColumn {
         asked: Option<&str>,
         notices: &mut Vec<String>,
     ) -> Result<usize> {
-        let all =
-            || listed(counts.iter().map(|(name, count)| format!("{} ({count})", quoted(name))));
+        let all = || with_counts(counts);
         let refuse = |problem: String| Err(self.place.clone().classes(problem));
         let has_gap_word = counts.iter().any(|(name, _)| is_missing(name));
         let gap_hint =
@@ -244,10 +265,27 @@ impl LabelColumn {
                 all()
             )),
             _ => refuse(format!(
-                "there are {} classes: {}; name the rare one with --positive{gap_hint}",
+                "there are {} classes: {}; name the rare one with --positive{gap_hint}; or tell them all apart with --multiclass",
                 counts.len(),
                 all()
             )),
         }
     }
+}
+
+/// The place of exactly this name, or else of the only one of this value.
+pub(super) fn place_of(
+    asked: &str,
+    names: &[impl AsRef<str>],
+    notation: Notation,
+) -> Option<usize> {
+    let exact = names.iter().position(|name| name.as_ref() == asked);
+    let key = value_key(asked, notation);
+    let mut alike =
+        (0..names.len()).filter(|&place| value_key(names[place].as_ref(), notation) == key);
+    exact.or_else(|| alike.next().filter(|_| alike.next().is_none()))
+}
+
+fn with_counts(counts: &[(String, usize)]) -> String {
+    listed(counts.iter().map(|(name, count)| format!("{} ({count})", quoted(name))))
 }

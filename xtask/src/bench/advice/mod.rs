@@ -1,12 +1,15 @@
 //! `cargo xtask bench advice`: how well a user does who follows the recommendation.
 
+mod classes;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use steelyard::data::{Dataset, Labels, Table};
+use steelyard::data::{Dataset, Table};
 use steelyard::experiment::{
-    Metric, Pipeline, Problem, Recommendation, ScoredRows, Settings, Splitting, Study,
+    Metric, Pipeline, Problem, Recommendation, ScoredClasses, ScoredRows, Settings, Splitting,
+    Study,
 };
 use steelyard::formats::{ReadOptions, Source, read_dataset};
 use steelyard::simulate::{Normal, Population};
@@ -29,7 +32,42 @@ impl Followed {
     }
 }
 
-pub(super) fn run(data: &Path) -> Result<()> {
+/// `part` is `two` or `many` for those classes alone, and empty for both.
+pub(super) fn run(data: Option<&Path>, part: &str) -> Result<()> {
+    if !["", "two", "many"].contains(&part) {
+        return Err("after advice, give two or many".into());
+    }
+    if part != "many" {
+        on_two_classes(data.ok_or("advice on two classes needs --data DIR")?)?;
+    }
+    if part != "two" {
+        classes::run(data)?;
+    }
+    Ok(())
+}
+
+/// The Markdown table of one set, or of all, has these columns.
+const HEADER: &str =
+    "| Set | Balanced accuracy | AUC | Average precision | Recommended |\n|---|--:|--:|--:|---|";
+
+fn print_set(name: &str, folds: &[Followed]) {
+    let mut chosen: BTreeMap<String, usize> = BTreeMap::new();
+    for Recommendation { model, method, .. } in folds.iter().map(|fold| &fold.recommendation) {
+        *chosen.entry(format!("{model} {method}")).or_default() += 1;
+    }
+    let chosen = Vec::from_iter(chosen.iter().map(|(arm, folds)| format!("{arm} ({folds})")));
+    println!("| {name} | {} | {} |", means(folds), chosen.join(", "));
+}
+
+fn print_means(all: &[Followed]) {
+    println!("| Mean | {} | |\n", means(all));
+    for (place, metric) in METRICS.into_iter().enumerate() {
+        let error = mean(all.iter().map(|fold| fold.expected(place)[1] - fold.achieved[place]));
+        println!("Expected less achieved {}: {error:+.4}", metric.in_words());
+    }
+}
+
+fn on_two_classes(data: &Path) -> Result<()> {
     let suite = if data.join("suite").is_dir() { data.join("suite") } else { data.to_owned() };
     let entries =
         std::fs::read_dir(&suite).map_err(|error| format!("{}: {error}", suite.display()))?;
@@ -44,30 +82,14 @@ pub(super) fn run(data: &Path) -> Result<()> {
         .into());
     }
 
-    println!(
-        "| Set | Balanced accuracy | AUC | Average precision | Recommended |\n|---|--:|--:|--:|---|"
-    );
+    println!("{HEADER}");
     let mut all = Vec::new();
     for file in &files {
         let folds = follow_on_each_fold(file)?;
-        let mut chosen: BTreeMap<String, usize> = BTreeMap::new();
-        for Recommendation { model, method, .. } in folds.iter().map(|fold| &fold.recommendation) {
-            *chosen.entry(format!("{model} {method}")).or_default() += 1;
-        }
-        let chosen = Vec::from_iter(chosen.iter().map(|(arm, folds)| format!("{arm} ({folds})")));
-        println!(
-            "| {} | {} | {} |",
-            file.file_stem().unwrap_or_default().display(),
-            means(&folds),
-            chosen.join(", ")
-        );
+        print_set(&file.file_stem().unwrap_or_default().to_string_lossy(), &folds);
         all.extend(folds);
     }
-    println!("| Mean | {} | |\n", means(&all));
-    for (place, metric) in METRICS.into_iter().enumerate() {
-        let error = mean(all.iter().map(|fold| fold.expected(place)[1] - fold.achieved[place]));
-        println!("Expected less achieved {}: {error:+.4}", metric.in_words());
-    }
+    print_means(&all);
     on_noise()?;
     on_shuttle(&suite.join("../large/shuttle.csv.gz"))
 }
@@ -97,33 +119,41 @@ fn follow_on_each_fold(file: &Path) -> Result<Vec<Followed>> {
         (Some("class".into()), Some("1".into()), Some("fold".into()));
     let dataset = read_dataset(&Source::path(file), &options)?.dataset;
     let folds = dataset.groups().ok_or("there are no folds")?;
-    let follow = |fold: usize| {
+    let on_fold = |fold: usize| {
         let (test, training): (Vec<usize>, Vec<usize>) =
             (0..folds.len()).partition(|&row| folds[row] == fold);
-        let (training, test) = (part(&dataset, &training)?, part(&dataset, &test)?);
-        let problem = Problem::dataset(&training)?;
-        let recommendation = recommend(&problem)?;
-        let pipeline = Pipeline::new(
-            recommendation.model.parse()?,
-            recommendation.method.parse()?,
-            Settings::default(),
-        );
-        let fitted = pipeline.fit(&problem)?;
-        let scores = fitted.predict(test.table())?.scores;
-        let mut rows = ScoredRows::new(&scores, test.labels().is_positive());
-        rows.cut = Some(fitted.cut());
-        let evaluation = rows.evaluate()?;
-        let achieved = METRICS.map(|metric| evaluation.figure(metric.name()).unwrap_or(f64::NAN));
-        Ok(Followed { recommendation, achieved })
+        follow(&part(&dataset, &training)?, &part(&dataset, &test)?)
     };
-    (0..folds.iter().max().map_or(0, |last| last + 1)).into_par_iter().map(follow).collect()
+    (0..folds.iter().max().map_or(0, |last| last + 1)).into_par_iter().map(on_fold).collect()
+}
+
+/// Fits what is recommended on the `training` rows, and judges it on the `test` rows.
+fn follow(training: &Dataset<'_>, test: &Dataset<'_>) -> Result<Followed> {
+    let problem = Problem::dataset(training)?;
+    let recommendation = recommend(&problem)?;
+    let pipeline = Pipeline::new(
+        recommendation.model.parse()?,
+        recommendation.method.parse()?,
+        Settings::default(),
+    );
+    let fitted = pipeline.fit(&problem)?;
+    let predictions = fitted.predict(test.table())?;
+    let evaluation = match predictions.classes.as_ref().zip(test.labels().codes()) {
+        Some((classes, truth)) => ScoredClasses::new(classes, truth).evaluate(fitted.classes())?,
+        None => {
+            let mut rows = ScoredRows::new(&predictions.scores, test.labels().is_positive());
+            rows.cut = Some(fitted.cut());
+            rows.evaluate()?
+        }
+    };
+    let achieved = METRICS.map(|metric| evaluation.figure(metric.name()).unwrap_or(f64::NAN));
+    Ok(Followed { recommendation, achieved })
 }
 
 fn part(dataset: &Dataset<'_>, rows: &[usize]) -> Result<Dataset<'static>> {
     let table =
         Table::new(dataset.table().columns().to_vec(), dataset.table().cells().select(rows))?;
-    let labels = Labels::new(rows.iter().map(|&row| dataset.labels().is_positive()[row]).collect());
-    Ok(Dataset::new(table, labels)?)
+    Ok(Dataset::new(table, dataset.labels().select(rows))?)
 }
 
 fn on_noise() -> Result<()> {

@@ -1,4 +1,9 @@
 //! What every model is once fitted. `compare`, `predict` and `evaluate` all score through it.
+//!
+//! With two classes an object has one score. With many it has one for each, object after object,
+//! and "log-odds" are the logarithms of its probabilities but for a constant.
+
+mod classes;
 
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
@@ -7,9 +12,11 @@ use serde::{Deserialize, Serialize};
 use steelyard_data::{MatrixView, SparseMatrix};
 use steelyard_discriminant::{Classifier, Knn};
 use steelyard_dissimilarity::{Dissimilarities, TieOrder};
-use steelyard_metrics::LogisticLine;
+use steelyard_metrics::{LogisticLine, Softmax};
 use steelyard_trees::Ensemble;
 
+pub use self::classes::UNSEEN;
+pub(crate) use self::classes::{ClassRule, Kernel, spread};
 use crate::Refusal;
 use crate::fitted::SavedRows;
 use crate::models::ExternalFit;
@@ -42,18 +49,42 @@ pub(crate) enum Rule<I> {
         rule: Box<Self>,
         line: LogisticLine,
     },
+    Classes(ClassRule),
+    /// The scores of `rule` for many classes, with the log-odds of `map`.
+    Softmax {
+        rule: Box<Self>,
+        map: Softmax,
+    },
     /// A saved model never has one, so it stays safe to unwind through.
     #[serde(skip)]
     External(Unsaved),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Neighbours {
-    pub(crate) knn: Knn,
+pub(crate) struct Neighbours<K = Knn> {
+    pub(crate) knn: K,
     /// The order of the remembered objects. It is filled in on saving; a split has its own.
     pub(crate) tie_ranks: Vec<usize>,
     /// Their rows, unless the input already gives the dissimilarities to them.
     pub(crate) among: Option<SavedRows>,
+}
+
+/// What is needed to set new objects beside the remembered ones.
+pub(crate) struct Remembered<'n> {
+    pub(crate) last_object: Option<usize>,
+    pub(crate) tie_ranks: &'n [usize],
+    pub(crate) among: Option<&'n SavedRows>,
+}
+
+impl<K> Neighbours<K> {
+    /// One that is not yet saved.
+    pub(crate) fn in_split(knn: K) -> Self {
+        Self { knn, tie_ranks: Vec::new(), among: None }
+    }
+
+    fn remembered(&self, last_object: Option<usize>) -> Remembered<'_> {
+        Remembered { last_object, tie_ranks: &self.tie_ranks, among: self.among.as_ref() }
+    }
 }
 
 #[derive(Debug)]
@@ -85,7 +116,7 @@ pub(crate) trait Queries<I> {
     /// `None` unless the input is better kept sparse.
     fn as_sparse_rows(&self, input: &I, score: ScoreSparseRows<'_>) -> MaybeScores;
 
-    fn beside(&self, input: &I, neighbours: &Neighbours, score: ScoreQueries<'_>) -> Scores;
+    fn beside(&self, input: &I, remembered: Remembered<'_>, score: ScoreQueries<'_>) -> Scores;
 }
 
 impl<I> Scorer<I> {
@@ -100,6 +131,16 @@ impl<I> Scorer<I> {
             rule => Box::new(rule),
         };
         Self { input: self.input, rule: Rule::Calibrated { rule, line } }
+    }
+
+    /// The same, for many classes.
+    #[must_use]
+    pub(crate) fn with_softmax(self, map: Softmax) -> Self {
+        let rule = match self.rule {
+            Rule::Softmax { rule, .. } => rule,
+            rule => Box::new(rule),
+        };
+        Self { input: self.input, rule: Rule::Softmax { rule, map } }
     }
 }
 
@@ -120,12 +161,15 @@ impl<I> Rule<I> {
             Self::External(fit) => {
                 queries.as_rows(input, &|matrix, rows| fit.0.scores(matrix, rows))
             }
-            Self::Neighbours(neighbours) => {
-                queries.beside(input, neighbours, &|source, ties, objects| {
-                    Ok(neighbours.knn.scores(source, ties, objects)?)
-                })
+            Self::Neighbours(neighbours) => queries.beside(
+                input,
+                neighbours.remembered(neighbours.knn.last_object()),
+                &|source, ties, objects| Ok(neighbours.knn.scores(source, ties, objects)?),
+            ),
+            Self::Classes(rule) => rule.scores(input, queries),
+            Self::Calibrated { rule, .. } | Self::Softmax { rule, .. } => {
+                rule.scores(input, queries)
             }
-            Self::Calibrated { rule, .. } => rule.scores(input, queries),
             Self::Mean { members, .. } => {
                 let mut means: Vec<f64> = Vec::new();
                 for member in members {
@@ -144,14 +188,35 @@ impl<I> Rule<I> {
     /// Visits every scorer that this rule averages, at any depth.
     pub(crate) fn for_each_member(&mut self, visit: &mut dyn FnMut(&mut Scorer<I>)) {
         match self {
-            Self::Calibrated { rule, .. } => rule.for_each_member(visit),
+            Self::Calibrated { rule, .. } | Self::Softmax { rule, .. } => {
+                rule.for_each_member(visit)
+            }
             Self::Mean { members, .. } => {
                 for member in members {
                     visit(member);
                     member.rule.for_each_member(visit);
                 }
             }
-            Self::Classifier(_) | Self::Neighbours(_) | Self::Trees(_) | Self::External(_) => {}
+            Self::Classifier(_)
+            | Self::Neighbours(_)
+            | Self::Trees(_)
+            | Self::Classes(_)
+            | Self::External(_) => {}
+        }
+    }
+
+    /// Whether every part gives scores for this many classes or, with `None`, for two.
+    pub(crate) fn is_for(&self, classes: Option<usize>) -> bool {
+        match self {
+            Self::Classes(rule) => classes == Some(rule.count),
+            Self::Softmax { rule, map } => {
+                classes == Some(map.intercepts.len()) && rule.is_for(classes)
+            }
+            Self::Mean { members, .. } => members.iter().all(|one| one.rule.is_for(classes)),
+            Self::Calibrated { rule, .. } => classes.is_none() && rule.is_for(classes),
+            Self::Classifier(_) | Self::Neighbours(_) | Self::Trees(_) | Self::External(_) => {
+                classes.is_none()
+            }
         }
     }
 
@@ -162,6 +227,12 @@ impl<I> Rule<I> {
             Self::Calibrated { line, .. } => {
                 return Some(scores.iter().map(|&score| line.log_odds(score)).collect());
             }
+            Self::Softmax { map, .. } => {
+                let mut log_odds = scores.to_vec();
+                map.apply(&mut log_odds);
+                return Some(log_odds);
+            }
+            Self::Classes(rule) => rule.has_probabilities(),
             Self::Trees(_) => true,
             Self::Neighbours(_) => false,
             Self::Mean { members, .. } => {
@@ -178,7 +249,7 @@ impl<I> Rule<I> {
             Self::Classifier(classifier) => classifier.cut(),
             Self::Mean { cut, .. } => *cut,
             Self::Calibrated { rule, .. } => rule.own_cut(),
-            Self::Neighbours(_) | Self::Trees(_) | Self::External(_) => 0.0,
+            _ => 0.0,
         }
     }
 
@@ -189,9 +260,7 @@ impl<I> Rule<I> {
                 classifier.cut_with_odds_raised_by(shift).unwrap_or(0.0)
             }
             Self::Calibrated { line, .. } => (0.0 - shift - line.intercept) / line.slope,
-            Self::Neighbours(_) | Self::Trees(_) | Self::Mean { .. } | Self::External(_) => {
-                0.0 - shift
-            }
+            _ => 0.0 - shift,
         }
     }
 }
