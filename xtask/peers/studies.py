@@ -89,6 +89,7 @@ def flights(table: pd.DataFrame, y: Array, train: Array, test: Array) -> Results
     from scipy import sparse
     from sklearn.linear_model import LogisticRegression, LogisticRegressionCV
     from sklearn.metrics import roc_auc_score
+    from sklearn.model_selection import StratifiedKFold
     from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
     numbers = table[["hour", "distance"]].to_numpy(float)
@@ -106,7 +107,13 @@ def flights(table: pd.DataFrame, y: Array, train: Array, test: Array) -> Results
         if method in ["none", "weight"]:
             penalties = np.logspace(-3, 1, 9)
             models["l2"] = LogisticRegressionCV(
-                Cs=penalties, scoring="neg_log_loss", class_weight=weight, max_iter=1000, tol=1e-6
+                Cs=penalties,
+                # The file is in order of date, and Steelyard's inner folds are random.
+                cv=StratifiedKFold(5, shuffle=True, random_state=0),
+                scoring="neg_log_loss",
+                class_weight=weight,
+                max_iter=1000,
+                tol=1e-6,
             )
         for name, model in models.items():
             scores = model.fit(x[rows], y[rows]).decision_function(x[test])

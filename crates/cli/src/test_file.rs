@@ -36,15 +36,14 @@ impl WithTestRows {
         let test = read_labelled(&Source::path(path), table.columns(), classes, &options)?;
         let (test_table, test_labels) = (test.dataset.table(), test.dataset.labels());
         if test_labels.class_sizes().iter().filter(|&&rows| rows > 0).count() < 2 {
-            let absent = test_labels.class_sizes().iter().position(|&rows| rows == 0).unwrap_or(0);
-            let (absent, needed) = (
-                labels.class_names()[absent],
-                if labels.is_multiclass() { "two or more" } else { "both" },
-            );
-            let problem = format!(
-                "{}: no row has class '{absent}'; judging needs {needed} classes",
-                path.display()
-            );
+            let problem = match labels.is_multiclass() {
+                true => "its rows are all of one class; judging needs two or more".to_owned(),
+                false => format!(
+                    "no row has class '{}'; judging needs both classes",
+                    labels.name(test_labels.positives() == 0)
+                ),
+            };
+            let problem = format!("{}: {problem}", path.display());
             return Err(Failure::Input(problem));
         }
 

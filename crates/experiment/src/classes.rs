@@ -168,6 +168,42 @@ impl Judged {
             _ => of_confusion(metric, &self.confusion, costs),
         }
     }
+
+    /// One class's part of a metric that is a mean over the classes.
+    fn of_class(&self, metric: Metric, class: usize) -> Option<f64> {
+        match metric {
+            Metric::Auc => Some(self.rankings[class]?.auc),
+            Metric::AveragePrecision => Some(self.rankings[class]?.average_precision),
+            Metric::BalancedAccuracy | Metric::Gmean => self.confusion.recall(class).ok(),
+            Metric::F1 => self.confusion.f1_of(class).ok(),
+            _ => None,
+        }
+    }
+}
+
+/// Each split's mean over the classes, where a class that it lacks counts with its mean over the
+/// other splits. A class then weighs the same however few splits test it. `None` if no split lacks any.
+pub(crate) fn over_all_tested_classes(metric: Metric, splits: &[&Judged]) -> Option<Vec<f64>> {
+    let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
+    let found = |class: usize| {
+        Vec::from_iter(splits.iter().flat_map(|split| split.of_class(metric, class)))
+    };
+    let classes = (0..splits.first()?.rankings.len()).map(|class| (class, found(class)));
+    let tested: Vec<(usize, Vec<f64>)> = classes.filter(|(_, values)| !values.is_empty()).collect();
+    let usual: Vec<(usize, f64)> =
+        tested.iter().map(|(class, values)| (*class, mean(values))).collect();
+    let of_split = |split: &&Judged| {
+        let values =
+            usual.iter().map(|&(class, usual)| split.of_class(metric, class).unwrap_or(usual));
+        match metric {
+            Metric::Gmean => mean(&Vec::from_iter(values.map(f64::ln))).exp(),
+            _ => mean(&Vec::from_iter(values)),
+        }
+    };
+    tested
+        .iter()
+        .any(|(_, values)| values.len() < splits.len())
+        .then(|| splits.iter().map(of_split).collect())
 }
 
 pub(crate) fn of_confusion(
@@ -180,6 +216,11 @@ pub(crate) fn of_confusion(
         (Metric::Error, _) => confusion.error(),
         (Metric::F1, _) => confusion.f1(),
         (Metric::Gmean, _) => confusion.gmean(),
+        (Metric::Mcc, _)
+            if confusion.class_weights().iter().filter(|&&weight| weight > 0.0).count() < 2 =>
+        {
+            Err(Undefined::OneClass)
+        }
         // An arm that names one class only must not be spared the splits on which it does so.
         (Metric::Mcc, _) => confusion.error().map(|_| confusion.mcc().unwrap_or(0.0)),
         _ => confusion.balanced_accuracy(),

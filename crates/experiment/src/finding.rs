@@ -20,6 +20,8 @@ pub enum Finding {
     FewerSpans(usize),
     /// No split tests on these classes, each given with its number of rows.
     UntestedClasses(Vec<(String, usize)>),
+    /// The rows that are tested, being given or the latest, lack these classes.
+    NotInTestRows(Vec<String>),
 }
 
 impl Finding {
@@ -39,16 +41,24 @@ impl Finding {
                 "the weights sum to {total}, but splits and intervals take each row for one observation; if a weight counts identical cases, give each case a row, or else the estimates will be too low and too wide"
             ),
             Self::FewerSpans(spans) => format!(
-                "the times allow only {spans} spans with both classes, in them and before them; finer times would give more"
+                "the times allow only {spans} spans with enough of the classes in them and before them; finer times may give more"
             ),
             Self::UntestedClasses(classes) => {
                 let named =
                     Vec::from_iter(classes.iter().map(|(name, rows)| format!("'{name}' ({rows})")));
                 format!(
-                    "no split tests on the rows of {}, which are too few or too close together; the models learn from them and may predict them, but no figure says how well; gather more, merge such classes, or use fewer folds",
+                    "no split tests on the rows of {}, which are too few; the models may predict them, but no figure says how well. Rebalancing and threshold favour them at the others' expense, and under cuts every class to their size; gather more, or merge or leave out such classes",
                     listed(named.iter().map(String::as_str))
                 )
             }
+            Self::NotInTestRows(classes) => format!(
+                "no test row is of class {}, so no figure says how well that is caught",
+                listed(
+                    Vec::from_iter(classes.iter().map(|name| format!("'{name}'")))
+                        .iter()
+                        .map(String::as_str)
+                )
+            ),
             Self::WorseThanChance(auc) => format!(
                 "the best AUC is {auc:.2}, far below the 0.5 of guessing, so the test rows contradict the training rows; look for copies of a row with opposite labels, or for groups or periods in which the classes are swapped"
             ),

@@ -52,6 +52,12 @@ pub enum Notice {
         /// The recall at that cut.
         recall: f64,
     },
+    /// Of many classes, some have too few rows for this k, and take all their others as neighbours.
+    FewerNeighboursInSmallClasses(usize),
+    /// Of many classes, some have no row on the border.
+    NoBorderInSomeClasses,
+    /// Of many classes, the others are cut to the size of this one, which has very few rows.
+    CutToTinyClass(String),
 }
 
 impl Notice {
@@ -64,6 +70,15 @@ impl Notice {
             Self::FewerNeighbours { asked, used } => {
                 format!("there are too few positives for k = {asked}; using k = {used}")
             }
+            Self::FewerNeighboursInSmallClasses(k) => {
+                format!("a class of {k} rows or fewer has too few for k = {k}, and takes all its other rows as neighbours")
+            }
+            Self::NoBorderInSomeClasses => {
+                "some class has no row on the border, so its new rows are spread evenly over all its rows".into()
+            }
+            Self::CutToTinyClass(class) => format!(
+                "every class is cut to the size of '{class}', which leaves next to nothing; merge or leave out that class, or use weight"
+            ),
             Self::NoBorder => {
                 "no positive lies on the border, so new rows are spread evenly over all".into()
             }

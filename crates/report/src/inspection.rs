@@ -8,7 +8,7 @@ pub fn inspection_text(inspection: &Inspection, classes: &[(String, usize)]) -> 
     let counts = classes.iter().map(|(name, count)| [name.clone(), count.to_string()]);
     let mut text = paragraph(&describe(&inspection.data));
     text += &format!("\n{}\n", Table::new(["class", "rows"]).rows(counts));
-    if classes.len() > 2 {
+    if classes.len() > 2 && inspection.matrix.is_none() {
         let positive = &inspection.data.positive;
         text += &paragraph(&format!(
             "AUC and the tests set '{positive}' against all the other classes."

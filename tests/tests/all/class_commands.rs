@@ -61,14 +61,14 @@ fn costs_choose_the_class_of_least_expected_cost_in_any_order_and_spelling() {
     // Missing low costs 20 where missing mid costs 1, so the boundary lies at 2 + ln(10) / 3 = 2.768.
     for costs in [
         "true,low,mid,top\nlow,0,20,20\nmid,1,0,1\ntop,1,1,0\n",
-        ";Top;LOW;mid\nmid;1;1;0\ntop;0;1;1\nLow;20;0;20\n",
+        ";Top;LOW;mid\nmid;1;1;\ntop;;1;1\nLow;20;;20\n",
     ] {
         desk.write("costs.csv", costs);
         let found = predictions(&desk, "--costs costs.csv --model lda", "x\n2.76\n2.78\n");
         assert_eq!(column(&found, "class"), ["low", "mid"]);
     }
     desk.write("test.csv", "x,class\n4,low\n4,mid\n0,top\n8,top\n");
-    let found = desk.json("steelyard evaluate model.json test.csv --costs costs.csv");
+    let found = desk.json("steelyard evaluate model.json test.csv");
     assert_eq!(
         (found["cost"].as_f64(), found["balanced_accuracy"].as_f64()),
         (Some(21.0 / 4.0), Some(0.5))
@@ -152,4 +152,22 @@ fn a_matrix_goes_from_compare_to_evaluate() {
     desk.run(&format!("steelyard compare {data} --multiclass --models fisher:ridge=auto,knn --repeats 1 --save model.json"));
     let found = desk.json(&format!("steelyard evaluate model.json {data} --report report.html"));
     assert!(found["balanced_accuracy"].as_f64().unwrap() > 0.95);
+}
+
+#[test]
+fn a_class_that_appears_late_counts_as_much_as_the_others() {
+    let desk = Desk::default();
+    // The first three classes lie apart. The fourth comes in the last span alone, so it is missed.
+    let class = |time: usize| if time >= 110 { 3 } else { time % 3 };
+    let row = |time: usize| format!("{time},{},c{}\n", 100 * class(time) + time % 7, class(time));
+    desk.write("rows.csv", format!("t,x,class\n{}", String::from_iter((0..120).map(row))));
+    let found =
+        desk.json("steelyard compare rows.csv --multiclass --time t --models lda --methods none");
+    let none = arm(&found, "lda", "none");
+    assert_eq!(none["classes"][0]["rows"], 10);
+    assert_abs_diff_eq!(
+        none["metrics"]["balanced_accuracy"]["mean"].as_f64().unwrap(),
+        0.75,
+        epsilon = 1e-12
+    );
 }

@@ -41,8 +41,9 @@ fn models_saved_by_every_release_give_their_scores() {
         let found = desk.run(&format!("steelyard predict model.json {flag} new.csv"));
         let then = std::fs::read_to_string(path.with_extension("csv")).unwrap();
         assert_eq!(column(&found, "class"), column(&then, "class"), "{path:?}");
-        let has_chances = !column(&then, "probability")[0].is_empty();
-        for name in ["score"].into_iter().chain(has_chances.then_some("probability")) {
+        let names = then.lines().next().unwrap().split(',');
+        let is_figure = |name: &&str| name.starts_with("score") || name.starts_with("probability");
+        for name in names.filter(is_figure).filter(|name| !column(&then, name)[0].is_empty()) {
             let (found, then) = (numbers(&found, name), numbers(&then, name));
             assert_relative_eq!(found[..], then[..], epsilon = 1e-12, max_relative = 1e-12);
         }

@@ -38,6 +38,7 @@ pub(crate) struct Evaluate {
     #[arg(long, value_name = "R")]
     cost: Option<f64>,
     /// For a model of many classes: also give the cost under this matrix, true class by predicted
+    /// [default: the costs by which it predicts]
     #[arg(long, value_name = "FILE", conflicts_with = "cost")]
     costs: Option<PathBuf>,
     /// The population's share of positives, where the file's is artificial; the classes are weighted
@@ -92,7 +93,8 @@ impl Evaluate {
         let evaluation = match predictions.classes.as_ref().zip(labels.codes()) {
             Some((predictions, truth)) => {
                 let mut rows = ScoredClasses::new(predictions, truth);
-                (rows.weights, rows.groups, rows.costs) = (weights, groups, costs.as_ref());
+                (rows.weights, rows.groups, rows.costs) =
+                    (weights, groups, costs.as_ref().or(fitted.costs()));
                 rows.evaluate(fitted.classes())?
             }
             None => rows.evaluate()?,

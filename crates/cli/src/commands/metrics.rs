@@ -63,8 +63,9 @@ impl Metrics {
 
 pub(super) fn as_text(evaluation: &Evaluation, labels: &Labels) -> String {
     if labels.is_multiclass() {
+        let classes = labels.class_sizes().iter().filter(|&&rows| rows > 0).count();
         return format!(
-            "{} rows of {} classes.\n\n{}",
+            "{} rows, with {classes} of its {} classes.\n\n{}",
             labels.rows(),
             labels.class_count(),
             evaluation_text(evaluation)

@@ -9,7 +9,7 @@ use steelyard_stats::Summary;
 use super::ArmPlan;
 use super::judge::Values;
 use super::run::Outcome;
-use crate::classes::{ClassRanking, Judged};
+use crate::classes::{ClassRanking, Judged, over_all_tested_classes};
 use crate::measure::Value;
 use crate::numbers::{NORMAL_MARGIN, wilson};
 use crate::{
@@ -30,7 +30,8 @@ pub(super) fn arm(
         Some(Refusal::Conflict(_) | Refusal::Other(Error::Unsuited(_))) => Status::Skipped,
         Some(_) => Status::Failed,
     };
-    let outcomes = outcomes.unwrap_or_default();
+    let mut outcomes = outcomes.unwrap_or_default();
+    weigh_classes_equally(&mut outcomes);
     let has_probabilities = status == Status::Ok && plan.model.has_probabilities_with(&plan.method);
     let (classes, confusion) = by_class(&outcomes, tested).unwrap_or_default();
     Arm {
@@ -49,6 +50,17 @@ pub(super) fn arm(
         exact_correction: has_probabilities.then(|| is_exact(plan, prune)),
         cut: median_cut(&outcomes),
         held_out: pooled(outcomes),
+    }
+}
+
+/// Mends the means over many classes, where some splits lack some of them.
+fn weigh_classes_equally(outcomes: &mut [Outcome]) {
+    for place in 0..outcomes.first().map_or(0, |first| first.values.len()) {
+        let judged: Vec<&Judged> = outcomes.iter().flat_map(|outcome| &outcome.classes).collect();
+        let mended = over_all_tested_classes(outcomes[0].values[place].0, &judged);
+        for (outcome, value) in outcomes.iter_mut().zip(mended.into_iter().flatten()) {
+            outcome.values[place].1 = Ok(value);
+        }
     }
 }
 

@@ -40,10 +40,7 @@ impl Runner<'_> {
         }
         let tested_rows = if problem.is_multiclass() { self.tested_rows() } else { usable.clone() };
         let tested = self.tested_classes(&tested_rows);
-        let sizes = problem.shape().classes.into_iter().zip(&tested);
-        let untested = sizes.filter(|(size, tested)| size.rows > 0 && tested.rows == 0);
-        let untested: Vec<_> = untested.map(|(size, _)| (size.name, size.rows)).collect();
-        findings.extend((!untested.is_empty()).then_some(Finding::UntestedClasses(untested)));
+        findings.extend(self.untested_classes(&usable, &tested));
         let (mut results, missed_aim) = self.arms(&mut splits, &tested, &mut findings);
 
         let kept = splits.iter_mut().flat_map(|split| split.kept.take()).collect();
@@ -119,6 +116,17 @@ impl Runner<'_> {
             .flat_map(|number| self.splitter.split(number).test)
             .for_each(|row| is_tested[row] = true);
         (0..is_tested.len()).filter(|&row| is_tested[row]).collect()
+    }
+
+    fn untested_classes(&self, usable: &[usize], tested: &[TestedClass]) -> Option<Finding> {
+        let classes = tested.iter().zip(self.problem.rows_of_classes(usable));
+        let untested = classes.filter(|(class, rows)| class.rows == 0 && !rows.is_empty());
+        let untested: Vec<(String, usize)> =
+            untested.map(|(class, rows)| (class.name.clone(), rows.len())).collect();
+        (!untested.is_empty()).then(|| match self.validation {
+            Validation::Random => Finding::UntestedClasses(untested),
+            _ => Finding::NotInTestRows(untested.into_iter().map(|(name, _)| name).collect()),
+        })
     }
 
     /// None unless there are many classes.

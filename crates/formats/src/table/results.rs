@@ -101,6 +101,19 @@ pub fn read_scores(source: &Source, score_column: &str, options: &ReadOptions) -
 /// # Errors
 /// If the file cannot be read, or a cell is no finite number.
 pub fn read_grid(source: &Source, options: &ReadOptions) -> Result<Grid> {
+    read_grid_with(source, options, Gaps::Refused)
+}
+
+/// What becomes of a grid's missing values.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Gaps {
+    /// They are an error, unless the options drop their rows.
+    Refused,
+    /// They stay, as NaN.
+    Kept,
+}
+
+pub(super) fn read_grid_with(source: &Source, options: &ReadOptions, gaps: Gaps) -> Result<Grid> {
     let header = options.header.or(Some(Header::Yes));
     let file = TableFile::open(
         source,
@@ -132,7 +145,8 @@ pub fn read_grid(source: &Source, options: &ReadOptions) -> Result<Grid> {
     let mut scan = file.scan(&plan, options.max_memory)?;
     file.refuse_strays(&scan, |field| format!("; or give --drop {}", as_argument(&file, field)))?;
 
-    let columns: Vec<_> = numeric.iter().copied().enumerate().collect();
+    let columns: Vec<_> =
+        numeric.iter().copied().enumerate().filter(|_| gaps == Gaps::Refused).collect();
     let all = (0..scan.rows).collect();
     let rows = complete_rows(&file, &scan, &columns, all, options.missing, &mut notices)?;
     scan.retain(&rows, &(0..numeric.len()).collect::<Vec<_>>());

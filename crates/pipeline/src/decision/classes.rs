@@ -56,6 +56,10 @@ impl ClassDecision {
         count >= 2 && [self.offsets.len(), self.shifts.len(), of_costs] == [count; 3]
     }
 
+    pub(crate) fn costs(&self) -> Option<&Costs> {
+        self.costs.as_ref()
+    }
+
     pub(crate) fn shifts(&self) -> &[f64] {
         &self.shifts
     }

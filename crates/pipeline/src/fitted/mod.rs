@@ -119,6 +119,11 @@ impl Fitted {
         &self.0.classes
     }
 
+    /// The costs by which it chooses among many classes, if it does.
+    pub fn costs(&self) -> Option<&steelyard_metrics::Costs> {
+        self.0.decision.classes.as_ref()?.costs()
+    }
+
     /// The labels that were pooled into the positive class, if they were recorded.
     pub fn pooled_classes(&self) -> &[String] {
         &self.0.pooled_classes

@@ -8,6 +8,9 @@ use crate::problem::NEGATIVE;
 use crate::representation::{Objects, Shared};
 use crate::{Notice, Refusal};
 
+/// A class of fewer rows than this is tiny.
+const TINY_CLASS: usize = 4;
+
 /// One class's distinct rows, in ascending order. Copies are counted, not written out.
 #[derive(Debug, Clone)]
 pub(crate) struct ClassRows {
@@ -128,10 +131,23 @@ impl<'a> Sample<'a> {
             lacking[class] = wanted.saturating_sub(present);
             all_exceed &= wanted < present;
         }
-        if all_exceed {
+        if all_exceed && !self.is_multiclass() {
             self.notices.push(Notice::RatioAlreadyMet);
         }
         lacking
+    }
+
+    /// Tells if the classes are about to be cut to the size of a tiny one.
+    pub(super) fn note_tiny_class(&mut self) {
+        let smallest =
+            self.present_classes().into_iter().min_by_key(|&class| self.classes[class].size());
+        if let Some(class) = smallest
+            .filter(|&class| self.is_multiclass() && self.classes[class].size() < TINY_CLASS)
+        {
+            self.notices.push(Notice::CutToTinyClass(
+                self.objects().context.problem.class_name(class).to_owned(),
+            ));
+        }
     }
 
     /// The number of rows, without their copies.

@@ -79,12 +79,14 @@ impl Resampler for Synthesise {
                 smote.draw_classes(&*source, codes, &rows, ties, &lacking, seed)?
             }
         };
-        if synthesis.k < self.k {
-            sample.notices.push(Notice::FewerNeighbours { asked: self.k, used: synthesis.k });
-        }
-        if synthesis.found_no_border {
-            sample.notices.push(Notice::NoBorder);
-        }
+        let (fewer_neighbours, no_border) = match sample.is_multiclass() {
+            true => (Notice::FewerNeighboursInSmallClasses(self.k), Notice::NoBorderInSomeClasses),
+            false => {
+                (Notice::FewerNeighbours { asked: self.k, used: synthesis.k }, Notice::NoBorder)
+            }
+        };
+        sample.notices.extend((synthesis.k < self.k).then_some(fewer_neighbours));
+        sample.notices.extend(synthesis.found_no_border.then_some(no_border));
         let mut first_new = objects.real();
         for (class, &count) in
             lacking.iter().enumerate().filter(|&(class, &count)| class == POSITIVE || count > 0)

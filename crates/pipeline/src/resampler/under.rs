@@ -50,6 +50,7 @@ impl Resampler for Under {
     }
 
     fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
+        sample.note_tiny_class();
         sample.select_at_random(seed, |among| {
             let most = |class: usize| among.rows_for(class, self.ratio);
             match among.codes {
@@ -92,6 +93,7 @@ impl Resampler for NearMiss {
     }
 
     fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
+        sample.note_tiny_class();
         sample.select_by_distance(seed, |pool, among| {
             pool.near_miss_by_class(self.k, &|class| among.rows_for(class, self.ratio))
         })

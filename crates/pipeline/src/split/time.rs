@@ -27,13 +27,13 @@ pub(super) fn splits(
         };
         let split = Split { training: within(f64::MIN..from), test: within(from..until) };
         let split = without_shared_groups(problem, split);
-        // Two classes must have enough. Of many, the others may come later or have ceased.
+        // Of many classes, two must have enough to train on; any may come later, or have ceased.
         let fewest = |rows: &[usize]| {
             second_largest(problem.rows_of_classes(rows).iter().map(Vec::len).collect())
         };
         if fewest(&split.training) < FEWEST_TRAINED_ON {
             start = None;
-        } else if fewest(&split.test) > 0 {
+        } else if fewest(&split.test) > 0 || (problem.is_multiclass() && !split.test.is_empty()) {
             splits.push(split);
             start = None;
         }
