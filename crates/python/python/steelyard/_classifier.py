@@ -123,7 +123,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict(self, X: Any) -> NDArray[Any]:
         """Each row's class, at the method's cut."""
         if self._has_many_classes():
-            return self.classes_[self.decision_function(X).argmax(axis=1)]
+            places: NDArray[np.intp] = self.decision_function(X).argmax(axis=1)
+            return self.classes_[places]
         is_second = self.decision_function(X) > 0
         return self.classes_[is_second.astype(np.intp)]
 
