@@ -72,7 +72,7 @@ def outcome(estimator, rows, labels):
         if hasattr(estimator, "predict"):
             assert not np.isnan(estimator.decision_function(rows)).any()
         else:
-            assert len(set(np.asarray(labels)[estimator.sample_indices_])) == 2
+            assert set(np.asarray(labels)[estimator.sample_indices_]) == set(labels)
     except ValueError:
         return False
     return True

@@ -22,7 +22,7 @@ const BOOTSTRAPPED_ROWS: usize = 50_000;
 
 /// The memory of one arm's figures on one split, of a row that the bootstrap is given, and of one
 /// arm's score of that row.
-const BYTES_PER_OUTCOME: f64 = 700.0;
+const BYTES_PER_OUTCOME: f64 = 3200.0;
 const BYTES_PER_KEPT_ROW: f64 = 40.0;
 const BYTES_PER_KEPT_SCORE: f64 = 24.0;
 

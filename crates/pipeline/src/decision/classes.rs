@@ -161,9 +161,12 @@ impl<'a> Fold<'a> {
 
 /// The offsets under which a model's log-odds after `map` give the classes that it gives now.
 fn offsets_after(map: &Softmax, trained: &Trained<'_>) -> LogPrior {
-    let of_scores = match trained.scorer.rule {
-        // The new map replaces this one, under which the scores had no offsets.
-        Rule::Softmax { .. } => LogPrior::even(map.intercepts.len()),
+    let of_scores = match &trained.scorer.rule {
+        // The new map replaces this one.
+        Rule::Softmax { map: old, .. } => {
+            let shifted = trained.own_offsets.clone() + LogPrior(old.intercepts.clone());
+            LogPrior(shifted.0.iter().map(|offset| offset / old.slope).collect())
+        }
         _ => trained.own_offsets.clone(),
     };
     LogPrior(

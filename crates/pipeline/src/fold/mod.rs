@@ -153,6 +153,9 @@ impl<'a> Fold<'a> {
                 None => (training.log_prior(), -raised),
             };
             let own_offsets = match &scorer.rule {
+                // Such a model balances the classes. Least squares can mask one that lies between
+                // two others, which its probabilities make up for; two classes need no such help.
+                Rule::Softmax { .. } if width > 2 => -assumed.clone(),
                 Rule::Softmax { map, .. } => -LogPrior(map.intercepts.clone()),
                 _ => LogPrior::even(width),
             };
