@@ -23,18 +23,22 @@ pub struct Qda {
 }
 
 impl Qda {
+    pub(crate) fn check_ridge(&self) -> Result<(), Error> {
+        Error::require(
+            self.ridge >= 0.0 && self.ridge.is_finite(),
+            "ridge",
+            self.ridge,
+            "0 or more",
+        )
+    }
+
     /// Fits the model.
     ///
     /// # Errors
     /// If a parameter is out of range, or a class has one row or a singular covariance.
     pub fn fit(&self, training: &Training<'_>) -> Result<Classifier, Error> {
         Error::check_prior(self.prior)?;
-        Error::require(
-            self.ridge >= 0.0 && self.ridge.is_finite(),
-            "ridge",
-            self.ridge,
-            "0 or more",
-        )?;
+        self.check_ridge()?;
         let JointAxes { axes, centre, gaps, variances, notes } =
             JointAxes::new(training, self.ridge)?;
         for (class, variances) in variances.iter().enumerate() {

@@ -70,12 +70,7 @@ impl Qda {
     /// As for [`fit`](Self::fit), and if a prior is given.
     pub fn fit_classes(&self, training: &ClassTraining<'_>) -> Result<ClassScorer, Error> {
         refuse_prior(self.prior)?;
-        Error::require(
-            self.ridge >= 0.0 && self.ridge.is_finite(),
-            "ridge",
-            self.ridge,
-            "0 or more",
-        )?;
+        self.check_ridge()?;
         let (weights, moments) = (training.class_weights()?, training.moments());
         if let Some(class) = weights.iter().position(|&weight| weight <= 1.0 && self.ridge == 0.0) {
             return Err(Error::TooFewRowsInClass { class, found: weights[class], needed: 2 });
