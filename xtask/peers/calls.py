@@ -21,7 +21,7 @@ from imblearn.under_sampling import (
 )
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import cdist, pdist
 from sklearn.datasets import load_svmlight_file
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
@@ -86,6 +86,32 @@ def boost(x: Array, y: Array) -> list[float]:
     return [model.fit(x, y).n_estimators_]
 
 
+def forward(matrix: Array, y: Array, candidates: int | None = None) -> list[int]:
+    """Steelyard's updates: one product with the columns for each of 20 prototypes."""
+    if candidates is not None:
+        drawn = np.random.default_rng(0).choice(len(y), candidates, replace=False)
+        matrix = matrix.take(np.sort(drawn), axis=1)
+    weights = 0.5 / np.bincount(y)[y]
+    roots = np.sqrt(weights)
+    columns = matrix - weights @ matrix
+    columns *= roots[:, None]
+    residuals = roots * (y - 0.5)
+    products, unexplained = residuals @ columns, np.einsum("ij,ij->j", columns, columns)
+    basis, chosen = np.empty((0, len(y))), []
+    for _ in range(20):
+        chosen.append(int(np.argmax(products**2 / unexplained)))
+        direction = columns[:, chosen[-1]]
+        for _ in range(2):
+            direction = direction - (basis @ direction) @ basis
+        direction /= np.linalg.norm(direction)
+        along = direction @ columns
+        products -= (residuals @ direction) * along
+        unexplained -= along**2
+        unexplained[chosen] = np.inf
+        basis = np.vstack([basis, direction])
+    return [len(set(chosen))]
+
+
 JOBS: dict[str, Callable[[Array, Array], Any]] = {
     "wilson": lambda x, y: kept(EditedNearestNeighbours(kind_sel="mode", n_jobs=-1), x, y),
     "faiss": edit_with_faiss,
@@ -123,6 +149,8 @@ def calls(job: str, path: str) -> list[Callable[[], Any]]:
     if job == "one-query":
         model = KNeighborsClassifier(5).fit(x[:-1], y[:-1])
         return [lambda: model.predict(x[-1:])]
+    if job.startswith("forward"):
+        return [partial(forward, cdist(x, x), y, 1000 if job == "forward-sampled" else None)]
     if job == "any-logistic":
         solvers = ["lbfgs", "newton-cg"] + ["newton-cholesky"] * (columns <= 1000)
         return [partial(logistic, x, y, solver) for solver in solvers]

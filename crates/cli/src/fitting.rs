@@ -37,7 +37,14 @@ pub(crate) fn fit(
             let fitted = label.into_iter().fold(fitted, Fitted::with_label_column);
             loaded.id_column.iter().fold(fitted, Fitted::with_id_column)
         }
-        Data::Matrix(loaded) => fitted.within_matrix(&loaded.file_rows, loaded.objects_in_file)?,
+        Data::Matrix(loaded) => {
+            let prototypes = fitted.prototypes().into_iter().flat_map(|(all, _)| all);
+            let places: Vec<usize> = prototypes.map(|prototype| prototype.index).collect();
+            let conversion = loaded.conversion.iter().map(|of_all| of_all.select(&places));
+            conversion
+                .fold(fitted, Fitted::with_conversion)
+                .within_matrix(&loaded.file_rows, loaded.objects_in_file)?
+        }
     })
 }
 
@@ -61,8 +68,10 @@ pub(crate) fn save(fitted: &Fitted, data: &Data, mut out: Output, path: &Path) -
     if let Some((prototypes, objects)) = fitted.prototypes() {
         let names = prototypes.iter().take(NAMED).map(Prototype::name);
         let names: Vec<_> = names.chain((prototypes.len() > NAMED).then(|| "...".into())).collect();
+        let entries =
+            if fitted.conversion().is_some() { "similarities" } else { "dissimilarities" };
         tell(&format!(
-            "it needs each new object's dissimilarities to {} of the {objects} objects ({}); list them with: steelyard predict {file} --prototypes",
+            "it needs each new object's {entries} to {} of the {objects} objects ({}); list them with: steelyard predict {file} --prototypes",
             prototypes.len(),
             names.join(", ")
         ));

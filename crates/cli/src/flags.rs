@@ -7,16 +7,30 @@ use steelyard::data::Scale;
 use steelyard::dissimilarity::Measure;
 use steelyard::experiment::{Aim, Prune, Settings, Space};
 
+use crate::failure::{Failure, Outcome};
+
 /// How far apart a table's rows are.
 #[derive(Args)]
 #[command(next_help_heading = "Geometry")]
 pub(crate) struct Measuring {
-    /// zscore, minmax or none
-    #[arg(long, default_value = "zscore")]
-    pub(crate) scale: Scale,
-    /// euclidean, manhattan, chebyshev, cosine or gower
+    /// zscore, minmax or none [default: zscore; none for braycurtis and jaccard]
+    #[arg(long)]
+    scale: Option<Scale>,
+    /// euclidean, manhattan, chebyshev, cosine, gower, braycurtis or jaccard
     #[arg(long, default_value = "euclidean")]
     pub(crate) distance: Measure,
+}
+
+impl Measuring {
+    pub(crate) fn scale(&self) -> Outcome<Scale> {
+        match (self.scale, self.distance.needs_abundances()) {
+            (Some(Scale::ZScore), true) => Err(Failure::Input(
+                "--scale zscore makes values negative, and braycurtis and jaccard need counts or abundances; leave it out".into(),
+            )),
+            (None, true) => Ok(Scale::None),
+            (given, _) => Ok(given.unwrap_or_default()),
+        }
+    }
 }
 
 /// What stands for an object, and what selectors remove.
@@ -38,15 +52,15 @@ pub(crate) struct Geometry {
 }
 
 impl Geometry {
-    pub(crate) fn settings(&self, max_memory: u64) -> Settings {
+    pub(crate) fn settings(&self, max_memory: u64) -> Outcome<Settings> {
         let mut settings = Settings::default();
-        settings.scale = self.measuring.scale;
+        settings.scale = self.measuring.scale()?;
         settings.distance = self.measuring.distance;
         settings.space = self.space;
         settings.prune = self.prune;
         settings.seed = self.seed;
         settings.max_memory = Some(max_memory);
-        settings
+        Ok(settings)
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use clap::Args;
 use steelyard::data::Labels;
 use steelyard::datasets::Example;
+use steelyard::dissimilarity::Similarity;
 use steelyard::experiment::Problem;
 use steelyard::formats::{
     Loaded, LoadedMatrix, Output, ReadOptions, Source, read_dataset, read_matrix,
@@ -28,6 +29,9 @@ pub(crate) struct Input {
     /// A square matrix of dissimilarities, as text or npy
     #[arg(long, value_name = "FILE")]
     pub(crate) matrix: Option<PathBuf>,
+    /// The matrix holds similarities: one-minus, for identities and correlations, or kernel
+    #[arg(long, value_name = "KIND", requires = "matrix", conflicts_with_all = ["file", "example"])]
+    similarity: Option<Similarity>,
     /// The labels of a matrix, or of features that come without them
     #[arg(long, value_name = "FILE")]
     labels: Option<PathBuf>,
@@ -120,6 +124,7 @@ impl Input {
         options.positive = usual;
         name_positives(&self.classes.positive, &mut options);
         options.multiclass = self.multiclass;
+        options.similarity = self.similarity;
         options.id.clone_from(&self.id);
         options.group.clone_from(&self.group);
         options.group_copies = self.group_copies;

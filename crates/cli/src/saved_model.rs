@@ -64,7 +64,7 @@ impl<'p> SavedModel<'p> {
 
     /// Rows with the model's columns, or with their dissimilarities to its prototypes.
     pub(crate) fn read_labelled(&self, input: &Input) -> Outcome<Loaded> {
-        let (source, mut options, fitted) = (input.source()?, self.options(input), &self.fitted);
+        let (source, mut options, fitted) = (input.source()?, self.options(input)?, &self.fitted);
         let classes = (fitted.class_name(true), fitted.class_name(false));
         if options.label.is_none() && options.labels.is_none() {
             options.label = fitted.label_column().map(str::to_owned);
@@ -108,14 +108,29 @@ impl<'p> SavedModel<'p> {
         Ok(loaded)
     }
 
-    /// How to read new rows: missing values are spelled as in training, unless --na says otherwise.
-    pub(crate) fn options(&self, input: &Input) -> ReadOptions {
+    /// How to read new rows: missing values are spelled as in training, unless --na says otherwise,
+    /// and similarities are converted as they were.
+    pub(crate) fn options(&self, input: &Input) -> Outcome<ReadOptions> {
         let mut options = input.options();
         if let (None, Some(spellings)) = (&options.na, self.fitted.missing_values()) {
             notify(&[format!("read with --na '{}', as in training", spellings.join(","))]);
             options.na = Some(spellings.to_vec());
         }
-        options
+        options.model_conversion = self.fitted.conversion().cloned();
+        match (options.similarity, self.fitted.conversion().map(|conversion| conversion.similarity))
+        {
+            (None, Some(trained)) if input.matrix.is_some() => {
+                notify(&[format!("read with --similarity {trained}, as in training")])
+            }
+            (Some(given), trained) if Some(given) != trained => {
+                let problem = format!(
+                    "it was not fitted with --similarity {given}; give entries like those of the training matrix, and leave the flag out"
+                );
+                return Err(Failure::Input(format!("{}: {problem}", self.path.display())));
+            }
+            _ => {}
+        }
+        Ok(options)
     }
 
     /// Tells the user how rows are unlike the training rows, and gives those warnings.

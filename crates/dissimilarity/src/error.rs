@@ -70,9 +70,24 @@ pub enum Error {
         /// The count given.
         found: usize,
     },
+    /// Bray–Curtis or Jaccard was given a negative value.
+    #[error(
+        "column '{column}' has the negative value {value}; braycurtis and jaccard need counts or abundances, so give those, or use another distance"
+    )]
+    #[non_exhaustive]
+    NotAbundance {
+        /// The column's name, or its number from 1.
+        column: String,
+        /// The value.
+        value: f64,
+    },
 }
 
 impl Error {
+    pub(crate) fn not_abundance(column: usize, value: f64) -> Self {
+        Self::NotAbundance { column: (column + 1).to_string(), value }
+    }
+
     pub(crate) fn check_objects(indices: &[usize], objects: usize) -> Result<(), Self> {
         // A pass without an early exit vectorises.
         if indices.iter().fold(true, |all, &object| all & (object < objects)) {

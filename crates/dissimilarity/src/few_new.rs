@@ -35,7 +35,7 @@ impl<'a> FewNewPoints<'a> {
                 found: new.columns(),
             });
         }
-        if new.rows() > MOST_NEW || measure == Measure::Cosine {
+        if new.rows() > MOST_NEW || measure == Measure::Cosine || measure.needs_abundances() {
             return Ok(None);
         }
         Points::new(new, measure)?;

@@ -72,7 +72,8 @@ impl<'a> KdTree<'a> {
         let pays = (1..=MOST_COLUMNS).contains(&width)
             && count >= FEWEST_CANDIDATES * 3_usize.pow(width as u32)
             && search.queries.len() >= FEWEST_QUERIES;
-        if !pays {
+        // A box bounds a sum of gaps, but not its share of the rows' totals.
+        if !pays || measure.needs_abundances() {
             return None;
         }
         let height = count.div_ceil(LEAF).next_power_of_two().ilog2();

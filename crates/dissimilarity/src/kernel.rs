@@ -62,7 +62,8 @@ macro_rules! for_measure {
         match $measure {
             Measure::Euclidean => $function::<Squares<false>>($($argument),*),
             Measure::Cosine => $function::<Squares<true>>($($argument),*),
-            Measure::Manhattan | Measure::Gower => $function::<Sum>($($argument),*),
+            // The last two are then divided by the rows' totals.
+            Measure::Manhattan | Measure::Gower | Measure::BrayCurtis | Measure::Jaccard => $function::<Sum>($($argument),*),
             Measure::Chebyshev => $function::<Largest>($($argument),*),
         }
     };
@@ -84,7 +85,7 @@ pub(crate) fn is_surely_beyond(measure: Measure, left: &[f64], right: &[f64], bo
         }
         Measure::Manhattan | Measure::Gower => in_lanes::<Sum>(left, right) > ROUNDING * bound,
         Measure::Chebyshev => in_lanes::<Largest>(left, right) > bound,
-        Measure::Cosine => false,
+        Measure::Cosine | Measure::BrayCurtis | Measure::Jaccard => false,
     }
 }
 

@@ -23,6 +23,7 @@ mod measure;
 mod points;
 mod screen;
 mod search;
+mod similarity;
 mod source;
 mod space;
 mod sparse_points;
@@ -35,6 +36,7 @@ pub use few_new::FewNewPoints;
 pub use measure::Measure;
 pub use points::Points;
 pub use search::{Neighbour, Neighbours, has_closer, nearest, nearest_within};
+pub use similarity::{Conversion, Similarity};
 pub use source::Dissimilarities;
 pub use space::DissimilaritySpace;
 /// The earlier name of [`DissimilaritySpace`].

@@ -22,13 +22,16 @@ pub struct Points<'a> {
     features: CowMatrix<'a>,
     measure: Measure,
     largest: f64,
+    /// Each row's sum, for Bray–Curtis and Jaccard; otherwise empty.
+    totals: Vec<f64>,
 }
 
 impl<'a> Points<'a> {
-    /// Wraps features, which are not copied (except to normalise them for the cosine).
+    /// Wraps features, which are not copied (except for the cosine and Jaccard).
     ///
     /// # Errors
-    /// If a feature is missing, infinite or above 1e150 in size.
+    /// If a feature is missing, infinite or above 1e150 in size, or is negative where the measure
+    /// needs abundances.
     pub fn new(features: impl Into<CowMatrix<'a>>, measure: Measure) -> Result<Self, Error> {
         let features = features.into();
         let view = features.view();
@@ -49,9 +52,38 @@ impl<'a> Points<'a> {
             return Err(Error::Feature { row, column, value: view.values()[place] });
         }
         if measure == Measure::Cosine {
-            return Ok(Self { features: unit_rows(view).into(), measure, largest: 1.0 });
+            return Ok(Self {
+                features: unit_rows(view).into(),
+                measure,
+                largest: 1.0,
+                totals: Vec::new(),
+            });
         }
-        Ok(Self { features, measure, largest })
+        let points = Self { features, measure, largest, totals: Vec::new() };
+        if measure.needs_abundances() { points.with_totals() } else { Ok(points) }
+    }
+
+    fn with_totals(mut self) -> Result<Self, Error> {
+        let view = self.features();
+        if let Some(place) = view.values().iter().position(|&value| value < 0.0) {
+            return Err(Error::not_abundance(place % view.columns(), view.values()[place]));
+        }
+        if self.measure == Measure::Jaccard {
+            let is_present = |row: usize, column: usize| f64::from(view.row(row)[column] != 0.0);
+            self.features = Matrix::from_fn(view.rows(), view.columns(), is_present).into();
+        }
+        let view = self.features();
+        self.totals = (0..view.rows()).map(|row| view.row(row).iter().sum()).collect();
+        Ok(self)
+    }
+
+    /// Turns what the kernel gives for one row and others into their distances.
+    fn finish(&self, from: usize, to: &[usize], distances: &mut [f64]) {
+        if self.measure.needs_abundances() {
+            for (distance, &to) in distances.iter_mut().zip(to) {
+                *distance = self.measure.as_share(*distance, self.totals[from] + self.totals[to]);
+            }
+        }
     }
 
     pub(crate) fn features(&self) -> MatrixView<'_> {
@@ -77,6 +109,9 @@ impl<'a> Points<'a> {
                             .copy_from_slice(above);
                     }
                 });
+                for (&row, distances) in band.iter().zip(rows) {
+                    self.finish(row, &all[row + 1..], distances);
+                }
             },
         );
         condensed
@@ -105,7 +140,10 @@ impl Dissimilarities for Points<'_> {
 
     #[inline]
     fn between(&self, from: usize, to: usize) -> f64 {
-        distance(self.measure, self.features().row(from), self.features().row(to))
+        let mut found =
+            [distance(self.measure, self.features().row(from), self.features().row(to))];
+        self.finish(from, &[to], &mut found);
+        found[0]
     }
 
     fn block(&self, from: &[usize], to: &[usize]) -> Matrix {
@@ -114,6 +152,9 @@ impl Dissimilarities for Points<'_> {
             tiles.visit(band, 0, |place, first, distances| {
                 out[place * to.len() + first..][..distances.len()].copy_from_slice(distances);
             });
+            for (&from, distances) in band.iter().zip(out.chunks_exact_mut(to.len())) {
+                self.finish(from, to, distances);
+            }
         })
     }
 

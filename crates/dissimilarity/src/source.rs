@@ -65,4 +65,12 @@ impl Dissimilarities for StoredMatrix<'_> {
     fn between(&self, from: usize, to: usize) -> f64 {
         self.get(from, to)
     }
+
+    fn block(&self, from: &[usize], to: &[usize]) -> Matrix {
+        by_bands(from, to.len(), |band, out| {
+            for (&from, row) in band.iter().zip(out.chunks_exact_mut(to.len())) {
+                self.gather(from, to, row);
+            }
+        })
+    }
 }

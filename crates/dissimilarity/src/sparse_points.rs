@@ -3,6 +3,8 @@
 //! A distance follows from each row's own size and one sum over the columns in which both have an
 //! entry. An index of the candidates by column gives those sums for all candidates at once.
 
+use std::borrow::Cow;
+
 use steelyard_data::{Interrupt, Matrix, SparseMatrix};
 use steelyard_linalg::dot;
 
@@ -19,21 +21,31 @@ const NEARLY_EQUAL: f64 = 1e-9;
 /// Sparse rows of features. Their distances are those of [`Points`](crate::Points), to rounding.
 #[derive(Debug, Clone)]
 pub struct SparsePoints<'a> {
-    rows: &'a SparseMatrix,
+    rows: Cow<'a, SparseMatrix>,
     measure: Measure,
     /// Each row's sum of squared, or of absolute, differences from the base. For the cosine, its
     /// whole length.
     sizes: Vec<f64>,
     /// For the cosine: each row's product with the base, less half the base's own.
     along_base: Vec<f64>,
+    /// Each row's sum, for Bray–Curtis and Jaccard; otherwise empty.
+    totals: Vec<f64>,
 }
 
 impl<'a> SparsePoints<'a> {
-    /// Wraps rows, which are not copied.
+    /// Wraps rows, which are not copied (except for Jaccard).
     ///
     /// # Errors
-    /// If a feature is missing, infinite or above 1e150 in size.
+    /// If a feature is missing, infinite or above 1e150 in size, or is negative where the measure
+    /// needs abundances.
     pub fn new(rows: &'a SparseMatrix, measure: Measure) -> Result<Self, Error> {
+        if measure.needs_abundances() {
+            check_abundances(rows)?;
+        }
+        let rows = match measure {
+            Measure::Jaccard => Cow::Owned(presences(rows)?),
+            _ => Cow::Borrowed(rows),
+        };
         let base = rows.base();
         let base_square = dot(base, base);
         let (mut sizes, mut along_base) = (Vec::new(), Vec::new());
@@ -53,7 +65,10 @@ impl<'a> SparsePoints<'a> {
                 _ => rows.row(row).map(|(_, x)| x.abs()).sum(),
             });
         }
-        Ok(Self { rows, measure, sizes, along_base })
+        let base_total: f64 = base.iter().sum();
+        let total = |row: usize| base_total + rows.row(row).map(|(_, x)| x).sum::<f64>();
+        let totals = (0..rows.rows()).filter(|_| measure.needs_abundances()).map(total).collect();
+        Ok(Self { rows, measure, sizes, along_base, totals })
     }
 
     /// What a column in which both rows have an entry adds to their shared sum.
@@ -72,14 +87,18 @@ impl<'a> SparsePoints<'a> {
     #[inline(always)]
     fn distance(&self, from: usize, to: usize, shared: f64) -> f64 {
         let sizes = self.sizes[from] + self.sizes[to];
+        let manhattan = || {
+            let total = sizes - shared;
+            if total < CANCELLED * sizes { self.directly(from, to) } else { total }
+        };
         match self.measure {
             Measure::Euclidean => {
                 let square = sizes - 2.0 * shared;
                 if square < CANCELLED * sizes { self.directly(from, to) } else { square.sqrt() }
             }
-            Measure::Manhattan | Measure::Gower => {
-                let total = sizes - shared;
-                if total < CANCELLED * sizes { self.directly(from, to) } else { total }
+            Measure::Manhattan | Measure::Gower => manhattan(),
+            Measure::BrayCurtis | Measure::Jaccard => {
+                self.measure.as_share(manhattan(), self.totals[from] + self.totals[to])
             }
             Measure::Cosine => self.cosine(from, to, shared),
             Measure::Chebyshev => self.directly(from, to),
@@ -122,6 +141,31 @@ impl<'a> SparsePoints<'a> {
             *entry = self.distance(from, to, *entry);
         }
     }
+}
+
+fn check_abundances(rows: &SparseMatrix) -> Result<(), Error> {
+    let base = rows.base();
+    let entries = (0..rows.rows()).flat_map(|row| rows.row(row));
+    let values = entries.map(|(column, x)| (column, base[column] + x));
+    let negative = base.iter().copied().enumerate().chain(values).find(|&(_, value)| value < 0.0);
+    negative.map_or(Ok(()), |(column, value)| Err(Error::not_abundance(column, value)))
+}
+
+/// The rows with 1 for every value that is not 0.
+fn presences(rows: &SparseMatrix) -> Result<SparseMatrix, Error> {
+    let base = rows.base();
+    // A value that is not finite stays so, to be refused.
+    let presence = |value: f64| if value.is_finite() { f64::from(value != 0.0) } else { value };
+    let misfit = |_| Error::Length { what: "columns", expected: rows.columns(), found: base.len() };
+    let mut present =
+        SparseMatrix::new(base.iter().copied().map(presence).collect(), 0..0).map_err(misfit)?;
+    for row in 0..rows.rows() {
+        let entry = |(column, x): (usize, f64)| {
+            (column, presence(base[column] + x) - presence(base[column]))
+        };
+        present.push_row(&Vec::from_iter(rows.row(row).map(entry))).map_err(misfit)?;
+    }
+    Ok(present)
 }
 
 impl Dissimilarities for SparsePoints<'_> {

@@ -156,6 +156,25 @@ impl<'a> StoredMatrix<'a> {
         }
     }
 
+    /// Writes one object's dissimilarities to others. Where rows lie whole, its own is found once.
+    pub(crate) fn gather(&self, from: usize, to: &[usize], out: &mut [f64]) {
+        let slots = out.iter_mut().zip(to);
+        match (&self.entries, self.layout) {
+            (Entries::Numbers(numbers), Layout::Rows) => {
+                let row = &numbers[self.stored_index(from) * self.side..][..self.side];
+                slots.for_each(|(entry, &to)| *entry = row[self.stored_index(to)]);
+            }
+            (Entries::Bytes(bytes, Precision::F64), Layout::Rows) => {
+                let row = &(**bytes).as_ref().as_chunks().0[self.stored_index(from) * self.side..]
+                    [..self.side];
+                slots.for_each(|(entry, &to)| {
+                    *entry = f64::from_le_bytes(row[self.stored_index(to)])
+                });
+            }
+            _ => slots.for_each(|(entry, &to)| *entry = self.get(from, to)),
+        }
+    }
+
     /// Checks that the entries can be dissimilarities, and measures how far from metric they are.
     ///
     /// # Errors

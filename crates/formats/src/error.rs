@@ -19,6 +19,16 @@ pub struct Place {
     pub column: Option<String>,
 }
 
+fn similarity_remedy(cause: &steelyard_dissimilarity::Error) -> &'static str {
+    use steelyard_dissimilarity::Error::{Negative, Similarities};
+    match cause {
+        Negative { .. } | Similarities { .. } => {
+            ", or give --similarity one-minus (or, for a kernel, --similarity kernel)"
+        }
+        _ => "",
+    }
+}
+
 impl Place {
     pub(crate) fn file(file: &str) -> Self {
         Self { file: file.to_owned(), line: None, column: None }
@@ -120,7 +130,7 @@ pub enum Error {
         problem: String,
     },
     /// A matrix's entries cannot be dissimilarities.
-    #[error("{file}: {cause}")]
+    #[error("{file}: {cause}{}", similarity_remedy(cause))]
     Dissimilarities {
         /// The file's name.
         file: String,

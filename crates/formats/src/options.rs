@@ -1,6 +1,7 @@
 use std::str::FromStr;
 
 use steelyard_data::choose;
+use steelyard_dissimilarity::{Conversion, Similarity};
 
 use crate::error::{Error, Result, quoted};
 use crate::{Source, available_memory};
@@ -69,6 +70,10 @@ pub struct ReadOptions {
     pub multiclass: bool,
     /// For [`read_labelled`](crate::read_labelled): the classes of a model that has many, by code.
     pub model_classes: Vec<String>,
+    /// For [`read_matrix`](crate::read_matrix): it holds similarities, which are converted so.
+    pub similarity: Option<Similarity>,
+    /// For new objects' rows: they hold similarities to the prototypes, which are converted so.
+    pub model_conversion: Option<Conversion>,
 }
 
 impl Default for ReadOptions {
@@ -100,6 +105,8 @@ impl Default for ReadOptions {
             also_positive: Vec::new(),
             multiclass: false,
             model_classes: Vec::new(),
+            similarity: None,
+            model_conversion: None,
         }
     }
 }

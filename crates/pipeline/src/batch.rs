@@ -38,6 +38,10 @@ pub struct Scored {
     pub classes: Option<ClassPredictions>,
     /// The same before the probabilities were corrected, if they were.
     pub uncorrected_classes: Option<ClassPredictions>,
+    /// The training rows that it kept, without copies and synthetic ones.
+    pub rows: usize,
+    /// The training objects to which a new one's dissimilarity is needed, if it reads any.
+    pub prototypes: Option<usize>,
     /// What the user should know about the fit.
     pub notices: Vec<Notice>,
 }
@@ -162,6 +166,8 @@ impl Fold<'_> {
                         cut: decision.cut,
                         probability_at_cut: decision.probability_at_cut(rule),
                         odds_shift: decision.odds_shift,
+                        rows: trained.rows,
+                        prototypes: trained.scorer.prototypes().map(|all| all.len()),
                         notices: trained.notices,
                     })
                 };

@@ -3,6 +3,7 @@
 //! `cargo xtask bench memory` sets them beside the measured peaks.
 
 use steelyard_data::{OverBudget, Table};
+use steelyard_dissimilarity::Measure;
 
 use crate::encoder::{Encoding, suits_sparse};
 use crate::models::Reads;
@@ -137,7 +138,7 @@ impl MemoryEstimate {
             self.add(searched * numbers_to_search(size), what, Remedy::FewerRows, None);
         }
         if distances.1.entries.is_none()
-            && context.settings.distance == steelyard_dissimilarity::Measure::Cosine
+            && matches!(context.settings.distance, Measure::Cosine | Measure::Jaccard)
             && (model_measures || steps_measure)
         {
             self.add(

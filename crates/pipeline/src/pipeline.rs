@@ -99,7 +99,9 @@ impl Pipeline {
             _ if self.method.cut != Cut::Natural => true,
             Aim::Costs => self.model.has_probabilities_with(&self.method),
             Aim::Error => {
-                !is_balanced && !self.method.rebalances() && settings.prevalence.is_none()
+                !is_balanced
+                    && !self.method.rebalances(settings.prune)
+                    && settings.prevalence.is_none()
             }
             aim => aim.has_balanced_cut() && is_balanced,
         }

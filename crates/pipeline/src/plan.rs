@@ -101,6 +101,7 @@ impl<'c> Plan<'c> {
                     let most = match (kept, assume) {
                         (Kept::AtRatio(ratio), _) => spared + (classes - 1.0) * spared / ratio,
                         (Kept::PerClass(count), _) => classes * count as f64,
+                        (Kept::Prototypes(count), _) => count as f64,
                         (Kept::Half, _) => plan.fitted / 2.0 + 1.0,
                         (Kept::PerhapsFew, Assume::FewKept) => 2.0,
                         (Kept::PerhapsFew | Kept::Many, _) => plan.rows,

@@ -202,7 +202,7 @@ impl<'a> Problem<'a> {
         let positives = self.labels.is_positive()[..rows].iter().filter(|&&is| is).count();
         Shape {
             rows,
-            features: self.features().map_or(self.rows(), |table| table.columns().len()),
+            features: self.features().map_or(rows, |table| table.columns().len()),
             positive: self.class_name(POSITIVE).to_owned(),
             positives,
             negatives: rows - positives,

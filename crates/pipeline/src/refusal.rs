@@ -74,6 +74,10 @@ pub enum Conflict {
     PrevalenceOfTwoClasses,
     /// A matrix of costs without the aim [`Aim::Costs`], or that aim without one.
     CostsAndAim,
+    /// `forward`, and pruning rows.
+    ChoosesOnlyPrototypes,
+    /// `forward`, and `knn` in the direct space.
+    PrototypesAreNoVoters,
 }
 
 impl Conflict {
@@ -94,6 +98,15 @@ impl Conflict {
                     space("dissimilarity")
                 )
             }
+            Self::ChoosesOnlyPrototypes => format!(
+                "forward chooses prototypes, and not training rows; add {}",
+                wording.with_value(Setting::Prune, "columns")
+            ),
+            Self::PrototypesAreNoVoters => format!(
+                "with {}, knn votes among the prototypes, and those of forward may all be of one class; use kcentres or hart, or {}",
+                space("direct"),
+                space("dissimilarity")
+            ),
             Self::TwoAims => {
                 let [cost, aim] = [Setting::Cost, Setting::Aim].map(|one| wording.setting(one));
                 format!("{cost} is an aim too; give either it or {aim}")

@@ -124,6 +124,7 @@ impl Settings {
             return Err(Conflict::CostsAndAim.into());
         }
         aim.check()?;
+        problem.features().map_or(Ok(()), |table| self.distance.check(table))?;
         if let Some(share) = self.prevalence {
             let allowed = "a share between 0 and 1, such as 0.02";
             Refusal::require(share > 0.0 && share < 1.0, Setting::Prevalence, share, allowed)?;

@@ -22,6 +22,8 @@ pub enum Setting {
     Method,
     /// The class that is set against the rest.
     Positive,
+    /// [`Settings::prune`](crate::Settings::prune).
+    Prune,
 }
 
 /// What a user can do about a refusal or a notice.
@@ -85,6 +87,7 @@ impl Wording for CommandLine {
             Setting::Cost => "--cost",
             Setting::Prevalence => "--prevalence",
             Setting::Space => "--space",
+            Setting::Prune => "--prune",
             Setting::Folds => "--folds",
             Setting::Holdout => "--holdout",
             Setting::Repeats => "--repeats",
@@ -100,7 +103,7 @@ impl Wording for CommandLine {
     fn remedy(&self, remedy: Remedy) -> &'static str {
         match remedy {
             Remedy::FewPrototypes => {
-                "use a small representation set, as by the method kcentres:n=200 with --prune columns, or the model distance-ridge"
+                "use a small representation set, as by the method forward:n=50 or kcentres:n=200 with --prune columns, or the model distance-ridge"
             }
             Remedy::DirectSpace => {
                 "use --space direct, where selectors read the entries themselves"

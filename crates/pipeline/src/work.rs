@@ -4,7 +4,7 @@
 use crate::fold::{Arm, grouped};
 use crate::models::Reads;
 use crate::plan::{Assume, Plan, Size};
-use crate::resampler::Action;
+use crate::resampler::{Action, Kept};
 use crate::settings::Context;
 use crate::spec::Recipe;
 use crate::{Model, Space};
@@ -47,6 +47,11 @@ pub(crate) fn of_sampling(context: &Context<'_>, recipe: &Recipe) -> f64 {
     let (size, positives) = (plan.seen_by_model(), context.problem.rare_rows() as f64);
     let of_step = |effect: crate::resampler::Effect| match effect.action {
         _ if !effect.reads_features => size.rows / PASS_RATE,
+        Action::Select(Kept::Prototypes(count)) => {
+            let (rows, candidates) = steelyard_select::Forward::largest_block(count);
+            let cells = size.rows.min(rows as f64) * size.rows.min(candidates as f64);
+            cells * (count as f64 + size.cells_per_row()) / (2.0 * PASS_RATE)
+        }
         Action::Synthesise { .. } => {
             of_searching(positives, positives, size)
                 + 4.0 * size.rows * size.cells_per_row() / PASS_RATE

@@ -17,6 +17,7 @@ impl Wording for Keywords {
             Setting::Prevalence => "prevalence",
             Setting::Space => "space",
             Setting::Positive => "pos_label",
+            Setting::Prune => "prune",
             Setting::Folds => "folds",
             Setting::Holdout => "holdout",
             Setting::Repeats => "repeats",
@@ -33,7 +34,7 @@ impl Wording for Keywords {
     fn remedy(&self, remedy: Remedy) -> &'static str {
         match remedy {
             Remedy::FewPrototypes => {
-                "use a small representation set, as by the method kcentres:n=200 with prune='columns'"
+                "use a small representation set, as by the method forward:n=50 or kcentres:n=200 with prune='columns'"
             }
             Remedy::DirectSpace => {
                 "use space='direct', where selectors read the entries themselves"

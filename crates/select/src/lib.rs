@@ -19,11 +19,13 @@
 mod condense;
 mod edit;
 mod error;
+mod forward;
 mod pool;
 mod represent;
 mod under;
 
 pub use error::Error;
+pub use forward::Forward;
 pub use pool::{Pool, Sides};
 pub use steelyard_dissimilarity as dissimilarity;
 pub use under::{halve, halve_classes, under, under_classes};

@@ -4,7 +4,8 @@ use approx::assert_abs_diff_eq;
 use rand::RngExt;
 use steelyard::data::{Labels, Matrix, Seed, Table};
 use steelyard::experiment::{
-    Fitted, Method, Metric, Model, Pipeline, Predictions, Problem, Settings, Splitting, Study,
+    Fitted, Method, Metric, Model, Pipeline, Predictions, Problem, Prune, Settings, Splitting,
+    Study,
 };
 
 /// Each class lies higher in a column of its own. Rows of the classes alternate until one runs out.
@@ -24,8 +25,11 @@ fn labels(codes: &[usize], names: &[&str]) -> Labels {
 }
 
 fn fit(model: &str, method: &str, table: &Table<'_>, labels: &Labels) -> Fitted {
-    let pipeline =
-        Pipeline::new(model.parse().unwrap(), method.parse().unwrap(), Settings::default());
+    let mut settings = Settings::default();
+    if method.starts_with("forward") {
+        settings.prune = Prune::Columns;
+    }
+    let pipeline = Pipeline::new(model.parse().unwrap(), method.parse().unwrap(), settings);
     pipeline
         .fit(&Problem::table(table, labels).unwrap())
         .unwrap_or_else(|error| panic!("{model} {method}: {error}"))

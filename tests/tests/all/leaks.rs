@@ -22,7 +22,14 @@ pub(crate) fn example(name: &str) -> Dataset<'static> {
 pub(crate) fn pipelines(models: &str, methods: &str, settings: &Settings) -> Vec<Pipeline> {
     let mut all = Vec::new();
     for model in Model::list(models).unwrap() {
-        let suited = Method::list(methods).unwrap().into_iter().filter(|m| model.check(m).is_ok());
+        let suits = |method: &Method| {
+            let needs_columns = method.to_string().starts_with("forward");
+            let votes_directly =
+                settings.space == Some(Space::Direct) && model.to_string().starts_with("knn");
+            model.check(method).is_ok()
+                && (!needs_columns || (settings.prune == Prune::Columns && !votes_directly))
+        };
+        let suited = Method::list(methods).unwrap().into_iter().filter(suits);
         all.extend(suited.map(|method| Pipeline::new(model.clone(), method, *settings)));
     }
     all

@@ -19,6 +19,8 @@ fn every_pipeline_reloads_bit_for_bit() {
     (pruned.space, pruned.prune) = (Some(Space::Dissimilarity), Prune::Both);
     let mut all = pipelines(&MODELS, &METHODS, &Settings::default());
     all.extend(pipelines("fisher:ridge=auto,knn", "none,weight,wilson,hart,smote", &pruned));
+    pruned.prune = Prune::Columns;
+    all.extend(pipelines("fisher:ridge=auto,knn", "forward:n=auto+calibrate", &pruned));
     for pipeline in all {
         let fitted = pipeline.fit(&problem).unwrap_or_else(|error| panic!("{pipeline:?}: {error}"));
         let loaded = Fitted::from_json(fitted.to_json().as_bytes()).unwrap();
@@ -34,8 +36,11 @@ fn models_saved_by_every_release_give_their_scores() {
     let models: Vec<_> = paths.filter(|path| path.extension().unwrap() == "json").collect();
     assert!(models.len() >= 10);
     for path in models {
-        let on_matrix = path.file_name().unwrap().to_str().unwrap().contains("matrix");
-        let (flag, new) = if on_matrix { ("--matrix", "new-matrix.csv") } else { ("", "new.csv") };
+        let (flag, new) = match path.file_name().unwrap().to_str().unwrap() {
+            name if name.contains("matrix") => ("--matrix", "new-matrix.csv"),
+            name if name.starts_with("similarity") => ("--matrix", "new-similarities.csv"),
+            _ => ("", "new.csv"),
+        };
         desk.write("model.json", std::fs::read(&path).unwrap());
         desk.write("new.csv", std::fs::read(folder.join(new)).unwrap());
         let found = desk.run(&format!("steelyard predict model.json {flag} new.csv"));

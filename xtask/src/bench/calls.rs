@@ -6,7 +6,7 @@ use std::time::Instant;
 use rayon::prelude::*;
 use steelyard::data::{Dataset, Matrix, Scale};
 use steelyard::discriminant::{Lda, Training};
-use steelyard::dissimilarity::{Measure, Points};
+use steelyard::dissimilarity::{Dissimilarities, Layout, Measure, Points, StoredMatrix};
 use steelyard::experiment::{Pipeline, Problem, Settings, resample};
 use steelyard::formats::{ReadOptions, Source, read_dataset, read_features};
 use steelyard::linalg::row_products;
@@ -57,7 +57,19 @@ pub(super) fn run(job: &str, file: &Path) -> Result<()> {
         let fitted = knn.fit(&Problem::dataset(&dataset)?.with_test_rows(1)?)?;
         return report(|| Ok(vec![fitted.predict(&query)?.is_positive[0].into()]));
     }
+    if job.starts_with("forward") {
+        return forward(&dataset);
+    }
     report(|| call(job.trim_start_matches("any-"), &dataset))
+}
+
+/// Chooses 20 prototypes from a stored matrix, which is made beforehand.
+fn forward(dataset: &Dataset<'_>) -> Result<()> {
+    let all = Vec::from_iter(0..dataset.table().rows());
+    let entries = Points::new(dataset.table().cells(), Measure::Euclidean)?.block(&all, &all);
+    let matrix = StoredMatrix::new(entries.values(), all.len(), Layout::Rows)?;
+    let (problem, method) = (Problem::matrix(&matrix, dataset.labels())?, "forward:n=20".parse()?);
+    report(|| Ok(vec![resample(&problem, &method, &Settings::default())?.kept.len() as f64]))
 }
 
 fn without_scaling() -> Settings {

@@ -35,6 +35,13 @@ fn cases() -> Vec<(String, (Size, &'static str))> {
         cases.extend(shapes.map(|data| (fit(model, "none"), data)));
     }
     for method in Method::catalogue().flat_map(|help| help.examples) {
+        if method.starts_with("forward") {
+            cases.push((
+                fit("fisher", method) + " --prune columns",
+                (Size(100_000, 60, 0.002), "npy"),
+            ));
+            continue;
+        }
         // Editing both classes would remove every one of very rare positives.
         let size = if method.contains("wilson:hard") {
             Size(20_000, 200, 0.3)

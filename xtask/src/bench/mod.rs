@@ -23,7 +23,7 @@ pub(crate) struct Bench {
     #[arg(default_value = "")]
     filter: String,
     /// After `memory`, `sweep` or `tenfold`: run only the rows whose names contain this. After
-    /// `advice`: `two` or `many`, for those classes alone
+    /// `advice`: `two` or `many`, for those classes alone, or `prototypes`
     #[arg(default_value = "")]
     within: String,
     /// Measure each main path at two sizes and on one thread, without peers (needs 9 GB of disk)

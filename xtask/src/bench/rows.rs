@@ -99,6 +99,12 @@ fn tall() -> Vec<Contest> {
         contest("tomek, 100,000 x 32", EXACT, select("tomek", TALL, "tomek"))
             .with_operations(across_classes(32.0)),
         contest("hart, 5,000 x 16", None, select("hart", Size(5000, 16, 0.05), "hart")),
+        contest("forward, 20 of 5,000", EXACT, call("forward", Size(5000, 16, 0.1))),
+        contest(
+            "forward, against a sample of 1,000",
+            EXACT,
+            call("forward-sampled", Size(5000, 16, 0.1)),
+        ),
         contest("smote, 100,000 x 32", None, call("smote", TALL)),
         contest("LDA, 1,000,000 x 50", Some(1e-9), call("lda", Size(1_000_000, 50, 0.02)))
             .with_operations(1e6 * 50.0 * 51.0),

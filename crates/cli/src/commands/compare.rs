@@ -47,9 +47,14 @@ pub(crate) struct Compare {
     /// How often to split afresh [default: 10, and fewer on large data]
     #[arg(long, value_name = "N")]
     repeats: Option<usize>,
-    /// Train on all the input, and judge on this table
+    /// Train on all the input, and judge on this table, or on these objects' dissimilarities to the
+    /// training objects
     #[arg(long, value_name = "FILE", conflicts_with_all = ["folds", "holdout", "repeats"])]
     test: Option<PathBuf>,
+    /// The labels of --test, if they have a file of their own. Without --test, they name other
+    /// objects of --matrix
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["folds", "holdout", "repeats"])]
+    test_labels: Option<PathBuf>,
     /// Print every model's table, and not only the recommended one's
     #[arg(long, help_heading = "Output")]
     all: bool,
@@ -101,7 +106,10 @@ impl Compare {
             }
         }
         let open = |path: Option<&Path>| {
-            self.input.output(path, &[self.test.as_deref(), self.goal.costs.as_deref()])
+            self.input.output(
+                path,
+                &[self.test.as_deref(), self.test_labels.as_deref(), self.goal.costs.as_deref()],
+            )
         };
         let open_if_named =
             |path: &Option<PathBuf>| path.as_deref().map(|path| open(Some(path))).transpose();
@@ -113,15 +121,16 @@ impl Compare {
     }
 
     fn with_test_rows(&self, data: &Data) -> Outcome<Option<WithTestRows>> {
-        match (&self.test, data) {
-            (None, _) => Ok(None),
-            (Some(path), Data::Table(training)) => {
-                Ok(Some(WithTestRows::read(path, training, self.input.options())?))
+        // Labels alone name other objects of the one matrix.
+        let of_labels = self.test_labels.as_ref().and(self.input.matrix.as_ref());
+        match (self.test.as_ref().or(of_labels), self.test_labels.as_deref()) {
+            (Some(path), labels) => {
+                Ok(Some(WithTestRows::read(path, labels, data, self.input.options())?))
             }
-            (Some(_), Data::Matrix(_)) => Err(Failure::Input(
-                "--test takes a table; for a matrix, use --save and then evaluate with --matrix"
-                    .into(),
+            (None, Some(_)) => Err(Failure::Input(
+                "--test-labels needs the rows too; give them with --test".into(),
             )),
+            (None, None) => Ok(None),
         }
     }
 
@@ -136,7 +145,7 @@ impl Compare {
         let problem =
             with_test_rows.as_ref().map_or_else(|| data.problem(), WithTestRows::problem)?;
         let problem = costs::added_to(problem, costs.as_ref())?;
-        study.settings = self.goal.added_to(self.geometry.settings(memory));
+        study.settings = self.goal.added_to(self.geometry.settings(memory)?);
         if self.repeats.is_none() {
             study.suit_repeats_to(&problem);
         }

@@ -13,7 +13,7 @@ use crate::terminal::{advance, notify, progress};
 
 /// Write the distances between a table's rows as a square matrix
 #[derive(Args)]
-#[command(mut_arg("matrix", |flag| flag.hide(true)))]
+#[command(mut_arg("matrix", |flag| flag.hide(true)), mut_arg("similarity", |flag| flag.hide(true)))]
 #[command(after_help = "\
 The label column is no feature. Scaling is learned from all the rows.
 
@@ -39,6 +39,7 @@ impl Distances {
         let features = read_features(&self.input.source()?, &options)?;
         notify(&features.notices);
         let (table, measure) = (&features.table, self.measuring.distance);
+        measure.check(table)?;
         let all: Vec<usize> = (0..table.rows()).collect();
         // Rows are streamed, so the limit guards the disk, and whatever reads the matrix next.
         let bytes = 8.0 * (all.len() as f64).powi(2);
@@ -49,7 +50,7 @@ impl Distances {
                 bytes / 1e9
             )));
         }
-        let encoder = Encoder::fit(table, &all, measure.scale(self.measuring.scale))?;
+        let encoder = Encoder::fit(table, &all, measure.scale(self.measuring.scale()?))?;
         let is_sparse = measures_sparse(table, encoder.width());
         if !is_sparse && 16 * encoder.width() as u64 * all.len() as u64 > options.max_memory {
             return Err(Failure::Input(format!(

@@ -13,7 +13,7 @@ use crate::failure::{Failure, Outcome};
 use crate::flags::Results;
 use crate::input::Input;
 use crate::saved_model::{SavedModel, problem_of};
-use crate::terminal::{progress, write_json, write_text};
+use crate::terminal::{notify, progress, write_json, write_text};
 
 /// Judge a saved model on labelled rows, such as an outside cohort
 #[derive(Args)]
@@ -73,7 +73,7 @@ impl Evaluate {
         let (fitted, table, labels) =
             (&model.fitted, loaded.dataset.table(), loaded.dataset.labels());
 
-        let warnings = model.warn_of_drift(table);
+        let mut warnings = model.warn_of_drift(table);
         if labels.is_multiclass() && (self.cost.is_some() || self.prevalence.is_some()) {
             let problem =
                 "--cost and --prevalence are for two classes; for many, give --costs or --weight";
@@ -100,6 +100,11 @@ impl Evaluate {
             None => rows.evaluate()?,
         };
 
+        if evaluation.interval("auc").is_some_and(|[_, high]| high < 0.5) {
+            let warning = "the AUC is clearly below the 0.5 of guessing; check that the classes, and the entries or columns, mean what they did in training";
+            notify(&[warning.to_owned()]);
+            warnings.push(warning.to_owned());
+        }
         if let Some(report) = report {
             write_report(report, &model, &loaded, (&rows, &evaluation), &warnings)?;
         }

@@ -48,7 +48,7 @@ impl Fit {
         let out = self.input.output(Some(&self.out), &[self.goal.costs.as_deref()])?;
         let (data, memory) = self.input.load(&self.goal)?;
         let costs = costs::read(self.goal.costs.as_deref(), data.labels())?;
-        let settings = self.goal.added_to(self.geometry.settings(memory));
+        let settings = self.goal.added_to(self.geometry.settings(memory)?);
         let fitted = fit(
             &self.input,
             &data,

@@ -44,7 +44,7 @@ impl Predict {
     pub(crate) fn run(&self) -> Outcome {
         let model = SavedModel::open(&self.model, &self.input)?;
         let mut out = self.input.output(self.out.as_deref(), &[Some(&self.model)])?;
-        let (source, mut options) = (self.input.source()?, model.options(&self.input));
+        let (source, mut options) = (self.input.source()?, model.options(&self.input)?);
         options.keep.clone_from(&self.keep);
         let as_matrix = self.prototypes || self.input.matrix.is_some();
         match (model.fitted.columns(), model.prototypes()) {

@@ -48,7 +48,7 @@ impl Resample {
         let (source, options) = (self.input.source()?, self.input.options());
         let data = self.input.read(&source, &options)?;
         let (problem, mut settings) =
-            (data.problem()?, self.geometry.settings(self.input.memory()));
+            (data.problem()?, self.geometry.settings(self.input.memory())?);
         if settings.space_for(&problem) == Space::Dissimilarity {
             settings.max_memory = Some(self.input.memory_for_models());
         }

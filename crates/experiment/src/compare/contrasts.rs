@@ -44,7 +44,7 @@ fn against(
     let mut found: BTreeMap<usize, BTreeMap<Metric, Contrast>> = BTreeMap::new();
     for &metric in arms[baseline].metrics.keys() {
         // The added arms are judged in place of the listed ones, so each kind is a family.
-        for origin in [Origin::Listed, Origin::AddedForCut] {
+        for origin in [Origin::Listed, Origin::AddedForCut, Origin::FewPrototypes] {
             let family: Vec<usize> =
                 places.iter().copied().filter(|&place| plans[place].origin == origin).collect();
             let contrasts: Vec<Contrast> = family

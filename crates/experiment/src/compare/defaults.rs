@@ -1,14 +1,19 @@
 //! Which arms a study runs. What it is not told follows from the data's shape, never from a clock.
 
-use steelyard_pipeline::internal::{Balance, Cut, measures_sparse, suits_sparse};
+use steelyard_pipeline::internal::{Balance, Complexity, Cut, measures_sparse, suits_sparse};
 
-use crate::{Aim, Error, Finding, Method, Model, Pipeline, Problem, Space, Splitting, Study};
+use crate::{
+    Aim, Error, Finding, Method, Model, Pipeline, Problem, Prune, Rebalancing, Space, Splitting,
+    Study,
+};
 
 /// Repeats are added until about this many rows have been tested, or this many cells.
 const TESTED_ROWS: f64 = 30_000.0;
 const TESTED_CELLS: f64 = 5e6;
 /// The prototypes of `distance-ridge`.
 const PROTOTYPES: f64 = 500.0;
+/// The numbers of prototypes that are tried where columns are pruned.
+const FORWARD_SIZES: [usize; 5] = [2, 5, 10, 20, 50];
 /// A model is no default where one fit would take more operations than this.
 const MOST_OPERATIONS: f64 = 1e12;
 
@@ -16,12 +21,17 @@ const MOST_OPERATIONS: f64 = 1e12;
 const TREE_OPERATIONS_PER_CELL: f64 = 1e4;
 
 /// Why an arm is in a study.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Origin {
     /// Its method was named, or is one of its model's usual ones.
     Listed,
     /// It gives a listed method, or `none`, the cut that the aim needs.
     AddedForCut,
+    /// It is a default of a study that prunes columns, and keeps only a few.
+    FewPrototypes,
+    /// It is another default arm, calibrated. It has that arm's scores and cut, and so no tests of
+    /// its own.
+    Calibrated,
 }
 
 /// One model with one method.
@@ -34,6 +44,16 @@ pub(crate) struct ArmPlan {
     pub(crate) origin: Origin,
     /// Whether its cut is set for the aim.
     pub(crate) follows_aim: bool,
+    pub(crate) rebalancing: Rebalancing,
+}
+
+impl ArmPlan {
+    /// Whether it is `other`, calibrated.
+    pub(crate) fn calibrates(&self, other: &Self) -> bool {
+        self.origin == Origin::Calibrated
+            && self.model_number == other.model_number
+            && self.method == other.method.calibrated()
+    }
 }
 
 /// A model that is run by default.
@@ -150,18 +170,57 @@ pub(super) fn arms(
             named => named.to_vec(),
         };
         let added = added_for_cut(study, &model, &listed);
-        let listed = listed.into_iter().map(|method| (method, Origin::Listed));
-        for (method, origin) in
-            listed.chain(added.into_iter().map(|method| (method, Origin::AddedForCut)))
-        {
-            let follows_aim =
-                Pipeline::new(model.clone(), method.clone(), study.settings).cut_follows_aim();
-            plans.push(ArmPlan { model_number, model: model.clone(), method, origin, follows_aim });
+        let plan = |method: Method, origin: Origin| ArmPlan {
+            model_number,
+            model: model.clone(),
+            follows_aim: Pipeline::new(model.clone(), method.clone(), study.settings)
+                .cut_follows_aim(),
+            rebalancing: Rebalancing::of(&model, &method, study.settings.prune),
+            method,
+            origin,
+        };
+        let mut own: Vec<ArmPlan> =
+            listed.into_iter().map(|method| plan(method, Origin::Listed)).collect();
+        own.extend(added.into_iter().map(|method| plan(method, Origin::AddedForCut)));
+        if study.models.is_empty() && !model.has_probabilities() {
+            let can_be_chosen = |arm: &&ArmPlan| {
+                arm.follows_aim && !arm.method.calibrates() && model.check(&arm.method).is_ok()
+            };
+            let calibrated = own
+                .iter()
+                .filter(can_be_chosen)
+                .map(|arm| plan(arm.method.calibrated(), Origin::Calibrated));
+            let is_new = |arm: &ArmPlan| own.iter().all(|known| !known.method.acts_as(&arm.method));
+            own.extend(Vec::from_iter(calibrated.filter(is_new)));
         }
+        own.extend(
+            with_few_prototypes(study, &model)?
+                .into_iter()
+                .map(|method| plan(method, Origin::FewPrototypes)),
+        );
+        plans.extend(own);
     }
     // Scripts may read the usual arms by their places, so the added ones come after them all.
-    plans.sort_by_key(|plan| plan.origin == Origin::AddedForCut);
+    plans.sort_by_key(|plan| plan.origin);
     Ok((plans, (!left_out.is_empty()).then_some(Finding::TooSlowForDefaults(left_out))))
+}
+
+/// Where columns are pruned and no method is named, forward selections of several sizes. They are
+/// chosen for a linear fit with balanced classes, and so are given to such models alone.
+fn with_few_prototypes(study: &Study, model: &Model) -> Result<Vec<Method>, Error> {
+    let is_linear = model.capabilities().complexity == Complexity::Linear;
+    if !(study.settings.prune == Prune::Columns && study.methods.is_empty() && is_linear) {
+        return Ok(Vec::new());
+    }
+    let aim = study.settings.aim_in_force();
+    let of_size = |size: &usize| {
+        let mut method: Method = format!("forward:n={size}+weight").parse()?;
+        if !model.has_probabilities() {
+            method = method.calibrated();
+        }
+        Ok(if aim.has_balanced_cut() { method } else { method.with_cut(model.cut_for(aim).cut()) })
+    };
+    FORWARD_SIZES.iter().map(of_size).collect()
 }
 
 /// `none`, then a moved cut, then the ways to rebalance.

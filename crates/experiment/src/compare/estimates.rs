@@ -13,8 +13,7 @@ use crate::classes::{ClassRanking, Judged, over_all_tested_classes};
 use crate::measure::Value;
 use crate::numbers::{NORMAL_MARGIN, wilson};
 use crate::{
-    Arm, ClassFigures, Error, Estimate, HeldOut, LearnedCut, Metric, Prune, Rebalancing, Refusal,
-    Status,
+    Arm, ClassFigures, Error, Estimate, HeldOut, LearnedCut, Metric, Prune, Refusal, Status,
 };
 
 /// An arm without its contrasts.
@@ -37,7 +36,9 @@ pub(super) fn arm(
     Arm {
         classes,
         confusion,
-        rebalancing: Rebalancing::of(plan),
+        rebalancing: plan.rebalancing,
+        rows: mean_count(outcomes.iter().map(|outcome| outcome.rows)),
+        prototypes: mean_count(outcomes.iter().flat_map(|outcome| outcome.prototypes)),
         model: plan.model.to_string(),
         method: plan.method.to_string(),
         status,
@@ -94,6 +95,10 @@ fn by_class(
         ClassFigures { rows: tested.rows, recall_interval, ..figures }
     };
     Some((tested.iter().enumerate().map(figures).collect(), confusion.cells().to_vec()))
+}
+
+fn mean_count(counts: impl Iterator<Item = usize>) -> Option<f64> {
+    Some(Summary::of(&Vec::from_iter(counts.map(|count| count as f64)))?.mean)
 }
 
 fn median_cut(outcomes: &[Outcome]) -> Option<LearnedCut> {

@@ -102,6 +102,13 @@ pub struct Arm {
     /// Why it has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// The mean number of training rows that it kept, without copies and synthetic ones.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rows: Option<f64>,
+    /// The mean number of training objects to which a new one's dissimilarity is needed, if it
+    /// reads any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prototypes: Option<f64>,
     /// Each metric over the splits.
     pub metrics: BTreeMap<Metric, Estimate>,
     /// Each metric less that of `none`; empty if `none` was not run.

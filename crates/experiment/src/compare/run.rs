@@ -32,6 +32,8 @@ pub(super) struct Outcome {
     pub(super) uncorrected: Values,
     pub(super) held_out: Option<HeldOut>,
     pub(super) notices: Vec<Notice>,
+    pub(super) rows: usize,
+    pub(super) prototypes: Option<usize>,
     /// For two classes.
     pub(super) cut: Option<LearnedCut>,
     /// For many.
@@ -218,6 +220,8 @@ impl<'a> Runner<'a> {
             held_out,
             cut,
             classes: None,
+            rows: scored.rows,
+            prototypes: scored.prototypes,
             notices: scored.notices.clone(),
         })
     }
@@ -249,6 +253,8 @@ impl<'a> Runner<'a> {
             held_out: None,
             cut: None,
             classes: Some(judged),
+            rows: scored.rows,
+            prototypes: scored.prototypes,
             notices,
         })
     }

@@ -45,7 +45,7 @@ impl Runner<'_> {
 
         let kept = splits.iter_mut().flat_map(|split| split.kept.take()).collect();
         let bootstrap = Bootstrap::new(problem, kept, measures, results.len(), settings.seed);
-        let candidates = Candidates::new(&self.plans, &results, measures);
+        let candidates = Candidates::new(&self.plans, &results, measures, settings.prune);
         let drawn = match self.validation {
             Validation::Random => bootstrap.in_bag(&candidates.metrics_consulted()),
             _ => bootstrap

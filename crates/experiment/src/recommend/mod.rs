@@ -12,10 +12,9 @@ use steelyard_pipeline::internal::Balance;
 pub use self::expected::Expected;
 pub use self::guess::Guess;
 pub(crate) use self::rule::{Candidates, Recommender};
-use crate::Metric;
 use crate::bootstrap::{Bootstrap, DrawnMetrics};
 use crate::classes::hardly_caught;
-use crate::compare::ArmPlan;
+use crate::{Method, Metric, Model, Prune};
 
 /// The arm that is expected to do best, and how well.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -60,9 +59,9 @@ pub enum Rebalancing {
 }
 
 impl Rebalancing {
-    pub(crate) fn of(plan: &ArmPlan) -> Self {
-        match plan.model.capabilities().balance {
-            _ if plan.method.rebalances() => Self::ByMethod,
+    pub(crate) fn of(model: &Model, method: &Method, prune: Prune) -> Self {
+        match model.capabilities().balance {
+            _ if method.rebalances(prune) => Self::ByMethod,
             Balance::None => Self::None,
             Balance::Partial | Balance::BuiltIn => Self::InModel,
         }
@@ -79,7 +78,7 @@ impl Recommender<'_> {
     ) -> Option<Recommendation> {
         let winner = self.choose(&|place, metric| self.mean(place, metric))?;
         let (plan, aim, guess) = (&self.candidates.plans[winner], self.candidates.aim, self.guess);
-        let rebalancing = Rebalancing::of(plan);
+        let rebalancing = plan.rebalancing;
         let expected = self.expected(winner, bootstrap, in_bag);
         let worst_case =
             |figure: &Expected| if aim.higher_is_better() { figure.low } else { figure.high };

@@ -8,7 +8,7 @@ use steelyard_pipeline::internal::{Complexity, Cut};
 use crate::compare::{ArmPlan, Uncertainty};
 use crate::measure::Measures;
 use crate::metric::Basis;
-use crate::{Aim, Arm, Guess, Metric};
+use crate::{Aim, Arm, Guess, Metric, Prune};
 
 /// An arm within this many standard errors of the best is tied with it, and the simpler one wins.
 const NEAR_TIE: f64 = 0.5;
@@ -17,6 +17,10 @@ const NEAR_TIE: f64 = 0.5;
 const LEAD_OVER_BLEND: f64 = 1.0;
 /// The lead on the aim itself, in standard errors, that outweighs every other consideration.
 const CLEAR_LEAD: f64 = 2.0;
+
+/// Where columns are pruned, an arm that needs fewer prototypes wins unless it is this many standard
+/// errors behind.
+const LAG_FOR_FEWER_PROTOTYPES: f64 = 1.0;
 
 /// An arm's mean on a metric; NaN if it has none.
 pub(super) type Means<'m> = &'m dyn Fn(usize, Metric) -> f64;
@@ -30,13 +34,22 @@ pub(crate) struct Candidates<'p> {
     pub(super) aim: Metric,
     /// What models are judged on. It is less noisy than a figure at one cut.
     steady: Metric,
+    prefers_few_prototypes: bool,
 }
 
 impl<'p> Candidates<'p> {
-    pub(crate) fn new(plans: &'p [ArmPlan], arms: &[Arm], measures: Measures) -> Self {
+    pub(crate) fn new(
+        plans: &'p [ArmPlan],
+        arms: &[Arm],
+        measures: Measures,
+        prune: Prune,
+    ) -> Self {
         let aim = measures.judged_on();
         let mut places: Vec<usize> =
             (0..arms.len()).filter(|&place| arms[place].mean(aim).is_some()).collect();
+        // An arm gives way to its calibrated form, which decides as it does.
+        let ran = places.clone();
+        places.retain(|&place| !ran.iter().any(|&other| plans[other].calibrates(&plans[place])));
         places.sort_by_key(|&place| {
             let plan = &plans[place];
             (plan.model.capabilities().complexity, plan.model_number, intricacy(plan, measures.aim))
@@ -47,14 +60,17 @@ impl<'p> Candidates<'p> {
             by_model: by_model.map(<[_]>::to_vec).collect(),
             aim,
             steady: steady_measure(measures.aim),
+            prefers_few_prototypes: prune == Prune::Columns,
         }
     }
 
     /// The metrics whose means the rule reads.
     pub(crate) fn metrics_consulted(&self) -> Vec<Metric> {
-        match self.by_model.len() {
-            2.. if self.steady != self.aim => vec![self.aim, self.steady],
-            _ => vec![self.aim],
+        let reads_steady = self.by_model.len() > 1 || self.prefers_few_prototypes;
+        if reads_steady && self.steady != self.aim {
+            vec![self.aim, self.steady]
+        } else {
+            vec![self.aim]
         }
     }
 }
@@ -114,7 +130,11 @@ impl<'r> Recommender<'r> {
         let Candidates { by_model, plans, .. } = &self.candidates;
         let places =
             by_model.iter().find(|places| plans[places[0]].model_number == model_number)?;
-        self.choose_method(places, &|place, metric| self.mean(place, metric))
+        let means = &|place, metric| self.mean(place, metric);
+        let winner = self.choose(means).filter(|winner| places.contains(winner));
+        winner.or_else(|| {
+            Some(self.with_fewest_prototypes(self.choose_method(places, means)?, places, means))
+        })
     }
 
     /// The place of the arm that is recommended among all.
@@ -138,7 +158,26 @@ impl<'r> Recommender<'r> {
             }
             None => self.simplest_near_best(&preferred, *steady, means)?,
         };
-        Some(self.unless_clearly_beaten(chosen, &finalists, means))
+        let chosen = self.unless_clearly_beaten(chosen, &finalists, means);
+        Some(self.with_fewest_prototypes(chosen, &by_model.concat(), means))
+    }
+
+    /// Where columns are pruned: of the arms that are about as good as `chosen`, the one that needs
+    /// the fewest prototypes.
+    fn with_fewest_prototypes(&self, chosen: usize, places: &[usize], means: Means<'_>) -> usize {
+        let Candidates { aim, steady, prefers_few_prototypes, .. } = self.candidates;
+        if !prefers_few_prototypes {
+            return chosen;
+        }
+        let needs = |place: usize| self.arms[place].prototypes.unwrap_or(f64::INFINITY);
+        let is_as_good = |&place: &usize| {
+            [aim, steady].into_iter().all(|metric| {
+                self.is_within([chosen, place], metric, LAG_FOR_FEWER_PROTOTYPES, means)
+            })
+        };
+        let as_good = self.following_the_aim(places).into_iter().filter(is_as_good);
+        as_good
+            .fold(chosen, |fewest, place| if needs(place) < needs(fewest) { place } else { fewest })
     }
 
     fn choose_method(&self, places: &[usize], means: Means<'_>) -> Option<usize> {
@@ -168,15 +207,22 @@ impl<'r> Recommender<'r> {
         means: Means<'_>,
     ) -> Option<usize> {
         let best = best_of(places, metric, means)?;
-        let is_tied = |&place: &usize| {
-            // Two arms that are nearly the same differ steadily by amounts that are of no account
-            // beside the uncertainty of either.
-            let [of_gap, of_best] =
-                [Some(place), None].map(|other| self.standard_error((best, other, metric)));
-            metric.sign() * (means(best, metric) - means(place, metric))
-                <= NEAR_TIE * of_gap.max(of_best)
-        };
-        places.iter().copied().find(is_tied)
+        places.iter().copied().find(|&place| self.is_within([best, place], metric, NEAR_TIE, means))
+    }
+
+    /// Whether the second arm is at most `margin` standard errors behind the first.
+    fn is_within(
+        &self,
+        [best, other]: [usize; 2],
+        metric: Metric,
+        margin: f64,
+        means: Means<'_>,
+    ) -> bool {
+        // Two arms that are nearly the same differ steadily by amounts that are of no account
+        // beside the uncertainty of either.
+        let [of_gap, of_best] =
+            [Some(other), None].map(|other| self.standard_error((best, other, metric)));
+        metric.sign() * (means(best, metric) - means(other, metric)) <= margin * of_gap.max(of_best)
     }
 
     fn unless_clearly_beaten(&self, chosen: usize, places: &[usize], means: Means<'_>) -> usize {

@@ -136,7 +136,9 @@ impl<'a> Evidence<'a> {
     /// The arms that have a fit of their own.
     fn retrained(&self) -> impl Iterator<Item = &'a Arm> {
         let is_retrained = |&&place: &&usize| {
-            !self.plans[place].method.only_cuts() && self.plans[place].origin == Origin::Listed
+            let plan = &self.plans[place];
+            !plan.method.only_cuts()
+                && matches!(plan.origin, Origin::Listed | Origin::FewPrototypes)
         };
         self.places.iter().filter(is_retrained).map(|&place| &self.arms[place])
     }

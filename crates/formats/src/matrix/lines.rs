@@ -37,6 +37,7 @@ pub(super) struct Rows {
     pub(super) lines: Vec<Line>,
     /// Line after line. A name or a missing cell is NaN.
     pub(super) values: Vec<f64>,
+    pub(super) holds_similarities: bool,
 }
 
 /// The entries that each line holds.
@@ -102,8 +103,11 @@ impl Rows {
         })
     }
 
-    pub(super) fn has_zero_diagonal(&self, shape: Shape) -> bool {
-        self.diagonal(shape).all(|value| value.abs() < NOISE)
+    /// Whether what would be the diagonal can be each object's entry with itself.
+    pub(super) fn has_own_diagonal(&self, shape: Shape) -> bool {
+        let suits =
+            |value: f64| if self.holds_similarities { value >= 0.0 } else { value.abs() < NOISE };
+        self.diagonal(shape).all(suits)
     }
 }
 

@@ -7,12 +7,13 @@ mod phylip;
 mod repair;
 mod rows;
 mod shape;
+mod similarities;
 mod square;
 pub(crate) mod stream;
 
 use foldhash::HashSet;
 use steelyard_data::Labels;
-use steelyard_dissimilarity::{Error as Fault, StoredMatrix, Survey};
+use steelyard_dissimilarity::{Conversion, Error as Fault, StoredMatrix, Survey};
 
 use self::square::Square;
 use crate::error::{Error, Result, quoted};
@@ -48,6 +49,8 @@ pub struct LoadedMatrix {
     pub objects_in_file: usize,
     /// How the matrix departs from a metric.
     pub survey: Survey,
+    /// If the file held similarities, how those to these objects are converted.
+    pub conversion: Option<Conversion>,
     /// What the user should be told.
     pub notices: Vec<String>,
     /// For each object, its position in `classes`.
@@ -93,6 +96,11 @@ pub fn read_matrix(
     if rows.len() < objects_in_file {
         stored = stored.keep(&rows).map_err(refuse)?;
     }
+    let mut conversion = None;
+    if let Some(similarity) = options.similarity {
+        let converted = similarities::converted(&stored, similarity, &rows, budget)?;
+        (stored, conversion) = (converted.0, Some(converted.1));
+    }
     let mut survey = stored.survey();
     if matches!(survey, Err(Fault::Negative { .. })) {
         stored = repair::clear_rounding_noise(stored, budget)?;
@@ -128,6 +136,7 @@ pub fn read_matrix(
         file_rows: rows,
         objects_in_file,
         survey,
+        conversion,
         notices,
         class_of_row: classes.of_row,
     })

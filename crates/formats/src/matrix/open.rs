@@ -1,5 +1,6 @@
 //! Finding the matrix in a file of any format.
 
+use super::lines::Rows;
 use super::square::Square;
 use super::{pairs, rows, shape};
 use crate::error::Result;
@@ -39,7 +40,7 @@ pub(super) fn read(
                 if let Some((header, columns)) = pairs::recognise(&sample(&head, dialect)) {
                     let file =
                         as_table(Container::Text(text), Some(header), Some(dialect.delimiter))?;
-                    return pairs::square(&file, columns, budget, notices);
+                    return pairs::square(&file, columns, options, budget, notices);
                 }
             }
             rows::of_text(&text, &head, dialect, options, notices)?
@@ -49,21 +50,30 @@ pub(super) fn read(
             let first_rows = sheet.sample(crate::text::number::Notation::POINT);
             if let Some((header, columns)) = pairs::recognise(&first_rows) {
                 let file = as_table(Container::Sheet(sheet), Some(header), None)?;
-                return pairs::square(&file, columns, budget, notices);
+                return pairs::square(&file, columns, options, budget, notices);
             }
             rows::of_sheet(&sheet, source, options, notices)?
         }
         #[cfg(feature = "parquet")]
         container @ Container::Parquet(_) => {
-            return of_named_columns(&as_table(container, None, None)?, budget, notices);
+            return of_named_columns(&as_table(container, None, None)?, options, budget, notices);
         }
     };
-    shape::square(lines, budget, notices)
+    shape::square(
+        Rows { holds_similarities: options.similarity.is_some(), ..lines },
+        budget,
+        notices,
+    )
 }
 
 /// The matrix in a table whose columns have names and types.
 #[cfg(feature = "parquet")]
-fn of_named_columns(file: &TableFile, budget: Budget, notices: &mut Vec<String>) -> Result<Square> {
+fn of_named_columns(
+    file: &TableFile,
+    options: &ReadOptions,
+    budget: Budget,
+    notices: &mut Vec<String>,
+) -> Result<Square> {
     use super::square::Edges;
     use crate::columns::layout::Kind;
     use crate::columns::request::Reading;
@@ -73,7 +83,7 @@ fn of_named_columns(file: &TableFile, budget: Budget, notices: &mut Vec<String>)
         |&field: &usize| fields[field].is_index || fields[field].kind == Kind::SeemsText;
     let (named, numeric): (Vec<usize>, Vec<usize>) = (0..fields.len()).partition(holds_names);
     if let (&[.., from, to], &[distance]) = (&named[..], &numeric[..]) {
-        return pairs::square(file, [from, to, distance], budget, notices);
+        return pairs::square(file, [from, to, distance], options, budget, notices);
     }
     let mut plan = vec![Reading::Number; fields.len()];
     let names = named.first().copied();

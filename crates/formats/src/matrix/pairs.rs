@@ -4,13 +4,13 @@ use foldhash::HashSet;
 use indexmap::IndexSet;
 
 use super::square::{Edges, Square};
-use crate::Header;
 use crate::columns::request::Reading;
-use crate::error::{Result, quoted};
+use crate::error::{Result, counted, quoted};
 use crate::memory::Budget;
 use crate::readers::file::TableFile;
 use crate::readers::row::{Row, is_word};
 use crate::text::number::is_number;
+use crate::{Header, ReadOptions};
 
 /// If a file's first rows are such a list, whether it has a header, and the columns of its two
 /// names and its dissimilarity.
@@ -30,9 +30,11 @@ pub(super) fn recognise(rows: &[Row]) -> Option<(Header, [usize; 3])> {
 fn header_of_list(rows: &[Row]) -> Option<Header> {
     let header = if is_word(rows.first()?.cell(2)) { Header::Yes } else { Header::No };
     let rows = &rows[usize::from(header == Header::Yes)..];
-    // Mash adds a p-value and a share such as 456/1000.
+    // Mash adds a p-value and a share such as 456/1000. BLAST's table has twelve columns.
     let is_pair = |row: &Row| {
-        let has_width = row.width() == 3 || (row.width() == 5 && row.cell(4).contains('/'));
+        let has_width = row.width() == 3
+            || (row.width() == 5 && row.cell(4).contains('/'))
+            || (row.width() == 12 && is_word(row.cell(1)));
         has_width && is_number(row.cell(2)) && !row.cell(0).is_empty() && !row.cell(1).is_empty()
     };
     if rows.is_empty() || 10 * rows.iter().filter(|row| is_pair(row)).count() < 9 * rows.len() {
@@ -58,10 +60,12 @@ fn header_of_list(rows: &[Row]) -> Option<Header> {
     is_list.then_some(header)
 }
 
-/// The matrix of a list. A pair that is given one way only holds both ways.
+/// The matrix of a list. A pair that is given one way only holds both ways. A pair that is absent
+/// has no similarity, since a search such as BLAST lists only its hits.
 pub(super) fn square(
     file: &TableFile,
     [from, to, distance]: [usize; 3],
+    options: &ReadOptions,
     budget: Budget,
     notices: &mut Vec<String>,
 ) -> Result<Square> {
@@ -86,18 +90,27 @@ pub(super) fn square(
     budget.reserve(&mut values, objects * objects)?;
     values.resize(objects * objects, f64::NAN);
     let pair = |a: usize, b: usize| format!("{} and {}", quoted(names[a]), quoted(names[b]));
+    let mut later_hits = 0;
     for (row, &value) in scan.numbers.iter().enumerate().filter(|(_, value)| !value.is_nan()) {
         let (a, b) = (from_places[from.codes[row] as usize], to_places[to.codes[row] as usize]);
-        let earlier = std::mem::replace(&mut values[a * objects + b], value);
-        if !earlier.is_nan() && earlier != value {
-            let problem =
-                format!("the pair {} already has another dissimilarity; keep one", pair(a, b));
+        let earlier = values[a * objects + b];
+        if earlier.is_nan() {
+            values[a * objects + b] = value;
+        } else if earlier != value && options.similarity.is_some() {
+            later_hits += 1;
+        } else if earlier != value {
+            let problem = format!("the pair {} already has another value; keep one", pair(a, b));
             return Err(file.cell_place(row, distance).invalid(problem));
         }
     }
+    let mut absent = 0;
     for (a, b) in (0..objects).flat_map(|a| (0..objects).map(move |b| (a, b))) {
         if values[a * objects + b].is_nan() {
             values[a * objects + b] = if a == b { 0.0 } else { values[b * objects + a] };
+        }
+        if values[a * objects + b].is_nan() && options.similarity.is_some() {
+            values[a * objects + b] = 0.0;
+            absent += 1;
         }
         if values[a * objects + b].is_nan() {
             return Err(file.place().invalid(format!(
@@ -107,7 +120,20 @@ pub(super) fn square(
         }
     }
     notices.extend(file.layout.notices.iter().cloned());
-    notices.push(format!("the matrix is read as a list of pairs among {objects} objects, in which a larger number means less alike"));
+    let alike = if options.similarity.is_some() { "more" } else { "less" };
+    notices.push(format!("the matrix is read as a list of pairs among {objects} objects, in which a larger number means {alike} alike"));
+    if later_hits > 0 {
+        notices.push(format!(
+            "left out {} of pairs that were already listed; the first of each counts",
+            counted(later_hits, "later line")
+        ));
+    }
+    if absent > 0 {
+        notices.push(format!(
+            "the list lacks {}, whose similarity is taken to be 0",
+            counted(absent, "pair")
+        ));
+    }
     let rows = Some(names.into_iter().map(str::to_owned).collect());
     let edges = Edges { rows, header: None, can_reorder: false };
     Ok(Square { is_ordered: false, ..Square::new(values, objects, edges, &file.place(), notices)? })

@@ -81,7 +81,7 @@ pub(super) fn lengthen_names(
     }
     let candidates: Vec<(Shape, Vec<usize>)> =
         Shape::ALL.into_iter().filter_map(|shape| Some((shape, surplus(rows, shape)?))).collect();
-    let is_hollow = |shape: Shape| !shape.has_diagonal() || rows.has_zero_diagonal(shape);
+    let is_hollow = |shape: Shape| !shape.has_diagonal() || rows.has_own_diagonal(shape);
     let as_written = candidates.iter().find(|(_, surplus)| surplus.iter().all(|&count| count == 0));
     if as_written.is_some_and(|(shape, _)| is_hollow(*shape)) {
         return Ok(());

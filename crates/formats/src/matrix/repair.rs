@@ -79,10 +79,14 @@ pub(super) fn clear_rounding_noise(matrix: Matrix, budget: Budget) -> Result<Mat
     })
 }
 
-fn copied(matrix: &Matrix, budget: Budget, entry: impl Fn(usize, usize) -> f64) -> Result<Matrix> {
+pub(super) fn copied(
+    matrix: &Matrix,
+    budget: Budget,
+    entry: impl Fn(usize, usize) -> f64,
+) -> Result<Matrix> {
     let (objects, mut values) = (matrix.objects(), Vec::new());
     let bytes = (objects as f64).powi(2) * size_of::<f64>() as f64;
-    budget.check(bytes, || format!("a mended copy of its {objects} objects"))?;
+    budget.check(bytes, || format!("a copy of its {objects} objects"))?;
     budget.reserve(&mut values, objects * objects)?;
     for row in 0..objects {
         values.extend((0..objects).map(|column| entry(row, column)));

@@ -104,10 +104,10 @@ fn choose(rows: &Rows, is_named: bool) -> Option<Reading> {
     let (bare, named) = (fitting(0).filter(|_| !has_words), fitting(1));
     match (bare, named) {
         (Some(bare), Some(named)) => {
-            Some(if is_named && !rows.has_zero_diagonal(bare.shape) { named } else { bare })
+            Some(if is_named && !rows.has_own_diagonal(bare.shape) { named } else { bare })
         }
         (None, Some(named)) => {
-            let seems_named = are_distinct(rows.firsts()) && rows.has_zero_diagonal(named.shape);
+            let seems_named = are_distinct(rows.firsts()) && rows.has_own_diagonal(named.shape);
             (is_named || has_words || rows.header.is_some() || seems_named).then_some(named)
         }
         (bare, None) => bare,
@@ -130,7 +130,7 @@ fn restore_blank_last_row(rows: &mut Rows) {
 /// A triangle whose seeming diagonal is not zero has none, and its row without entries was left out.
 fn restore_omitted_row(rows: &mut Rows, reading: &mut Reading, notices: &mut Vec<String>) {
     let (strict, place) = match reading.shape {
-        _ if rows.has_zero_diagonal(reading.shape) => return,
+        _ if rows.has_own_diagonal(reading.shape) => return,
         Shape::Lower => (Shape::StrictLower, 0),
         Shape::Upper => (Shape::StrictUpper, rows.lines.len()),
         _ => return,

@@ -8,10 +8,13 @@ use crate::readers::header::is_numbering;
 use crate::table::columns::Names;
 use crate::table::dataset::{Loaded, Opened};
 use crate::table::labelled::read_selected;
-use crate::table::selection::{Demand, Selection};
+use crate::table::selection::{Demand, NO_OWN_SIMILARITY, OwnSimilarity, Selection, Similarities};
 use crate::table::stream::Batches;
 use crate::text::number::is_number;
 use crate::{ReadOptions, Source};
+
+/// The column that holds each new object's similarity to itself.
+const OWN_SIMILARITY: &str = "self";
 
 /// A training object to which a model needs each new object's dissimilarity.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -84,7 +87,26 @@ fn select(
     let row_names = fields.iter().position(|field| field.is_index).or(has_row_names.then_some(0));
     roles.id = roles.id.or(row_names.filter(|&field| roles.is_free(field)));
     roles.dropped.extend(names.find_all(&options.keep)?);
+    let own_column = options
+        .model_conversion
+        .as_ref()
+        .map(|_| names.named(OWN_SIMILARITY))
+        .transpose()?
+        .flatten();
+    roles.dropped.extend(own_column);
     let free: Vec<usize> = (0..fields.len()).filter(|&field| roles.is_free(field)).collect();
+    let mut similarities = None;
+    if let Some(conversion) = options.model_conversion.clone() {
+        let own = match (own_column, conversion.constant, roles.id) {
+            (Some(field), ..) => OwnSimilarity::Column(field),
+            (_, Some(value), _) => OwnSimilarity::Constant(value),
+            (.., Some(id)) if file.layout.has_names() => {
+                OwnSimilarity::Diagonal { id, columns: free.clone() }
+            }
+            _ => return Err(file.place().invalid(NO_OWN_SIMILARITY)),
+        };
+        similarities = Some(Similarities { conversion, own });
+    }
 
     let mut by_id = None;
     if let Some(ids) = ids.filter(|_| file.layout.has_names()) {
@@ -123,5 +145,5 @@ fn select(
         Column::numeric(prototype.id.clone().unwrap_or_else(|| format!("x{}", prototype.index + 1)))
     };
     let wanted = prototypes.iter().map(column).zip(picked).collect();
-    Ok((opened, Selection { wanted, demand: Demand::Dissimilarity }))
+    Ok((opened, Selection { wanted, demand: Demand::Dissimilarity, similarities }))
 }

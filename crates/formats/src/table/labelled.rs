@@ -66,7 +66,7 @@ pub(crate) fn read_selected(
     let rows = joined.labels.labelled_rows(&mut opened.notices)?;
     let parts = Parts {
         table: selection.table(&opened.file, &mut scan, &rows, 0)?,
-        features: selection.fields().collect(),
+        features: selection.fields().take(selection.wanted.len()).collect(),
         numberings: Vec::new(),
         classes: joined.labels.model_classes(&rows, classes, options, &mut opened.notices)?,
         rows,

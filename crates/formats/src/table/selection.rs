@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use steelyard_data::{Column, Matrix, Table};
+use steelyard_dissimilarity::Conversion;
 
 use super::columns::{Names, Roles};
 use crate::Missing;
@@ -16,6 +17,8 @@ use crate::text::spelling::value_key;
 /// Differences below this share of the largest dissimilarity are rounding, as in single precision.
 pub(crate) const ROUNDING: f64 = 1e-6;
 
+pub(crate) const SIMILARITY_REMEDY: &str = "all must be numbers, and no two objects more alike than each is to itself, so mend the entry or leave that object out";
+
 /// What every cell must be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Demand {
@@ -28,7 +31,66 @@ pub(crate) enum Demand {
 pub(crate) struct Selection {
     pub(crate) wanted: Vec<(Column, usize)>,
     pub(crate) demand: Demand,
+    pub(crate) similarities: Option<Similarities>,
 }
+
+/// How a file of similarities is converted.
+pub(crate) struct Similarities {
+    pub(crate) conversion: Conversion,
+    pub(crate) own: OwnSimilarity,
+}
+
+/// Where each object's similarity to itself is.
+pub(crate) enum OwnSimilarity {
+    Constant(f64),
+    Column(usize),
+    /// In that one of `columns` whose name is the row's ID, as in a square matrix.
+    Diagonal {
+        id: usize,
+        columns: Vec<usize>,
+    },
+}
+
+impl OwnSimilarity {
+    fn fields(&self) -> &[usize] {
+        match self {
+            Self::Constant(_) => &[],
+            Self::Column(field) => std::slice::from_ref(field),
+            Self::Diagonal { columns, .. } => columns,
+        }
+    }
+
+    /// For each of `rows`; NaN where it is absent. `slot_of` finds a field among the scan's numbers.
+    fn values(
+        &self,
+        file: &TableFile,
+        scan: &Scan,
+        rows: &[usize],
+        slot_of: impl Fn(usize) -> usize,
+    ) -> Vec<f64> {
+        match self {
+            Self::Constant(value) => vec![*value; rows.len()],
+            Self::Column(field) => {
+                rows.iter().map(|&row| scan.number_at(row, slot_of(*field))).collect()
+            }
+            Self::Diagonal { id, columns } => {
+                let named =
+                    |&field: &usize| (file.layout.fields[field].name.as_str(), slot_of(field));
+                let (slots, ids): (HashMap<&str, usize>, _) =
+                    (columns.iter().map(named).collect(), scan.words(*id).to_strings());
+                rows.iter()
+                    .map(|&row| {
+                        slots
+                            .get(ids[row].as_str())
+                            .map_or(f64::NAN, |&slot| scan.number_at(row, slot))
+                    })
+                    .collect()
+            }
+        }
+    }
+}
+
+pub(crate) const NO_OWN_SIMILARITY: &str = "the training objects' similarities to themselves differed, so each new object's is needed too; give a file with names, and a column named 'self' or one for each new object";
 
 impl Selection {
     /// Matches `columns` by name or, in a file without names, by position.
@@ -59,12 +121,20 @@ impl Selection {
             by_position(file, roles, by_name, columns.len(), notices)?
         };
         let demand = if missing == Missing::Error { Demand::Present } else { Demand::Nothing };
-        Ok(Self { wanted: columns.iter().cloned().zip(fields).collect(), demand })
+        Ok(Self {
+            wanted: columns.iter().cloned().zip(fields).collect(),
+            demand,
+            similarities: None,
+        })
     }
 
     /// The file's columns, in the model's order.
     pub(crate) fn fields(&self) -> impl Iterator<Item = usize> {
-        self.wanted.iter().map(|(_, field)| *field)
+        self.wanted.iter().map(|(_, field)| *field).chain(self.own_similarities())
+    }
+
+    fn own_similarities(&self) -> impl Iterator<Item = usize> {
+        self.similarities.iter().flat_map(|similarities| similarities.own.fields()).copied()
     }
 
     /// How to read these columns, and those that are needed `as_text`.
@@ -78,6 +148,7 @@ impl Selection {
             plan[*field] =
                 if column.levels().is_some() { Reading::Category } else { Reading::Number };
         }
+        self.own_similarities().for_each(|field| plan[field] = Reading::Number);
         as_text.into_iter().for_each(|field| plan[field] = plan[field].with_text());
         plan
     }
@@ -124,6 +195,21 @@ impl Selection {
         }
         let cell = |row: usize, column: usize| scan.number_at(rows[row], slots[column]);
         let mut cells = Matrix::from_fn(rows.len(), slots.len(), cell);
+        if let Some(Similarities { conversion, own }) = &self.similarities {
+            let slot_of = |field: usize| in_matrix.partition_point(|&other| other < field);
+            for (place, (&row, own)) in
+                rows.iter().zip(own.values(file, scan, rows, slot_of)).enumerate()
+            {
+                if own.is_nan() {
+                    return Err(file.cell_place(rows_before + row, 0).invalid(NO_OWN_SIMILARITY));
+                }
+                conversion.convert(cells.row_mut(place), own).map_err(|column| {
+                    file.cell_place(rows_before + row, self.wanted[column].1).invalid(format!(
+                        "the similarity does not go with the object's own, {own}; {SIMILARITY_REMEDY}"
+                    ))
+                })?;
+            }
+        }
         if self.demand == Demand::Dissimilarity {
             cells.values_mut().chunks_mut(slots.len().max(1)).for_each(clear_rounding_noise);
         }

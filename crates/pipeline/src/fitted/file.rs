@@ -82,6 +82,9 @@ impl Fitted {
         }
         let columns = self.columns().unwrap_or_default();
         let width = self.prototypes().map_or(columns.len(), |(prototypes, _)| prototypes.len());
+        if let Some(conversion) = self.conversion() {
+            Error::check_length("self-similarities", width, conversion.diagonal.len())?;
+        }
         let none = Matrix::zeros(0, width);
         match self.prototypes() {
             Some(_) => self.predict_dissimilarities(none.view()).map(drop),

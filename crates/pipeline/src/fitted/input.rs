@@ -167,6 +167,7 @@ impl NewObjects<'_> {
                 in_dense_batches(encoder, table, score)
             }
             (Self::Table(table), Input::Table { encoder, distances_to: Some(prototypes) }) => {
+                prototypes.measure.check(table)?;
                 let by_distances = |source: &dyn Dissimilarities, new| {
                     prototypes.score_distances(source, new, score)
                 };
@@ -217,6 +218,9 @@ impl Queries<Input> for NewObjects<'_> {
             let ties = TieOrder::from_ranks([tie_ranks, &vec![0; new]].concat());
             score(source, &ties, &Vec::from_iter(remembered..remembered + new))
         };
+        if let (Some(among), Self::Table(table)) = (among, self) {
+            among.measure.check(table)?;
+        }
         match (among, self, input) {
             (Some(among), Self::Table(table), Input::Table { encoder, distances_to: None })
                 if among.is_sparse() =>

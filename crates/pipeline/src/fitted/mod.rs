@@ -13,6 +13,7 @@ mod training;
 
 use serde::{Deserialize, Serialize};
 use steelyard_data::Column;
+use steelyard_dissimilarity::Conversion;
 
 pub use self::drift::{Drift, DriftCheck, DriftKind};
 pub use self::explain::{Coefficient, Explanation};
@@ -57,6 +58,8 @@ struct Parts {
     classes: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pooled_classes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    conversion: Option<Conversion>,
 }
 
 impl Fitted {
@@ -84,6 +87,7 @@ impl Fitted {
             missing_values: None,
             classes: problem.shape().classes.into_iter().map(|class| class.name).collect(),
             pooled_classes: Vec::new(),
+            conversion: None,
         }))
     }
 
@@ -205,6 +209,19 @@ impl Fitted {
     #[must_use]
     pub fn with_missing_values(mut self, spellings: Vec<String>) -> Self {
         self.0.missing_values = Some(spellings);
+        self
+    }
+
+    /// If the training matrix held similarities, how new objects' similarities to the prototypes
+    /// become the dissimilarities that it takes.
+    pub fn conversion(&self) -> Option<&Conversion> {
+        self.0.conversion.as_ref()
+    }
+
+    /// Records that conversion, whose diagonal must be that of the prototypes.
+    #[must_use]
+    pub fn with_conversion(mut self, conversion: Conversion) -> Self {
+        self.0.conversion = Some(conversion);
         self
     }
 

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use steelyard_data::{Encoder, Matrix, MatrixView, SparseMatrix, Table};
-use steelyard_dissimilarity::{Dissimilarities, FewNewPoints, Measure, Points, SparsePoints};
+use steelyard_dissimilarity::{Dissimilarities, FewNewPoints, Measure, SparsePoints};
 
 use crate::Error;
+use crate::representation::points;
 use crate::scorer::Scores;
 
 /// New rows whose distances to the prototypes are held at one time.
@@ -69,7 +70,7 @@ impl SavedRows {
         }
         let values = [rows.values(), new.values()].concat();
         let all = Matrix::new(values, rows.rows() + new.rows(), new.columns())?;
-        score(&Points::new(all, self.measure)?, new.rows())
+        score(&points(all.into(), self.measure)?, new.rows())
     }
 
     /// The same for sparse rows, and a table that is not yet encoded.

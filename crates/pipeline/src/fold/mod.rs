@@ -49,6 +49,8 @@ pub(crate) struct Trained<'a> {
     pub(crate) correction: LogPrior,
     /// For many classes: what to add to its log-odds for the highest to be the model's own choice.
     pub(crate) own_offsets: LogPrior,
+    /// The real training rows that it was fitted on; of a bag, those of its first fit.
+    pub(crate) rows: usize,
     pub(crate) notices: Vec<Notice>,
 }
 
@@ -164,6 +166,7 @@ impl<'a> Fold<'a> {
                 assumed,
                 correction,
                 own_offsets,
+                rows: sample.real_count(),
                 notices: [sample.notices.clone(), notices].concat(),
             })
         };
@@ -244,12 +247,14 @@ fn averaged(fits: Vec<Trained<'_>>) -> Trained<'_> {
     let correction = LogPrior::mean(&Vec::from_iter(fits.iter().map(|fit| &fit.correction)));
     let own_offsets = LogPrior::mean(&Vec::from_iter(fits.iter().map(|fit| &fit.own_offsets)));
     let (input, notices) = (fits[0].scorer.input.clone(), fits[0].notices.clone());
+    let rows = fits[0].rows;
     let members = fits.into_iter().map(|fit| fit.scorer).collect();
     Trained {
         scorer: Scorer { input, rule: Rule::Mean { members, cut } },
         assumed,
         correction,
         own_offsets,
+        rows,
         notices,
     }
 }

@@ -12,7 +12,7 @@ use steelyard_linalg::Gram;
 use steelyard_trees::Binned;
 
 use self::features::FeatureSpace;
-pub(crate) use self::objects::{Objects, Source};
+pub(crate) use self::objects::{Objects, Source, points};
 use self::prototypes::PrototypeSpace;
 use crate::encoder::Encoding;
 use crate::fitted::{Input, SavedRows};

@@ -2,9 +2,9 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Deref;
 
-use steelyard_data::{Seed, Table};
+use steelyard_data::{CowMatrix, Seed, Table};
 use steelyard_dissimilarity::{
-    Dissimilarities, DissimilaritySpace, Points, SparsePoints, TieOrder,
+    Dissimilarities, DissimilaritySpace, Measure, Points, SparsePoints, TieOrder,
 };
 use steelyard_oversample::{Parents, Synthesis};
 
@@ -129,7 +129,9 @@ impl<'a> Objects<'a> {
         let (table, measure) = (self.table()?, self.context.settings.distance);
         Ok(match table.sparse_for_distances()? {
             Some(rows) => Source::MeasuredSparse(SparsePoints::new(rows, measure)?),
-            None => Source::Measured(Points::new(table.matrix(Encoding::ForDistances)?, measure)?),
+            None => {
+                Source::Measured(points(table.matrix(Encoding::ForDistances)?.into(), measure)?)
+            }
         })
     }
 
@@ -155,6 +157,17 @@ impl<'a> Objects<'a> {
         };
         Ok(SavedRows { measure: self.context.settings.distance, rows })
     }
+}
+
+/// Encoded rows as points. Scaling to the training range makes a smaller abundance negative, and it
+/// then counts as 0.
+pub(crate) fn points(mut rows: CowMatrix<'_>, measure: Measure) -> Result<Points<'_>, Refusal> {
+    if measure.needs_abundances() && rows.view().values().iter().any(|&value| value < 0.0) {
+        let mut raised = rows.into_owned();
+        raised.values_mut().iter_mut().for_each(|value| *value = value.max(0.0));
+        rows = raised.into();
+    }
+    Ok(Points::new(rows, measure)?)
 }
 
 /// The synthetic rows, stored as the `real` ones are.

@@ -3,6 +3,7 @@
 
 mod condensing;
 mod editing;
+mod forward;
 mod over;
 mod prototypes;
 mod sample;
@@ -35,6 +36,7 @@ pub(crate) const METHODS: &[Entry<Part>] = &[
     under::NEARMISS,
     prototypes::KCENTRES,
     prototypes::MODESEEK,
+    forward::FORWARD,
     synthetic::SMOTE,
     synthetic::BORDERLINE_SMOTE,
     synthetic::ADASYN,
@@ -72,6 +74,8 @@ pub(crate) enum Action {
 pub(crate) enum Kept {
     AtRatio(f64),
     PerClass(usize),
+    /// At most so many in all, which are of use only as prototypes.
+    Prototypes(usize),
     Half,
     PerhapsFew,
     Many,
@@ -92,7 +96,7 @@ impl Effect {
             Action::Copy { ratio }
             | Action::Synthesise { ratio }
             | Action::Select(Kept::AtRatio(ratio)) => ratio == 1.0,
-            Action::Select(Kept::PerClass(_) | Kept::Half | Kept::PerhapsFew | Kept::Many) => false,
+            Action::Select(_) => false,
         }
     }
 }

@@ -155,6 +155,12 @@ impl<'a> Sample<'a> {
         self.classes.iter().map(|class| class.rows.len()).sum()
     }
 
+    /// The same, without the synthetic ones.
+    pub(crate) fn real_count(&self) -> usize {
+        let real = self.objects().real();
+        self.classes.iter().map(|class| class.rows.partition_point(|&row| row < real)).sum()
+    }
+
     /// The rows of every class, in ascending order.
     pub(crate) fn distinct_rows(&self) -> Vec<usize> {
         let objects = self.objects();

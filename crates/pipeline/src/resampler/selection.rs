@@ -6,6 +6,7 @@ use steelyard_select::Pool;
 
 use super::{ClassRows, Sample};
 use crate::problem::{POSITIVE, class_code};
+use crate::representation::Pruned;
 use crate::{Error, Refusal};
 
 type Chosen = Result<Vec<usize>, steelyard_select::Error>;
@@ -28,7 +29,7 @@ impl Candidates<'_> {
     }
 }
 
-impl Sample<'_> {
+impl<'a> Sample<'a> {
     /// Applies a selector that ignores the features.
     pub(super) fn select_at_random(
         &mut self,
@@ -94,7 +95,14 @@ impl Sample<'_> {
         let pruned = self.representation.prune(&self.repeated_rows(), &choose_among);
         let pruned = pruned.map_err(|refusal| self.naming_the_class(refusal))?;
 
+        self.keep(pruned);
+        Ok(())
+    }
+
+    /// Takes on the rows and prototypes that a selector has left.
+    pub(super) fn keep(&mut self, pruned: Pruned<'a>) {
         if let Some(kept) = pruned.rows {
+            let objects = self.objects();
             let mut by_class = vec![Vec::new(); self.classes.len()];
             kept.into_iter().for_each(|row| by_class[objects.class_of(row)].push(row));
             for (class, kept) in self.classes.iter_mut().zip(by_class) {
@@ -107,7 +115,6 @@ impl Sample<'_> {
         if let Some(representation) = pruned.representation {
             self.representation = representation;
         }
-        Ok(())
     }
 
     fn spared_weight(&self, rows: &[usize]) -> Vec<f64> {

@@ -136,6 +136,11 @@ impl Method {
         Self { text: format!("{self}+{}", Self::only(cut)), cut, ..self.clone() }
     }
 
+    /// This method, followed by `calibrate`, which changes neither its scores nor its cut.
+    pub fn calibrated(&self) -> Self {
+        Self { text: format!("{self}+calibrate"), calibrate: true, ..self.clone() }
+    }
+
     /// Its steps that change the rows, and nothing else.
     pub fn steps_alone(&self) -> Self {
         let recipe = Recipe { steps: self.recipe.steps.clone(), ..Recipe::AS_THEY_ARE };
@@ -169,9 +174,14 @@ impl Method {
         self.recipe == other.recipe
     }
 
+    /// Whether the two differ at most in how they were typed.
+    pub fn acts_as(&self, other: &Self) -> bool {
+        self.trains_as(other) && (self.calibrate, self.cut) == (other.calibrate, other.cut)
+    }
+
     /// Whether it changes the rows or their weights.
-    pub fn rebalances(&self) -> bool {
-        self.recipe.weight || !self.recipe.steps.is_empty()
+    pub fn rebalances(&self, prune: Prune) -> bool {
+        self.recipe.weight || self.recipe.effects().any(|effect| effect.changes_rows(prune))
     }
 
     pub fn selects(&self) -> bool {

@@ -9,8 +9,10 @@ pub(crate) use self::method::{Part, Recipe, Step};
 pub use self::model::Model;
 pub use self::options::SpecHelp;
 pub(crate) use self::options::{Entry, Options, auto_or, number};
+use crate::models::Reads;
+use crate::resampler::{Action, Effect, Kept};
 use crate::settings::Context;
-use crate::{Conflict, Error};
+use crate::{Conflict, Error, Prune, Space};
 
 /// Refuses a pair that makes no sense on this input.
 pub(crate) fn check_pair(
@@ -19,6 +21,16 @@ pub(crate) fn check_pair(
     context: &Context<'_>,
 ) -> Result<(), Conflict> {
     method.check_input(&context.problem)?;
+    let is_for_columns =
+        |effect: Effect| matches!(effect.action, Action::Select(Kept::Prototypes(_)));
+    if method.recipe.effects().any(is_for_columns) {
+        if context.settings.prune != Prune::Columns {
+            return Err(Conflict::ChoosesOnlyPrototypes);
+        }
+        if context.space == Space::Direct && model.estimator.reads() == Reads::Neighbours {
+            return Err(Conflict::PrototypesAreNoVoters);
+        }
+    }
     let capabilities = model.capabilities();
     let is_for_two = !capabilities.takes_many_classes || capabilities.prior.is_some();
     if context.problem.is_multiclass() && is_for_two {

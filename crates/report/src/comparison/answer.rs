@@ -4,6 +4,7 @@ use steelyard_experiment::{
     Aim, Comparison, Expected, LearnedCut, Metric, Rebalancing, Recommendation, Status, significant,
 };
 
+use super::prototypes::differ_in_prototypes;
 use crate::classes::ByClass;
 use crate::text::{capitalised, cut_in_words, percent, whole};
 
@@ -48,7 +49,7 @@ impl<'a> Answer<'a> {
 
     pub(super) fn paragraphs(&self) -> Vec<String> {
         let first = format!("Rebalance? {} {}", self.yes_or_no(), self.reason());
-        [Some(first), Some(self.choice()), self.counts(), Some(self.figures())]
+        [Some(first), Some(self.choice()), self.prototypes(), self.counts(), Some(self.figures())]
             .into_iter()
             .flatten()
             .chain(self.warnings())
@@ -75,8 +76,16 @@ impl<'a> Answer<'a> {
         match self.chosen.rebalancing {
             Rebalancing::None => "Train on the rows as they are.".into(),
             Rebalancing::InModel => format!("{model} weights the classes itself; do not resample."),
-            _ if shown_better.any(|better| better == method) => {
+            _ if shown_better.any(|better| {
+                [method.as_str(), method.trim_end_matches("+calibrate")].contains(&better.as_str())
+            }) =>
+            {
                 format!("{method} is shown to beat merely moving the cut.")
+            }
+            _ if self.prototypes().is_some() => {
+                format!(
+                    "{method} does about as well as any, with few prototypes, though it is not shown to beat merely moving the cut."
+                )
             }
             _ => {
                 format!("{method} did best, though it is not shown to beat merely moving the cut.")
@@ -93,6 +102,21 @@ impl<'a> Answer<'a> {
             self.comparison.aim.in_words(),
             cut.unwrap_or_default()
         )
+    }
+
+    /// How many dissimilarities a new object needs, where the arms differ in that.
+    pub(super) fn prototypes(&self) -> Option<String> {
+        let arms = &self.comparison.results;
+        let needed =
+            self.comparison.recommended_arm()?.prototypes.filter(|_| differ_in_prototypes(arms))?;
+        let most = arms.iter().flat_map(|arm| arm.prototypes).fold(needed, f64::max);
+        (needed < most).then(|| {
+            format!(
+                "A new object must be compared with {} prototypes, where other arms need up to {}.",
+                whole(needed),
+                whole(most)
+            )
+        })
     }
 
     /// The number of rows that counts are given for, and the positives among them.
@@ -151,7 +175,15 @@ impl<'a> Answer<'a> {
                 percent(figure(Metric::Tpr)),
             ));
         }
-        if !self.chosen.beats_guessing {
+        let wins_on_aim = self.chosen.expected.get(&self.chosen.aim).is_some_and(|figure| {
+            [figure.low, figure.high].iter().all(|&end| guess.is_beaten_by(end, self.chosen.aim))
+        });
+        if !self.chosen.beats_guessing && wins_on_aim {
+            warnings.push(format!(
+                "It is not shown to beat {}, as the interval of its AUC reaches 0.5.",
+                guess.rule
+            ));
+        } else if !self.chosen.beats_guessing {
             warnings.push(format!(
                 "It is not shown to beat {}, whose {} is {}.",
                 guess.rule,

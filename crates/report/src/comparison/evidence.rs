@@ -2,6 +2,7 @@
 
 use steelyard_experiment::{Arm, Comparison, Metric};
 
+use super::prototypes::with_prototypes;
 use super::tables::{HOW_TO_READ, of_methods, of_models};
 use super::{Part, figures, parts};
 use crate::text::decimal;
@@ -16,6 +17,7 @@ pub(super) fn with_models(
     if comparison.recommendation.is_some() {
         page = page.table(&of_models(comparison));
     }
+    page = with_prototypes(page, comparison);
     let mut parts: Vec<(usize, Part<'_>)> = parts(comparison).into_iter().enumerate().collect();
     parts.sort_by_key(|(_, part)| !part.has_won(comparison));
     for (place, part) in &parts {

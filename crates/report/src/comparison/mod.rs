@@ -2,6 +2,7 @@ mod answer;
 mod evidence;
 mod figures;
 mod page;
+mod prototypes;
 mod tables;
 mod text;
 

@@ -57,7 +57,11 @@ fn opening(answer: &Answer<'_>, background: &Background) -> Page {
         data => background.classes_in_words(data.classes.len()),
     };
     let mut page = Page::new(&title).finding(&answer.choice());
-    page = answer.counts().iter().fold(page, |page, counts| page.finding(counts));
+    page = answer
+        .prototypes()
+        .iter()
+        .chain(&answer.counts())
+        .fold(page, |page, line| page.finding(line));
     page = answer.warnings().iter().fold(page, |page, warning| page.warning(warning));
     page = page.paragraph(&format!("{outcome} {}", answer.reason()));
     if let Some((flagged, tpr)) = chosen_point(answer) {

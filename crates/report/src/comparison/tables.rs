@@ -2,9 +2,10 @@
 
 use steelyard_experiment::{Arm, Comparison, Contrast, Metric, Rebalancing, Verdict};
 
+use super::prototypes::differ_in_prototypes;
 use super::{Part, parts};
 use crate::Table;
-use crate::text::decimal;
+use crate::text::{decimal, whole};
 
 pub(super) const HOW_TO_READ: &str =
     "'vs' is a difference with its 95% margin. Beyond noise, * marks a gain and ! a loss.";
@@ -74,11 +75,28 @@ pub(super) fn of_methods(part: &Part<'_>, comparison: &Comparison) -> Table {
         metrics =
             distinct(&[Metric::Auc, aim, Metric::BalancedAccuracy, Metric::Error, Metric::F1]);
     }
+    let shows_prototypes = differ_in_prototypes(part.arms.iter().copied());
+    if shows_prototypes {
+        // The methods' names are then long, and the table must fit the screen.
+        metrics = distinct(&[Metric::Auc, aim]);
+    }
     metrics.retain(|metric| part.arms.iter().any(|arm| arm.metrics.contains_key(metric)));
     let guess = comparison.recommendation.as_ref().map(|chosen| chosen.guess);
 
     let mut header = vec![part.verdict.model.as_str()];
     let mut rows: Vec<_> = part.arms.iter().map(|arm| vec![arm.method.clone()]).collect();
+    let mut add_counts = |heading, count: fn(&Arm) -> Option<f64>| {
+        header.push(heading);
+        rows.iter_mut()
+            .zip(&part.arms)
+            .for_each(|(row, arm)| row.push(count(arm).map(whole).unwrap_or_default()));
+    };
+    if shows_prototypes || part.arms.iter().any(|arm| arm.rows != part.arms[0].rows) {
+        add_counts("rows", |arm| arm.rows);
+    }
+    if shows_prototypes {
+        add_counts("prototypes", |arm| arm.prototypes);
+    }
     for metric in metrics {
         let contrast_of = |arm: &Arm| match metric {
             Metric::Auc => arm.versus_none.get(&metric).cloned(),

@@ -22,10 +22,13 @@ const MARKER_GAP: f64 = 260.0;
 type Pixel = (i32, i32);
 
 pub(super) fn svg(figure: &Figure) -> Result<String, Box<dyn Error>> {
-    let scaled =
-        |(x, y): Point| if figure.is_logarithmic { (x.log10(), y.log10()) } else { (x, y) };
-    let label =
-        |value: &f64| if figure.is_logarithmic { power_of_ten(*value) } else { tick(value) };
+    let [across, upward] = figure.is_logarithmic;
+    let on_axis =
+        |value: f64, is_logarithmic: bool| if is_logarithmic { value.log10() } else { value };
+    let scaled = |(x, y): Point| (on_axis(x, across), on_axis(y, upward));
+    let [x_label, y_label] = figure.is_logarithmic.map(|is_logarithmic| {
+        move |value: &f64| if is_logarithmic { power_of_ten(*value) } else { tick(value) }
+    });
     let corners = figure.marks.iter().flat_map(Mark::corners).map(scaled).collect::<Vec<_>>();
     let curves = RefCell::new(String::new());
     let (height, left, y_range) = match figure.y_label {
@@ -44,7 +47,9 @@ pub(super) fn svg(figure: &Figure) -> Result<String, Box<dyn Error>> {
         let mut mesh = chart.configure_mesh();
         mesh.x_labels(6).y_labels(7).max_light_lines(0).label_style(FONT).x_desc(&figure.x_label);
         mesh.bold_line_style(RGBColor(228, 228, 228).stroke_width(2));
-        mesh.axis_style(GREY.stroke_width(2)).x_label_formatter(&label).y_label_formatter(&label);
+        mesh.axis_style(GREY.stroke_width(2))
+            .x_label_formatter(&x_label)
+            .y_label_formatter(&y_label);
         match &figure.y_label {
             Some(label) => mesh.y_desc(label),
             None => mesh.disable_y_mesh().disable_y_axis(),

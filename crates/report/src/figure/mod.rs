@@ -21,8 +21,8 @@ pub struct Figure {
     /// The names of the series, whose order gives their styles.
     series: Vec<String>,
     marks: Vec<Mark>,
-    /// Whether both axes are logarithmic.
-    is_logarithmic: bool,
+    /// Whether the horizontal axis is logarithmic, and the vertical one.
+    is_logarithmic: [bool; 2],
 }
 
 #[derive(Debug, Clone)]
@@ -61,7 +61,7 @@ impl Figure {
             rows: 0,
             series: Vec::new(),
             marks: Vec::new(),
-            is_logarithmic: false,
+            is_logarithmic: [false; 2],
         }
     }
 
@@ -103,7 +103,12 @@ impl Figure {
 
     /// Makes both axes logarithmic. Every value must be above 0.
     pub(crate) fn logarithmic(self) -> Self {
-        Self { is_logarithmic: true, ..self }
+        Self { is_logarithmic: [true; 2], ..self }
+    }
+
+    /// The same, for the horizontal axis alone.
+    pub(crate) fn logarithmic_across(self) -> Self {
+        Self { is_logarithmic: [true, false], ..self }
     }
 
     /// Marks points.

@@ -1,6 +1,7 @@
 //! `cargo xtask bench advice`: how well a user does who follows the recommendation.
 
 mod classes;
+mod prototypes;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -32,10 +33,13 @@ impl Followed {
     }
 }
 
-/// `part` is `two` or `many` for those classes alone, and empty for both.
+/// `part` is `two` or `many` for those classes alone, and empty for both; or `prototypes`.
 pub(super) fn run(data: Option<&Path>, part: &str) -> Result<()> {
+    if part == "prototypes" {
+        return prototypes::run(data.ok_or("advice on prototypes needs --data DIR")?);
+    }
     if !["", "two", "many"].contains(&part) {
-        return Err("after advice, give two or many".into());
+        return Err("after advice, give two, many or prototypes".into());
     }
     if part != "many" {
         on_two_classes(data.ok_or("advice on two classes needs --data DIR")?)?;
@@ -67,7 +71,8 @@ fn print_means(all: &[Followed]) {
     }
 }
 
-fn on_two_classes(data: &Path) -> Result<()> {
+/// The suite's files, in the order of their names.
+fn suite_in(data: &Path) -> Result<Vec<PathBuf>> {
     let suite = if data.join("suite").is_dir() { data.join("suite") } else { data.to_owned() };
     let entries =
         std::fs::read_dir(&suite).map_err(|error| format!("{}: {error}", suite.display()))?;
@@ -82,16 +87,21 @@ fn on_two_classes(data: &Path) -> Result<()> {
         .into());
     }
 
+    Ok(files)
+}
+
+fn on_two_classes(data: &Path) -> Result<()> {
+    let files = suite_in(data)?;
     println!("{HEADER}");
     let mut all = Vec::new();
     for file in &files {
-        let folds = follow_on_each_fold(file)?;
+        let folds = on_each_fold(&read_with_folds(file)?, follow)?;
         print_set(&file.file_stem().unwrap_or_default().to_string_lossy(), &folds);
         all.extend(folds);
     }
     print_means(&all);
     on_noise()?;
-    on_shuttle(&suite.join("../large/shuttle.csv.gz"))
+    on_shuttle(&files[0].with_file_name("../large/shuttle.csv.gz"))
 }
 
 fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
@@ -112,17 +122,24 @@ fn recommend(problem: &Problem<'_>) -> Result<Recommendation> {
     Ok(study.run(problem)?.recommendation.ok_or("nothing was recommended")?)
 }
 
-fn follow_on_each_fold(file: &Path) -> Result<Vec<Followed>> {
+fn read_with_folds(file: &Path) -> Result<Dataset<'static>> {
     let mut options = ReadOptions::default();
     // Read as groups, the folds are no feature.
     (options.label, options.positive, options.group) =
         (Some("class".into()), Some("1".into()), Some("fold".into()));
-    let dataset = read_dataset(&Source::path(file), &options)?.dataset;
+    Ok(read_dataset(&Source::path(file), &options)?.dataset)
+}
+
+/// Calls `judge` with the training and the test rows of each fixed fold.
+fn on_each_fold<T: Send>(
+    dataset: &Dataset<'_>,
+    judge: impl Fn(&Dataset<'_>, &Dataset<'_>) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
     let folds = dataset.groups().ok_or("there are no folds")?;
     let on_fold = |fold: usize| {
         let (test, training): (Vec<usize>, Vec<usize>) =
             (0..folds.len()).partition(|&row| folds[row] == fold);
-        follow(&part(&dataset, &training)?, &part(&dataset, &test)?)
+        judge(&part(dataset, &training)?, &part(dataset, &test)?)
     };
     (0..folds.iter().max().map_or(0, |last| last + 1)).into_par_iter().map(on_fold).collect()
 }

@@ -4,6 +4,7 @@ mod classes;
 mod fisher;
 mod methods;
 mod noise;
+mod prototypes;
 mod shares;
 mod trust;
 
@@ -13,6 +14,7 @@ use self::classes::ManyClasses;
 use self::fisher::Ablation;
 use self::methods::Survey;
 use self::noise::FalseClaims;
+use self::prototypes::FewPrototypes;
 use self::shares::Shares;
 use self::trust::Trust;
 use super::chapter::{Chapter, csv};
@@ -41,6 +43,7 @@ pub(super) fn run(shelf: &Shelf, seed: u64) -> Result<Chapter> {
     let all: Vec<_> = XUE.iter().chain(MILLAN.iter().filter(is_new)).copied().collect();
     let stock = shelf.load(&all)?;
     let ablation = Ablation::new(&shelf.load(&MILLAN)?, seed)?;
+    let prototypes = FewPrototypes::new(&shelf.load(&MILLAN)?, seed)?;
     let many_classes = ManyClasses::new(seed)?;
     let trust = Trust::new(seed)?;
     let false_claims = FalseClaims::new(seed)?;
@@ -49,6 +52,7 @@ pub(super) fn run(shelf: &Shelf, seed: u64) -> Result<Chapter> {
 
     let mut findings = Vec::from_iter(stock.not_run());
     findings.extend(ablation.findings());
+    findings.push(prototypes.finding());
     findings.extend(trust.findings());
     findings.push(false_claims.finding());
     findings.extend(surveys.iter().map(Survey::finding));
@@ -58,10 +62,10 @@ pub(super) fn run(shelf: &Shelf, seed: u64) -> Result<Chapter> {
         ablation.records().chain(trust.records()).chain(surveys.iter().flat_map(Survey::records));
     let records =
         records.chain(false_claims.records()).chain(shares.records()).chain(many_classes.records());
-    let csv = csv(HEADER, records)?;
+    let csv = csv(HEADER, records.chain(prototypes.records()))?;
     let body = Box::new(move |page: Page| {
         let page = ablation.write(shares.write(methods::write(page, &surveys)));
-        false_claims.write(trust.write(many_classes.write(page)))
+        false_claims.write(trust.write(many_classes.write(prototypes.write(page))))
     });
     Ok(Chapter { name: "beyond", title: "Beyond the papers", findings, csv, body })
 }
