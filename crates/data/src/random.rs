@@ -27,7 +27,7 @@ impl rand::TryRng for Random {
 ///
 /// A stream is named by its path from the root, so what it yields never depends on which
 /// other streams were used, or in what order.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub struct Seed {
     root: u64,
     path: u64,

@@ -17,6 +17,9 @@ pub enum Variant {
     Borderline,
     /// ADASYN: each in proportion to the negatives among its k nearest.
     Adasyn,
+    /// Borderline-SMOTE 2: as the first, but a row grows toward its k nearest of any class, and at
+    /// most halfway toward a negative.
+    Borderline2,
 }
 
 /// Draws synthetic positives on the segments from positives to their k nearest fellows.
@@ -24,12 +27,19 @@ pub enum Variant {
 pub struct Smote {
     variant: Variant,
     k: usize,
+    border_neighbours: usize,
 }
 
 impl Smote {
     /// A sampler that uses `k` neighbours, or all there are if fewer.
     pub fn new(variant: Variant, k: usize) -> Self {
-        Self { variant, k }
+        Self { variant, k, border_neighbours: BORDER_NEIGHBOURS }
+    }
+
+    /// Sets how many neighbours tell whether a positive is on the border.
+    #[must_use]
+    pub fn with_border_neighbours(self, border_neighbours: usize) -> Self {
+        Self { border_neighbours, ..self }
     }
 
     /// Draws exactly `count` new rows from the positives among `rows`.
@@ -64,7 +74,7 @@ impl Smote {
         if positives.len() < 2 {
             return Err(Error::TooFewPositives(positives.len()));
         }
-        if self.k == 0 {
+        if self.k == 0 || self.border_neighbours == 0 {
             return Err(Error::NoNeighbours);
         }
 
@@ -78,9 +88,11 @@ impl Smote {
         };
         let mut needs = match self.variant {
             Variant::Plain => vec![1; positives.len()],
-            Variant::Borderline => need_by(BORDER_NEIGHBOURS, |negatives, all| {
-                usize::from(2 * negatives >= all && negatives < all)
-            })?,
+            Variant::Borderline | Variant::Borderline2 => {
+                need_by(self.border_neighbours, |negatives, all| {
+                    usize::from(2 * negatives >= all && negatives < all)
+                })?
+            }
             Variant::Adasyn => need_by(self.k, |negatives, _| negatives)?,
         };
         let found_no_border = needs.iter().all(|&need| need == 0);
@@ -88,8 +100,9 @@ impl Smote {
             needs.fill(1);
         }
 
-        let k = self.k.min(positives.len() - 1);
-        let fellows = nearest(source, &positives, &positives, k, ties)?;
+        let toward = if self.variant == Variant::Borderline2 { rows } else { &positives };
+        let k = self.k.min(toward.len() - 1);
+        let fellows = nearest(source, &positives, toward, k, ties)?;
         let mut random = seed.stream();
         let mut parents = Vec::with_capacity(count);
         for (place, share) in apportion(count, &needs, &mut random).into_iter().enumerate() {
@@ -101,6 +114,10 @@ impl Smote {
                 step: random.random(),
             }));
         }
+        parents
+            .iter_mut()
+            .filter(|parents| !is_positive[parents.neighbour])
+            .for_each(|parents| parents.step /= 2.0);
         Ok(Synthesis { parents, k, found_no_border })
     }
 

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use steelyard_data::{Encoder, Scale, Seed};
+use steelyard_data::{Encoder, Scale};
 
 use crate::fold::{Arm, Fold, ProblemRows, SharedMoments, WholeMoments, grouped};
 use crate::memory::{MemoryEstimate, held_bytes};
+use crate::outside::{FoldId, OutsideFit, fits_on, is_outside};
 use crate::plan::Assume;
 use crate::settings::Context;
 use crate::spec::check_pair;
@@ -28,6 +29,8 @@ pub struct Scored {
     pub scores: Rc<Vec<f64>>,
     /// The score from which a row is called positive.
     pub cut: f64,
+    /// An outside model's own decisions, which that cut may only approach.
+    pub is_flagged: Option<Vec<bool>>,
     /// The probability that is reported for that score, if the model has any.
     pub probability_at_cut: Option<f64>,
     /// The model's own log-odds, if it has probabilities.
@@ -53,6 +56,9 @@ pub(crate) fn check_arm(context: &Context<'_>, (model, method): Arm<'_>) -> Resu
 }
 
 fn estimate(context: &Context<'_>, (model, method): Arm<'_>, assume: Assume) -> MemoryEstimate {
+    if is_outside((model, method)) {
+        return MemoryEstimate::default();
+    }
     // Inner folds run before the outer one fills its caches, so they add nothing.
     MemoryEstimate::of(context, Some(model), &method.recipe, assume)
 }
@@ -113,6 +119,18 @@ impl<'a> Batch<'a> {
         work::of_arms(&self.context, &Vec::from_iter(self.running()))
     }
 
+    /// Whether the caller must make some of the fits.
+    pub fn has_outside_fits(&self) -> bool {
+        self.running().any(is_outside)
+    }
+
+    /// Those fits, on split `number` of a study.
+    pub fn outside_fits(&self, split: Split, number: usize) -> Vec<OutsideFit> {
+        let (arms, fold) =
+            (Vec::from_iter(self.running()), FoldId { split: Some(number), inner: None });
+        fits_on(&self.context.problem, self.context.settings.seed, &arms, split, fold)
+    }
+
     /// Runs the arms at `places` on split `number` of a study, and gives each result to `visit`.
     pub fn run(
         &self,
@@ -121,7 +139,7 @@ impl<'a> Batch<'a> {
         places: &[usize],
         mut visit: impl FnMut(usize, Result<Scored, Refusal>),
     ) {
-        let seed = Seed::new(self.context.settings.seed).named("fold").numbered(number);
+        let seed = FoldId { split: Some(number), inner: None }.seed(self.context.settings.seed);
         let arm = |place: usize| (&self.arms[place].0, &self.arms[place].1);
         // Where memory is short, only arms with the same fit share a fold. No result changes.
         let share_a_fold = |a: usize, b: usize| {
@@ -157,7 +175,8 @@ impl Fold<'_> {
                     let (trained, decision) = self.decide(model, method, trained, out_of_fold)?;
                     let (rule, classes) = (&trained.scorer.rule, decision.classes.as_ref());
                     let uncorrected = classes.and_then(|decision| decision.uncorrected());
-                    Ok(Scored {
+                    let scored = Scored {
+                        is_flagged: None,
                         log_odds: classes.map_or_else(|| rule.log_odds(&scores), |_| None),
                         classes: classes.map(|decision| decision.predict(rule, &scores)),
                         uncorrected_classes: uncorrected
@@ -169,7 +188,12 @@ impl Fold<'_> {
                         rows: trained.rows,
                         prototypes: trained.scorer.prototypes().map(|all| all.len()),
                         notices: trained.notices,
-                    })
+                    };
+                    if is_outside(arms[place]) {
+                        self.as_judged_outside(arms[place], scored)
+                    } else {
+                        Ok(scored)
+                    }
                 };
                 visit(place, score());
             }

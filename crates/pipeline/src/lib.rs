@@ -28,6 +28,7 @@ mod learner;
 mod memory;
 mod models;
 mod notice;
+mod outside;
 mod pipeline;
 mod plan;
 mod priors;
@@ -70,6 +71,10 @@ pub mod internal {
     pub use crate::batch::{Batch, Scored};
     pub use crate::encoder::{measures_sparse, suits_sparse};
     pub use crate::models::{Balance, Capabilities, Complexity, Probabilities};
+    pub use crate::outside::{
+        Answer, Answers, Drawn, FoldId, Form, OutsideFit, Priors, Representer, cut_giving, draw,
+        with_dissimilarities,
+    };
     pub use crate::representation::coordinates;
     pub use crate::scorer::UNSEEN;
     pub use crate::spec::Cut;

@@ -58,6 +58,8 @@ pub enum Notice {
     NoBorderInSomeClasses,
     /// Of many classes, the others are cut to the size of this one, which has very few rows.
     CutToTinyClass(String),
+    /// What a fit outside Steelyard reported.
+    Outside(String),
 }
 
 impl Notice {
@@ -79,6 +81,7 @@ impl Notice {
             Self::CutToTinyClass(class) => format!(
                 "every class is cut to the size of '{class}', which leaves next to nothing; merge or leave out that class, or use weight"
             ),
+            Self::Outside(words) => words.clone(),
             Self::NoBorder => {
                 "no positive lies on the border, so new rows are spread evenly over all".into()
             }

@@ -4,10 +4,11 @@ use crate::batch::check_arm;
 use crate::decision::Decision;
 use crate::fold::Fold;
 use crate::models::Probabilities;
+use crate::outside::{FoldId, OutsideFit, fits_on};
 use crate::settings::Context;
 use crate::spec::Cut;
 use crate::{
-    Aim, Error, Fitted, Method, Model, Notice, Predictions, Problem, Refusal, Settings, work,
+    Aim, Error, Fitted, Method, Model, Notice, Predictions, Problem, Refusal, Settings, Split, work,
 };
 
 /// Encode, represent, resample, fit, calibrate and cut. Every stage learns from training rows alone.
@@ -67,6 +68,15 @@ impl Pipeline {
         // Describing the fit encodes the rows again, so the fold's copies go first.
         drop((trained, fold));
         Ok((fitted.described(problem, rows, arm)?, notices))
+    }
+
+    /// The fits that the caller must make before [`try_fit`](Self::try_fit). The first is on all the rows.
+    #[doc(hidden)]
+    pub fn outside_fits(&self, problem: &Problem<'_>) -> Result<Vec<OutsideFit>, Refusal> {
+        let arm = (&self.model, &self.method);
+        check_arm(&self.settings.on(problem)?, arm)?;
+        let all = Split { training: problem.usable_rows(), test: Vec::new() };
+        Ok(fits_on(problem, self.settings.seed, &[arm], all, FoldId::default()))
     }
 
     /// What the user should know before relying on this pipeline's probabilities and classes.

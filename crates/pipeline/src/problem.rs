@@ -3,7 +3,8 @@ use steelyard_data::{Dataset, Labels, Table};
 use steelyard_dissimilarity::StoredMatrix;
 use steelyard_metrics::Costs;
 
-use crate::Error;
+use crate::outside::Answers;
+use crate::{Error, Split};
 
 /// The code of the positive class. Stages list classes in the order of their codes.
 pub(crate) const POSITIVE: usize = 0;
@@ -33,6 +34,9 @@ pub struct Problem<'a> {
     pub(crate) costs: Option<&'a Costs>,
     /// How many of the last rows are only ever tested on.
     pub(crate) test_rows: usize,
+    /// The splits of a study, if the caller chose them.
+    pub(crate) splits: Option<&'a [Split]>,
+    pub(crate) answers: Option<&'a Answers>,
 }
 
 /// The size and classes of a [`Problem`].
@@ -98,9 +102,22 @@ impl<'a> Problem<'a> {
 
     fn new(input: Input<'a>, rows: usize, labels: &'a Labels) -> Result<Self, Error> {
         Error::check_length("labels", rows, labels.rows())?;
-        let (groups, ids, times, weights) = (None, None, None, None);
-        Self { input, labels, groups, ids, times, weights, costs: None, test_rows: 0 }
-            .with_both_classes()
+        Self::unchecked(input, labels).with_both_classes()
+    }
+
+    fn unchecked(input: Input<'a>, labels: &'a Labels) -> Self {
+        Self {
+            input,
+            labels,
+            groups: None,
+            ids: None,
+            times: None,
+            weights: None,
+            costs: None,
+            test_rows: 0,
+            splits: None,
+            answers: None,
+        }
     }
 
     fn with_both_classes(self) -> Result<Self, Error> {
@@ -253,18 +270,23 @@ impl<'a> Problem<'a> {
 impl<'a> Problem<'a> {
     /// A table that may lack a class, and so must only be inspected.
     pub fn to_inspect(dataset: &'a Dataset<'a>) -> Self {
-        let (input, labels, groups) =
-            (Input::Table(dataset.table()), dataset.labels(), dataset.groups());
         Self {
-            input,
-            labels,
-            groups,
-            ids: None,
-            times: None,
-            weights: None,
-            costs: None,
-            test_rows: 0,
+            groups: dataset.groups(),
+            ..Self::unchecked(Input::Table(dataset.table()), dataset.labels())
         }
+    }
+
+    /// Gives a study its splits, which are made by [`Split::checked`].
+    pub fn with_splits(self, splits: &'a [Split]) -> Self {
+        Self { splits: Some(splits), ..self }
+    }
+
+    pub fn has_one_given_split(&self) -> bool {
+        self.splits.is_some_and(|splits| splits.len() == 1)
+    }
+
+    pub fn with_answers(self, answers: &'a Answers) -> Self {
+        Self { answers: Some(answers), ..self }
     }
 
     pub fn features(&self) -> Option<&'a Table<'a>> {

@@ -4,11 +4,14 @@
 
 mod compare;
 mod error;
+mod evaluate;
 mod fitted;
 mod input;
-mod learner;
 mod measure;
+mod outside;
+mod oversample;
 mod resample;
+mod select;
 mod settings;
 mod threads;
 
@@ -19,14 +22,23 @@ mod _native {
     #[pymodule_export]
     use crate::compare::compare;
     #[pymodule_export]
+    use crate::evaluate::{evaluate, explain};
+    #[pymodule_export]
     use crate::fitted::{Fitted, fit, has_probabilities};
     #[pymodule_export]
     use crate::measure::{auc, pdist};
     #[pymodule_export]
+    use crate::outside::{draw, fit_outside, represent};
+    #[pymodule_export]
+    use crate::oversample::{copies, smote, smote_nc};
+    #[pymodule_export]
     use crate::resample::resample;
+    #[pymodule_export]
+    use crate::select::{at_random, condensed, linked, misfits, near_misses, outvoters};
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        module.add("UNSEEN", steelyard_pipeline::internal::UNSEEN)?;
         module.add("VERSION", env!("CARGO_PKG_VERSION"))
     }
 }

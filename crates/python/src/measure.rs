@@ -18,7 +18,7 @@ pub(crate) fn auc(
     threads: usize,
 ) -> PyResult<f64> {
     let (scores, is_positive) = (scores.as_slice()?, is_positive.as_slice()?);
-    threads::run(py, threads, |_| Ok(steelyard_metrics::auc(scores, is_positive)?))
+    threads::run(py, threads, || Ok(steelyard_metrics::auc(scores, is_positive)?))
 }
 
 #[pyfunction]
@@ -29,7 +29,7 @@ pub(crate) fn pdist<'py>(
     threads: usize,
 ) -> PyResult<Bound<'py, PyArray1<f64>>> {
     let cells = data.borrowed()?;
-    let condensed = threads::run(py, threads, |_| {
+    let condensed = threads::run(py, threads, || {
         let (measure, view): (Measure, _) = (distance.parse()?, cells.view()?);
         let rows = view.rows() as f64;
         let check_room = |width: usize| {
@@ -44,6 +44,7 @@ pub(crate) fn pdist<'py>(
             return Ok(Points::new(view, measure)?.condensed());
         }
         let (table, all) = (cells.table()?, Vec::from_iter(0..view.rows()));
+        measure.check(&table)?;
         let encoder = Encoder::fit(&table, &all, measure.scale(Scale::None))?;
         check_room(2 * encoder.width())?;
         Ok(Points::new(encoder.encode(&table)?, measure)?.condensed())

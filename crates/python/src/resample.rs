@@ -1,16 +1,59 @@
-//! What the samplers call.
+//! Resampling by a method's spec, and new rows in a form for Python.
 
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
+use steelyard_data::{Matrix, SparseMatrix, Table};
+use steelyard_oversample::Synthesis;
 
-use crate::error::Keywords;
+use crate::error::BadInput;
 use crate::input::{Data, Target};
 use crate::settings::Options;
 use crate::threads;
 
-/// The row behind each row of the result, the cells of the synthetic rows that end it, and notices.
-type Resampled<'py> = (Bound<'py, PyArray1<isize>>, Bound<'py, PyArray1<f64>>, Vec<String>);
+pub(crate) type Numbers<'py> = Bound<'py, PyArray1<f64>>;
+pub(crate) type Rows<'py> = Bound<'py, PyArray1<isize>>;
 
+pub(crate) fn rows(py: Python<'_>, rows: impl IntoIterator<Item = usize>) -> Rows<'_> {
+    Vec::from_iter(rows.into_iter().map(usize::cast_signed)).into_pyarray(py)
+}
+
+/// Synthetic rows, stored as the real ones are.
+pub(crate) enum NewRows {
+    Dense(Matrix),
+    Sparse(SparseMatrix),
+}
+
+/// `_output.NewRows`: the values and, if they are sparse, their columns and where each row starts.
+pub(crate) type NewRowsForPython<'py> = (Numbers<'py>, Option<(Rows<'py>, Rows<'py>)>);
+
+impl NewRows {
+    pub(crate) fn of(synthesis: &Synthesis, table: &Table<'_>) -> Result<Self, BadInput> {
+        Ok(match table.sparse_cells() {
+            Some(cells) => Self::Sparse(synthesis.sparse_cells(cells)?),
+            None => Self::Dense(synthesis.cells(table)?),
+        })
+    }
+
+    pub(crate) fn for_python(self, py: Python<'_>) -> NewRowsForPython<'_> {
+        match self {
+            Self::Dense(cells) => (cells.into_values().into_pyarray(py), None),
+            Self::Sparse(cells) => {
+                let columns =
+                    (0..cells.rows()).flat_map(|row| cells.row(row)).map(|(column, _)| column);
+                let ends = (0..cells.rows()).scan(0, |end, row| {
+                    *end += cells.row(row).len();
+                    Some(*end)
+                });
+                (
+                    cells.values().to_vec().into_pyarray(py),
+                    Some((rows(py, columns), rows(py, [0].into_iter().chain(ends)))),
+                )
+            }
+        }
+    }
+}
+
+/// The rows that a selector keeps.
 #[pyfunction]
 pub(crate) fn resample<'py>(
     py: Python<'py>,
@@ -18,18 +61,13 @@ pub(crate) fn resample<'py>(
     target: Target<'py>,
     method: &str,
     options: Options,
-) -> PyResult<Resampled<'py>> {
-    let (cells, labels, settings) = (data.borrowed()?, target.labels()?, options.settings()?);
-    let made = threads::run(py, options.threads, |_| {
+) -> PyResult<Rows<'py>> {
+    let (cells, known, settings) = (data.borrowed()?, target.known()?, options.settings()?);
+    let kept = threads::run(py, options.threads, || {
         let method = method.parse()?;
-        cells.with_problem(&labels, |problem| {
-            Ok(steelyard_pipeline::try_resample(&problem, &method, &settings)?)
+        cells.with_problem(&known, |problem| {
+            Ok(steelyard_pipeline::try_resample(&problem, &method, &settings)?.kept)
         })
     })?;
-    let rows = made.kept.iter().chain(&made.copies).chain(&made.origins);
-    Ok((
-        Vec::from_iter(rows.map(|row| row.cast_signed())).into_pyarray(py),
-        made.synthetic.into_values().into_pyarray(py),
-        made.findings.iter().map(|notice| notice.in_words(&Keywords)).collect(),
-    ))
+    Ok(rows(py, kept))
 }

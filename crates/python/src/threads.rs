@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Mutex;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use pyo3::prelude::*;
@@ -52,58 +52,28 @@ impl Pool {
     }
 }
 
-type Errand = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
-
-/// The thread that called from Python, as the pool's threads see it. It is sent errands, and
-/// then `None` when the work is over.
-#[derive(Clone)]
-pub(crate) struct Caller(Sender<Option<Errand>>);
-
-impl Caller {
-    /// Has that thread run `errand`. An error ends all the work, and the answer is then `None`.
-    pub(crate) fn ask<T: Send + 'static>(
-        &self,
-        errand: impl FnOnce(Python<'_>) -> PyResult<T> + Send + 'static,
-    ) -> Option<T> {
-        let (reply, answer) = channel();
-        let errand: Errand = Box::new(move |py| errand(py).map(|value| _ = reply.send(value)));
-        self.0.send(Some(errand)).ok()?;
-        answer.recv().ok()
-    }
-}
-
 /// Runs `work` on `threads` threads or, for 0, on one for each core.
 pub(crate) fn run<T: Send>(
     py: Python<'_>,
     threads: usize,
-    work: impl FnOnce(&Caller) -> Result<T, BadInput> + Send,
+    work: impl FnOnce() -> Result<T, BadInput> + Send,
 ) -> PyResult<T> {
     let pool = Pool::take(py, threads)?;
-    let mut outcome = None;
-    py.detach(|| {
-        let (sender, errands) = channel();
+    let outcome = py.detach(|| {
+        let (sender, receiver) = channel();
         pool.threads.in_place_scope(|scope| {
-            scope.spawn(|_| {
-                let caller = Caller(sender);
-                outcome = Some(catch_unwind(AssertUnwindSafe(|| work(&caller))));
-                _ = caller.0.send(None);
-            });
-            serve(errands).inspect_err(|_| pool.interrupt.raise())
+            scope.spawn(move |_| _ = sender.send(catch_unwind(AssertUnwindSafe(work))));
+            wait_for(&receiver).inspect_err(|_| pool.interrupt.raise())
         })
     })?;
     pool.keep(py);
-    match outcome.expect("a scope waits for its work") {
-        Ok(result) => Ok(result?),
-        Err(panic) => resume_unwind(panic),
-    }
+    Ok(outcome.unwrap_or_else(|panic| resume_unwind(panic))?)
 }
 
-/// Returning drops the errands that are still queued, which frees the threads that wait on them.
-fn serve(errands: Receiver<Option<Errand>>) -> PyResult<()> {
+fn wait_for<T>(outcome: &Receiver<T>) -> PyResult<T> {
     loop {
-        match errands.recv_timeout(POLL) {
-            Ok(None) => return Ok(()),
-            Ok(Some(errand)) => Python::attach(errand)?,
+        match outcome.recv_timeout(POLL) {
+            Ok(outcome) => return Ok(outcome),
             // Python cannot be entered while it shuts down, as it may under a daemon thread.
             Err(_) => Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(()))?,
         }

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from catalogue import CLASSIFIERS, on_features
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.metrics import roc_auc_score
@@ -17,14 +18,35 @@ import steelyard as sy
 LINE, ENDS = np.arange(9.0)[:, None], np.array([0] * 6 + [1] * 3)
 
 
+def may_differ_from_copies(classifier):
+    """Whether it draws, bins or leaves out rows, for which a weighted row is one observation."""
+    by_rows = (sy.Boost, sy.Forest, sy.DistanceRidge, sy.Blend, sy.Classifier)
+    in_space = isinstance(classifier, sy.DissimilarityClassifier)
+    return isinstance(classifier, by_rows) or in_space or "smote" in classifier.method
+
+
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize(
     "classifier",
-    [*map(on_features, CLASSIFIERS), sy.DissimilarityClassifier(), sy.KNN(metric="precomputed")],
+    [
+        *(on_features(kind) for kind in CLASSIFIERS if kind is not sy.QDA),
+        # The checks of weights have classes without a covariance, which plain QDA refuses.
+        sy.QDA(ridge=0.01),
+        sy.DissimilarityClassifier(),
+        sy.KNN(metric="precomputed"),
+        *(
+            sy.Rebalanced(LogisticRegression(), method)
+            for method in ["none", "weight", "threshold"]
+        ),
+    ],
     ids=repr,
 )
 def test_passes_the_checks_of_scikit_learn(classifier):
-    results = check_estimator(classifier, on_fail=None, on_skip=None)
+    checks = [f"check_sample_weight_equivalence_on_{kind}_data" for kind in ["dense", "sparse"]]
+    excused = dict.fromkeys(checks, "not copies") if may_differ_from_copies(classifier) else {}
+    results = check_estimator(
+        classifier, expected_failed_checks=excused, on_fail=None, on_skip=None
+    )
     failed = [f"{r['check_name']}: {r['exception']}" for r in results if r["status"] == "failed"]
     assert results
     assert not failed, "\n".join(failed)
@@ -67,7 +89,7 @@ def test_knn_votes_as_scikit_learn_does_on_scaled_columns(k, X, y):
 
 
 @pytest.mark.filterwarnings("ignore:no finite cut")
-@pytest.mark.parametrize("classifier", CLASSIFIERS)
+@pytest.mark.parametrize("classifier", [one for one in CLASSIFIERS if one is not sy.Rebalanced])
 def test_outputs_follow_the_sorted_classes_whichever_is_rare(classifier, X, y):
     last = on_features(classifier).fit(X, np.where(y, "z", "m"))
     first = on_features(classifier).fit(X, np.where(y, "a", "m"))
@@ -117,3 +139,37 @@ def test_calibrating_gives_a_model_without_probabilities_some(X, y):
     assert not hasattr(sy.KNN(5), "predict_proba")
     chances = sy.Fisher(method="under+bag:n=3+calibrate").fit(X, y).predict_proba(X)[:, 1]
     assert_allclose(chances.mean(), y.mean(), atol=0.02)
+
+
+@pytest.mark.parametrize(
+    "model", [sy.LDA(method="threshold"), sy.Logistic(method="weight"), sy.Fisher()], ids=repr
+)
+@pytest.mark.parametrize("classes", [[0, 1], [1, 0], [0, 1, 2]], ids=str)
+def test_coefficients_give_the_decision_function(model, classes, X, y):
+    codes = y if len(classes) == 2 else np.where(X[:, 3] > 3, 2, y)
+    margins = model.fit(X, np.array(classes)[codes]).decision_function(X)
+    linear = X @ model.coef_.T + model.intercept_
+    if len(classes) == 2:
+        assert_allclose(linear.ravel(), margins, atol=1e-10)
+    else:
+        assert_allclose(np.diff(linear), np.diff(margins), atol=1e-10)
+
+
+def test_the_cut_is_told_as_a_score_and_as_a_probability(X, y):
+    model = sy.Logistic(method="threshold").fit(X, y)
+    assert_allclose([model.cut_, model.threshold_], [np.log(40 / 200), 40 / 240])
+    assert not hasattr(sy.Boost(n_estimators=2).fit(X, y), "coef_")
+
+
+def test_sample_weight_is_that_of_scikit_learn(X, y):
+    weights = np.random.default_rng(0).uniform(0, 3, len(y))
+    exact = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12).fit(X, y, weights)
+    assert_allclose(sy.Logistic(ridge=1e-12).fit(X, y, weights).coef_, exact.coef_, atol=1e-8)
+
+
+@pytest.mark.parametrize("model", [sy.Logistic(l2=1, scale=None), sy.KNN(3, scale=None)], ids=repr)
+def test_sparse_rows_give_what_dense_ones_give(model, X, y):
+    X = np.where(X > 0, X, 0)
+    expected = model.fit(X, y).decision_function(X + 0.1)
+    found = model.fit(sparse.csc_matrix(X), y).decision_function(sparse.coo_array(X + 0.1))
+    assert_allclose(found, expected, atol=1e-6)

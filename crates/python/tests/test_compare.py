@@ -116,7 +116,7 @@ def test_no_group_is_on_both_sides_of_a_split(X, y):
 def test_scaling_is_learnt_from_training_rows(X, y):
     means = []
     spy = Spy(lambda train, _: means.append(train.mean(axis=0)))
-    sy.compare(X, y, models=spy, methods="none", holdout=0.3, repeats=3)
+    sy.compare(X, y, models=spy, methods="none", scale="zscore", holdout=0.3, repeats=3)
     assert_allclose(means, np.zeros((3, 4)), atol=1e-12)
 
 
@@ -124,7 +124,7 @@ def test_a_matrix_gives_what_its_features_give(X, y):
     study = {"models": "knn:k=3", "methods": "none,wilson", "repeats": 2}
     table = sy.compare(X, y, scale=None, **study)
     matrix = sy.compare(cdist(X, X), y, metric="precomputed", space="direct", **study)
-    pd.testing.assert_frame_equal(matrix, table, rtol=1e-12)
+    pd.testing.assert_frame_equal(matrix.drop(columns="prototypes"), table.copy(), rtol=1e-12)
 
 
 def test_a_mixed_frame_is_compared_and_its_names_stay_text(frame, y):

@@ -24,6 +24,13 @@ def test_distances_are_those_of_scipy(metric, X):
     assert_allclose(sy.pdist(X, metric), pdist(X, metric), atol=1e-12)
 
 
+@pytest.mark.parametrize("metric", ["braycurtis", "jaccard"])
+def test_distances_of_abundances_are_those_of_scipy(metric):
+    counts = np.random.default_rng(0).poisson(0.8, (40, 12))
+    theirs = pdist(counts > 0 if metric == "jaccard" else counts, metric)
+    assert_allclose(sy.pdist(counts, metric), theirs, atol=1e-14)
+
+
 def test_gower_is_the_mean_over_columns_of_a_share_of_the_range():
     frame = pd.DataFrame({"age": [20, 30, 60], "sex": ["f", "m", "f"]})
     assert_allclose(sy.pdist(frame, "gower"), [(0.25 + 1) / 2, 1 / 2, (0.75 + 1) / 2])

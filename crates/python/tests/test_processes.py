@@ -7,11 +7,13 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
-from catalogue import CLASSIFIERS, SAMPLERS, on_features
+from catalogue import CLASSIFIERS, FOR_NUMBERS, on_features
 from distributed import Client, LocalCluster
+from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import Pipeline
 from numpy.testing import assert_array_equal
 from scipy.spatial.distance import cdist
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import GridSearchCV
 
 import steelyard as sy
@@ -21,7 +23,7 @@ def revived(value):
     return pickle.loads(pickle.dumps(value))
 
 
-@pytest.mark.parametrize("sampler", SAMPLERS)
+@pytest.mark.parametrize("sampler", FOR_NUMBERS)
 def test_a_sampler_pickles(sampler, X, y):
     fitted = sampler(random_state=3).fit(X, y)
     assert_array_equal(revived(fitted).sample_indices_, fitted.sample_indices_)
@@ -60,11 +62,14 @@ def test_a_forked_child_does_not_wait_for_its_parents_threads(X):
 def test_dask_gives_the_results_of_a_serial_run(X, y):
     def work(n_jobs):
         pipeline = Pipeline([("sampler", None), ("model", sy.LDA())])
-        grid = {"sampler": [sampler(random_state=0) for sampler in SAMPLERS]}
+        grid = {"sampler": [sampler(random_state=0) for sampler in FOR_NUMBERS]}
         search = GridSearchCV(pipeline, grid, scoring="roc_auc", cv=2, n_jobs=n_jobs).fit(X, y)
         studies = joblib.Parallel(n_jobs)(
             joblib.delayed(sy.compare)(X, y, repeats=2, random_state=seed) for seed in range(2)
         )
+        outside = {"models": RandomForestClassifier(5), "methods": ["tuned", "smote", SMOTE()]}
+        studies.append(sy.compare(X, y, repeats=1, n_jobs=n_jobs, **outside))
+        assert (studies[-1].status == "ok").all()
         assert np.isfinite(search.cv_results_["mean_test_score"]).all()
         return search.cv_results_["mean_test_score"].tolist(), [one.details for one in studies]
 

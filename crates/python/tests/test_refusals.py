@@ -1,6 +1,7 @@
 """Bad input is a ValueError. A panic would be a BaseException, which nothing here catches."""
 
 import itertools
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -37,7 +38,7 @@ def precomputed(matrix):
         ("no label", lambda: sy.LDA().fit(X, [None, *Y[1:]])),
         ("pos_label=7", lambda: sy.LDA(pos_label=7).fit(X, Y)),
         ("inf", lambda: sy.LDA().fit(with_cell(X, np.inf), Y)),
-        ("sparse", lambda: sy.SMOTE().fit_resample(sparse.csr_array(X), Y)),
+        ("sparse", lambda: precomputed(sparse.csr_array(D))),
         ("dates", lambda: sy.LDA().fit(pd.DataFrame({"a": pd.date_range("2020", periods=12)}), Y)),
         ("var", lambda: sy.LDA().fit([[2], [2], [2], [5], [5]], [0, 0, 0, 1, 1])),
         ("rare", lambda: sy.QDA().fit([[0], [2], [4], [8]], ["a", "a", "a", "rare"])),
@@ -49,7 +50,7 @@ def precomputed(matrix):
         ("negative", lambda: precomputed(with_cell(D, -1))),
         ("NaN", lambda: precomputed(with_cell(D, np.nan))),
         ("features", lambda: sy.SMOTE(metric="precomputed").fit_resample(D, Y)),
-        ("cannot be met", lambda: sy.SMOTE(sampling_strategy={0: 9}).fit_resample(X, Y)),
+        ("cannot be met", lambda: sy.SMOTE(sampling_strategy={0: 3}).fit_resample(X, Y)),
         ("NaN", lambda: sy.roc_auc_score([0, 1], [0.5, np.nan])),
         ("use folds=5", lambda: sy.compare(X, Y, folds=6)),
         ("^cost", lambda: sy.compare(X, Y, cost=-1)),
@@ -68,10 +69,12 @@ def test_a_refusal_names_its_cause_in_the_terms_of_python(words, call):
 def outcome(estimator, rows, labels):
     """Whether the estimator took the input; if so, what it gave must be whole."""
     try:
-        estimator.fit(rows, labels)
+        with warnings.catch_warnings(record=True) as told:
+            warnings.simplefilter("always")
+            estimator.fit(rows, labels)
         if hasattr(estimator, "predict"):
             assert not np.isnan(estimator.decision_function(rows)).any()
-        else:
+        elif not any("is left" in str(one.message) for one in told):
             assert set(np.asarray(labels)[estimator.sample_indices_]) == set(labels)
     except ValueError:
         return False
@@ -79,6 +82,8 @@ def outcome(estimator, rows, labels):
 
 
 def made(kind):
+    if kind is sy.SMOTENC:
+        return kind([0], random_state=0)
     return on_features(kind) if kind in CLASSIFIERS else kind(random_state=0)
 
 
@@ -86,7 +91,7 @@ def made(kind):
 @pytest.mark.parametrize("kind", SAMPLERS + CLASSIFIERS)
 def test_any_parameter_is_taken_or_refused(kind):
     values = [None, -1, 0, 1, 2**62, 2**70, 1e-300, 1e300, np.nan, np.inf, "", "x", [], {}, True]
-    settings = itertools.product(kind().get_params(), values)
+    settings = itertools.product(made(kind).get_params(deep=False), values)
     taken = {outcome(made(kind).set_params(**{key: value}), X, Y) for key, value in settings}
     assert taken == {True, False}
 

@@ -3,7 +3,7 @@ import imblearn.under_sampling as under
 import numpy as np
 import pandas as pd
 import pytest
-from catalogue import SAMPLERS, SELECTORS, SYNTHESISERS
+from catalogue import COMBINED, FOR_NUMBERS, SAMPLERS, SELECTORS, SYNTHESISERS
 from imblearn.pipeline import make_pipeline
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
@@ -113,8 +113,10 @@ def test_new_rows_lie_between_their_origin_and_a_near_positive(sampler, X, y):
 def test_a_matrix_gives_what_its_features_give(sampler, order, X, y):
     D = np.asarray(cdist(X, X), order=order)
     expected = kept(sampler(random_state=0), X, y)
-    rows, _ = sampler(metric="precomputed", random_state=0).fit_resample(D, y)
-    assert_array_equal(rows, D[expected])
+    sampler = sampler(metric="precomputed", random_state=0)
+    rows, _ = sampler.fit_resample(D, y)
+    assert_array_equal(np.sort(sampler.sample_indices_), expected)
+    assert_array_equal(rows, D[sampler.sample_indices_])
 
 
 def test_an_asymmetric_matrix_is_read_by_rows_in_either_order(X, y):
@@ -134,7 +136,9 @@ def test_a_frame_keeps_its_columns_and_types(sampler, frame, y):
     assert rows.index.equals(labels.index)
     indices = sampler.sample_indices_
     pd.testing.assert_series_equal(labels, given.iloc[indices], check_index=False)
-    if type(sampler) in SYNTHESISERS:
+    if type(sampler) in COMBINED:
+        assert rows.columns.equals(frame.columns)
+    elif type(sampler) in [*SYNTHESISERS, sy.SMOTENC]:
         pd.testing.assert_frame_equal(rows[: len(y)], frame.reset_index(drop=True))
     else:
         pd.testing.assert_frame_equal(rows, frame.iloc[indices])
@@ -191,7 +195,7 @@ def test_too_few_neighbours_is_a_warning():
     assert labels == [0] * 6 + [1] * 6
 
 
-@pytest.mark.parametrize("sampler", SAMPLERS)
+@pytest.mark.parametrize("sampler", FOR_NUMBERS)
 def test_a_pipeline_resamples_only_while_fitting(sampler, X, y):
     pipeline = make_pipeline(sampler(random_state=0), LogisticRegression()).fit(X, y)
     by_hand = LogisticRegression().fit(*sampler(random_state=0).fit_resample(X, y))

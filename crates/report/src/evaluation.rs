@@ -36,12 +36,13 @@ pub(crate) fn counts_in_words(evaluation: &Evaluation) -> Option<String> {
         counts.true_positives + counts.false_negatives,
     );
     Some(format!(
-        "Of {} rows, {} are flagged, and {} of {} positives are caught; {} alarms are false.",
+        "Of {} rows, {} are flagged, and {} of {} positives are caught; {} {} false.",
         whole(flagged + counts.true_negatives + counts.false_negatives),
         whole(flagged),
         whole(counts.true_positives),
         whole(positives),
         whole(counts.false_positives),
+        if whole(counts.false_positives) == "1" { "alarm is" } else { "alarms are" },
     ))
 }
 

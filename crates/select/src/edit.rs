@@ -14,9 +14,10 @@ impl Pool<'_> {
 
     fn outvoted_rows(&self, k: usize, sides: Sides) -> Result<Vec<usize>, Error> {
         if let [first, second] = &self.rows.members[..] {
-            let mut removed = self.outvoted(second, first, k)?;
+            let k = k.min(self.rows.all.len() - 1);
+            let mut removed = self.among_rivals(second, first, k, k / 2 + 1)?;
             if sides == Sides::Both {
-                removed.extend(self.outvoted(first, second, k)?);
+                removed.extend(self.among_rivals(first, second, k, k / 2 + 1)?);
             }
             return Ok(removed);
         }
@@ -26,7 +27,7 @@ impl Pool<'_> {
         Ok(rows.iter().copied().enumerate().filter(is_outvoted).map(|(_, row)| row).collect())
     }
 
-    fn is_outvoted(&self, row: usize, neighbours: &[Neighbour]) -> bool {
+    pub(crate) fn is_outvoted(&self, row: usize, neighbours: &[Neighbour]) -> bool {
         let votes_for = |member: usize| {
             neighbours.iter().filter(|one| self.rows.labels.agree(member, one.object)).count()
         };
@@ -34,23 +35,26 @@ impl Pool<'_> {
         2 * own < neighbours.len() && neighbours.iter().any(|one| votes_for(one.object) > own)
     }
 
-    /// With two classes, a row is outvoted if its m-th nearest rival, m being a majority of k, is among its k
-    /// nearest. Where rivals are rare, a few friends closer than that one soon show it is not.
-    fn outvoted(&self, friends: &[usize], rivals: &[usize], k: usize) -> Result<Vec<usize>, Error> {
+    /// The friends that have at least `needed` rivals among their `k` nearest. That is so if the last
+    /// of those is among them; where rivals are rare, a few closer friends soon show that it is not.
+    pub(crate) fn among_rivals(
+        &self,
+        friends: &[usize],
+        rivals: &[usize],
+        k: usize,
+        needed: usize,
+    ) -> Result<Vec<usize>, Error> {
         if k == 0 {
             return Err(Error::Zero("k"));
         }
-        let k = k.min(self.rows.all.len() - 1);
-        let majority = k / 2 + 1;
-        if rivals.len() < majority {
+        if rivals.len() < needed {
             return Ok(Vec::new());
         }
-        let found = self.nearest(friends, rivals, majority)?;
-        let deciding = |place: usize| {
-            found.of(place).get(majority - 1).copied().unwrap_or(Neighbour::FARTHEST)
-        };
+        let found = self.nearest(friends, rivals, needed)?;
+        let deciding =
+            |place: usize| found.of(place).get(needed - 1).copied().unwrap_or(Neighbour::FARTHEST);
         let limits: Vec<Neighbour> = (0..friends.len()).map(deciding).collect();
-        let safe = has_closer(self.source, friends, friends, &limits, k - majority + 1, self.ties)?;
+        let safe = has_closer(self.source, friends, friends, &limits, k - needed + 1, self.ties)?;
         Ok(friends.iter().zip(safe).filter(|(_, safe)| !safe).map(|(&row, _)| row).collect())
     }
 
@@ -60,6 +64,12 @@ impl Pool<'_> {
     /// # Errors
     /// If every negative would go.
     pub fn tomek(&self) -> Result<Vec<usize>, Error> {
+        self.rows.without(self.linked()?.into_iter().filter(|&row| !self.rows.is_spared(row)))
+    }
+
+    /// Both ends of every Tomek link.
+    #[doc(hidden)]
+    pub fn linked(&self) -> Result<Vec<usize>, Error> {
         // Every link has an end outside the last class, which of many is the largest.
         let starts = self.rows.members[..self.rows.members.len() - 1].concat();
         let found = self.nearest(&starts, &self.rows.all, 1)?;
@@ -73,8 +83,7 @@ impl Pool<'_> {
         let (ends, limits): (Vec<usize>, Vec<Neighbour>) = pairs.iter().map(back).unzip();
         let unlinked = has_closer(self.source, &ends, &self.rows.all, &limits, 1, self.ties)?;
         let links = pairs.into_iter().zip(unlinked).filter(|(_, unlinked)| !unlinked);
-        let linked = links.flat_map(|((start, end), _)| [start, end]);
-        self.rows.without(linked.filter(|&row| !self.rows.is_spared(row)))
+        Ok(links.flat_map(|((start, end), _)| [start, end]).collect())
     }
 
     /// Laurikkala's neighbourhood cleaning: one-sided editing, which also removes the negatives
@@ -84,13 +93,21 @@ impl Pool<'_> {
     /// If `k` is zero or every negative would go.
     pub fn neighbourhood_cleaning(&self, k: usize) -> Result<Vec<usize>, Error> {
         let mut removed = self.outvoted_rows(k, Sides::One)?;
-        let found = self.nearest(self.rows.spared(), &self.rows.all, k)?;
-        for (place, &row) in self.rows.spared().iter().enumerate() {
+        removed.extend(self.outvoters(self.rows.labels.of(self.rows.spared()[0]), k)?);
+        self.rows.without(removed)
+    }
+
+    /// The rows of other classes among the `k` nearest of each outvoted row of `class`.
+    #[doc(hidden)]
+    pub fn outvoters(&self, class: usize, k: usize) -> Result<Vec<usize>, Error> {
+        let (rows, mut outvoters) = (self.rows_of(class), Vec::new());
+        let found = self.nearest(&rows, &self.rows.all, k)?;
+        for (place, &row) in rows.iter().enumerate() {
             if self.is_outvoted(row, found.of(place)) {
                 let neighbours = found.of(place).iter().map(|one| one.object);
-                removed.extend(neighbours.filter(|&other| !self.rows.is_spared(other)));
+                outvoters.extend(neighbours.filter(|&other| self.rows.labels.of(other) != class));
             }
         }
-        self.rows.without(removed)
+        Ok(outvoters)
     }
 }

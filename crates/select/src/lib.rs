@@ -16,6 +16,8 @@
 //! # Ok::<(), steelyard_select::Error>(())
 //! ```
 
+#[doc(hidden)]
+pub mod by_class;
 mod condense;
 mod edit;
 mod error;

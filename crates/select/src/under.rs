@@ -4,7 +4,7 @@ use steelyard_data::{Random, Seed};
 use crate::pool::{Classes, Labels};
 use crate::{Error, Pool, Sides};
 
-fn draw(rows: &[usize], count: usize, random: &mut Random) -> Vec<usize> {
+pub(crate) fn draw(rows: &[usize], count: usize, random: &mut Random) -> Vec<usize> {
     index::sample(random, rows.len(), count.min(rows.len()))
         .iter()
         .map(|place| rows[place])
@@ -92,17 +92,34 @@ impl Pool<'_> {
     ) -> Result<Vec<usize>, Error> {
         let mut removed = Vec::new();
         for class in self.rows.reduced(Sides::One) {
-            let found = self.nearest(class, self.rows.spared(), k)?;
-            let closeness = |(place, &row): (usize, &usize)| {
-                let total: f64 = found.of(place).iter().map(|neighbour| neighbour.distance).sum();
-                (total, self.ties.ranks()[row], row)
-            };
-            let mut ranked: Vec<_> = class.iter().enumerate().map(closeness).collect();
-            ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+            let sums = self.sums_to_nearest(class, self.rows.spared(), k)?;
             removed.extend(
-                ranked.iter().skip(most(self.rows.labels.of(class[0]))).map(|entry| entry.2),
+                self.ascending_by(class, &sums)
+                    .into_iter()
+                    .skip(most(self.rows.labels.of(class[0]))),
             );
         }
         self.rows.without(removed)
+    }
+
+    /// For each of `rows`, the sum of its distances to its `k` nearest of `others`.
+    pub(crate) fn sums_to_nearest(
+        &self,
+        rows: &[usize],
+        others: &[usize],
+        k: usize,
+    ) -> Result<Vec<f64>, Error> {
+        let found = self.nearest(rows, others, k)?;
+        Ok((0..rows.len())
+            .map(|place| found.of(place).iter().map(|one| one.distance).sum())
+            .collect())
+    }
+
+    /// `rows` by their `keys`, with ties in the tie order.
+    pub(crate) fn ascending_by(&self, rows: &[usize], keys: &[f64]) -> Vec<usize> {
+        let mut ranked: Vec<_> =
+            rows.iter().zip(keys).map(|(&row, &key)| (key, self.ties.ranks()[row], row)).collect();
+        ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        ranked.into_iter().map(|(.., row)| row).collect()
     }
 }

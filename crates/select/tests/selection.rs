@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use rand::seq::SliceRandom;
+use steelyard_select::by_class::{NearMiss, Vote};
 use steelyard_select::dissimilarity::{
     Dissimilarities, Layout, Matrix, Measure, Points, Seed, StoredMatrix, TieOrder,
 };
@@ -104,6 +105,40 @@ proptest! {
     fn editing_equals_the_plain_vote(case in case(), k in 1..7_usize, sides in sides()) {
         let goes = |row: usize| (sides == Sides::Both || !case.positive[row]) && case.is_outvoted(row, k);
         prop_assert_eq!(case.pool().wilson(k, sides), case.expect(goes));
+    }
+
+    #[test]
+    fn each_vote_equals_its_count(case in case(), k in 1..7_usize, classes in 2..4_usize) {
+        let code = |row: usize| if case.positive[row] { 0 } else { 1 + row % (classes - 1) };
+        let codes = Vec::from_iter(case.rows.iter().copied().map(code));
+        let pool = Pool::multiclass(&case.points, &codes, &case.rows, &case.ties).unwrap();
+        for (class, vote) in [0, 1].into_iter().flat_map(|class| [Vote::Unanimous, Vote::Mode, Vote::NotOutvoted].map(|vote| (class, vote))) {
+            let fails = |row: usize| {
+                let neighbours = case.plain_nearest(row, &case.rows, k);
+                let votes = |of: usize| neighbours.iter().filter(|&&other| codes[other] == of).count();
+                (0..classes).filter(|&rival| rival != class).any(|rival| match vote {
+                    Vote::Unanimous => votes(rival) > 0,
+                    Vote::Mode if rival < class => votes(rival) >= votes(class),
+                    _ => votes(rival) > votes(class),
+                })
+            };
+            let expected = Vec::from_iter(case.rows.iter().copied().filter(|&row| codes[row] == class && fails(row)));
+            prop_assert_eq!(pool.misfits(class, k, vote), Ok(expected));
+        }
+    }
+
+    #[test]
+    fn near_miss_2_keeps_the_least_sums_to_the_farthest(case in case(), k in 1..5_usize, count in 1..9_usize) {
+        let (positives, negatives): (Vec<usize>, Vec<usize>) = case.rows.iter().partition(|&&row| case.positive[row]);
+        let sum = |&row: &usize| -> f64 {
+            let by_distance = case.plain_nearest(row, &positives, positives.len());
+            by_distance.iter().rev().take(k).map(|&far| case.points.between(row, far)).sum()
+        };
+        let mut least = Vec::from_iter(negatives.iter().map(sum));
+        least.sort_by(f64::total_cmp);
+        let kept = case.pool().near_misses([1, 0], NearMiss::Farthest, k, count).unwrap();
+        prop_assert_eq!(kept.len(), count.min(negatives.len()));
+        prop_assert!(kept.iter().map(sum).zip(least).all(|(found, expected)| (found - expected).abs() < 1e-12));
     }
 
     #[test]

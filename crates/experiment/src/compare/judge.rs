@@ -64,13 +64,21 @@ impl TestRows {
     ) -> Result<Values, Undefined> {
         let (scores, weights) = (&scored.scores[..], self.weights.as_deref());
         let curve = || OperatingCurve::new(scores, &self.is_positive, weights);
+        let own_decisions = scored
+            .is_flagged
+            .as_ref()
+            .map(|all| Vec::from_iter(all.iter().map(|&is| f64::from(is))));
+        let (deciding, cut) =
+            own_decisions.as_deref().map_or((scores, scored.cut), |decisions| (decisions, 0.5));
         // Without weights, the usual metrics need no sort of the common class.
         let (ranking, counts) = match weights {
             None => (
                 Some(Ranking::new(scores, &self.is_positive)?),
-                Confusion::at_cut(scores, &self.is_positive, scored.cut)?.weighted(),
+                Confusion::at_cut(deciding, &self.is_positive, cut)?.weighted(),
             ),
-            Some(_) => (None, curve()?.at_cut(scored.cut)),
+            Some(_) => {
+                (None, OperatingCurve::new(deciding, &self.is_positive, weights)?.at_cut(cut))
+            }
         };
         let value = |metric: Metric| match (metric, ranking, measures.prevalence_for(metric)) {
             (Metric::Auc, Some(ranking), _) => ranking.auc(),

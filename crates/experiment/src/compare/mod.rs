@@ -9,6 +9,8 @@ mod run;
 mod summarise;
 mod uncertainty;
 
+use steelyard_pipeline::internal::OutsideFit;
+
 pub(crate) use self::defaults::{ArmPlan, Origin};
 pub(crate) use self::judge::TestRows;
 pub use self::results::{
@@ -79,5 +81,11 @@ impl Study {
         let runner = run::Runner::new(self, problem)?;
         let outcomes = runner.run(progress);
         Ok(runner.summarise(outcomes))
+    }
+
+    /// The fits that the caller must make before it is run.
+    #[doc(hidden)]
+    pub fn outside_fits(&self, problem: &Problem<'_>) -> Result<Vec<OutsideFit>, Refusal> {
+        Ok(run::Runner::new(self, problem)?.outside_fits())
     }
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 use steelyard_data::{OverBudget, Progress};
-use steelyard_pipeline::internal::{Batch, Scored, Splitter};
+use steelyard_pipeline::internal::{Batch, OutsideFit, Scored, Splitter};
 use steelyard_pipeline::{Notice, Remedy};
 
 use super::judge::{TestRows, Values};
@@ -114,6 +114,7 @@ impl<'a> Runner<'a> {
         let validation = match (problem.test_rows().is_empty(), problem.times()) {
             (false, _) => Validation::TestSet,
             (true, Some(_)) => Validation::Time,
+            (true, None) if problem.has_one_given_split() => Validation::TestSet,
             (true, None) => Validation::Random,
         };
         let failed_at = plans.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
@@ -152,6 +153,13 @@ impl<'a> Runner<'a> {
             (0..workers).into_par_iter().with_max_len(1).flat_map_iter(work).collect();
         outcomes.sort_unstable_by_key(|(number, _)| *number);
         outcomes.into_iter().map(|(_, outcome)| outcome).collect()
+    }
+
+    pub(super) fn outside_fits(&self) -> Vec<OutsideFit> {
+        let numbers = (0..self.splitter.count()).filter(|_| self.batch.has_outside_fits());
+        numbers
+            .flat_map(|number| self.batch.outside_fits(self.splitter.split(number), number))
+            .collect()
     }
 
     fn bootstrapped_splits(&self) -> usize {

@@ -64,6 +64,12 @@ impl ClassDecision {
         &self.shifts
     }
 
+    /// Gives its offsets, and no longer corrects the probabilities.
+    pub(crate) fn take_offsets(&mut self) -> Vec<f64> {
+        self.shifts.fill(0.0);
+        self.offsets.clone()
+    }
+
     /// The same without the correction of the probabilities; `None` if there is none.
     pub(crate) fn uncorrected(&self) -> Option<Self> {
         let is_corrected = self.shifts.iter().any(|&shift| shift != 0.0);

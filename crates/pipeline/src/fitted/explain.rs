@@ -8,6 +8,7 @@ use super::linear::{Design, Linear};
 use super::{Fitted, Input, Prototype};
 use crate::Error;
 use crate::problem::{NEGATIVE, POSITIVE};
+use crate::scorer::Rule;
 
 /// What a fitted model is made of.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -88,6 +89,25 @@ impl Fitted {
             whole.classes.push(Explanation { positive, reference, notes: Vec::new(), ..own });
         }
         Ok(whole)
+    }
+
+    /// The same, for the score less the cut or, of many classes, for what decides between them.
+    #[doc(hidden)]
+    pub fn explain_decision(&self) -> Result<Explanation, Error> {
+        let mut deciding = self.clone();
+        let (rule, decision) = (&mut deciding.0.rule, &mut deciding.0.decision);
+        if let Rule::Calibrated { rule: scores, .. } = rule {
+            *rule = Rule::clone(scores);
+        }
+        decision.odds_shift = 0.0;
+        let offsets = decision.classes.as_mut().map(|classes| classes.take_offsets());
+        let mut explanation = deciding.explain()?;
+        explanation.intercept = explanation.intercept.map(|intercept| intercept - self.cut());
+        for (class, offset) in explanation.classes.iter_mut().zip(offsets.iter().flatten()) {
+            let of_reference = offsets.iter().flatten().last().unwrap_or(&0.0);
+            class.intercept = class.intercept.map(|intercept| intercept + offset - of_reference);
+        }
+        Ok(explanation)
     }
 
     /// The first class of a pair against the second.

@@ -49,6 +49,7 @@ fn save_rule(view: &View<'_>, rule: &Rule<View<'_>>) -> Result<Option<Scorer<Inp
         Rule::Classifier(classifier) => reading_columns(Rule::Classifier(classifier.clone())),
         Rule::Trees(trees) => reading_columns(Rule::Trees(trees.clone())),
         Rule::External(_) => Ok(None),
+        Rule::Given(given) => given.saved().map(Some),
         Rule::Calibrated { rule, line } => {
             Ok(save_rule(view, rule)?.map(|saved| saved.calibrated(*line)))
         }
@@ -142,7 +143,7 @@ impl Input {
 }
 
 /// Objects that a saved model has never seen.
-pub(super) enum NewObjects<'n> {
+pub(crate) enum NewObjects<'n> {
     Table(&'n Table<'n>),
     /// A row for each object, and a column for each of `to`.
     Dissimilarities {

@@ -58,7 +58,7 @@ impl Linear {
                 }
                 Some(mean)
             }
-            Rule::Neighbours(_) | Rule::Trees(_) | Rule::External(_) => None,
+            Rule::Neighbours(_) | Rule::Trees(_) | Rule::External(_) | Rule::Given(_) => None,
         }
     }
 

@@ -13,6 +13,7 @@ pub(crate) use self::view::{ProblemRows, View};
 use crate::decision::OutOfFold;
 use crate::memory::MemoryEstimate;
 use crate::models::{Fit, Training};
+use crate::outside::{FoldId, inner_seed, is_outside};
 use crate::plan::Assume;
 use crate::priors::LogPrior;
 use crate::representation::represent;
@@ -64,7 +65,7 @@ impl<'a> Fold<'a> {
 
     /// The one fold of `fit` and `resample`.
     pub(crate) fn single(context: &'a Context<'a>, training: &'a [usize]) -> Self {
-        Self::new(context, training, Seed::new(context.settings.seed).named("fit"))
+        Self::new(context, training, FoldId::default().seed(context.settings.seed))
     }
 
     /// The training rows after some steps.
@@ -81,7 +82,7 @@ impl<'a> Fold<'a> {
     }
 
     /// What a model is given under a recipe: one set of rows, or one for each fit of a bag.
-    fn trainings(&self, recipe: &Recipe) -> Result<Vec<Training<'_, 'a>>, Refusal> {
+    pub(crate) fn trainings(&self, recipe: &Recipe) -> Result<Vec<Training<'_, 'a>>, Refusal> {
         let mut trainings =
             vec![Training::new(self, self.sample(&recipe.steps)?, recipe, self.seed)];
         for member in 1..recipe.fits {
@@ -96,6 +97,9 @@ impl<'a> Fold<'a> {
     }
 
     pub(crate) fn train(&self, (model, method): Arm<'_>) -> Result<Trained<'a>, Refusal> {
+        if is_outside((model, method)) {
+            return self.trained_outside((model, method));
+        }
         let (context, recipe) = (self.context, &method.recipe);
         let trainings =
             Progress::subtask(work::of_sampling(context, recipe), || self.trainings(recipe))?;
@@ -111,8 +115,12 @@ impl<'a> Fold<'a> {
         arms: &[Arm<'_>],
         mut visit: impl FnMut(&[usize], Result<Trained<'a>, Refusal>),
     ) {
-        let all: Vec<usize> = (0..arms.len()).collect();
-        for same_recipe in grouped(&all, |a, b| arms[a].1.trains_as(arms[b].1)) {
+        let (outside, own): (Vec<usize>, Vec<usize>) =
+            (0..arms.len()).partition(|&place| is_outside(arms[place]));
+        for place in outside {
+            visit(&[place], self.trained_outside(arms[place]));
+        }
+        for same_recipe in grouped(&own, |a, b| arms[a].1.trains_as(arms[b].1)) {
             let recipe = &arms[same_recipe[0]].1.recipe;
             let sampling = work::of_sampling(self.context, recipe);
             let trainings = Progress::subtask(sampling, || self.trainings(recipe));
@@ -149,10 +157,10 @@ impl<'a> Fold<'a> {
             }
             let Fit { scorer, notices } = training.fit(&*model.estimator)?;
             let width = self.context.problem.scores_per_row();
-            let raised = sample.prior_shift.clone() + (training.log_prior() - sample.log_prior());
+
             let (assumed, correction) = match model.capabilities().prior {
                 Some(prior) => (LogPrior::of_positives(prior), LogPrior::even(width)),
-                None => (training.log_prior(), -raised),
+                None => (training.log_prior(), training.correction()),
             };
             let own_offsets = match &scorer.rule {
                 // Such a model balances the classes. Least squares can mask one that lies between
@@ -194,7 +202,7 @@ impl<'a> Fold<'a> {
         if places.is_empty() {
             return found;
         }
-        let (problem, seed) = (&self.context.problem, self.seed.named("tuned"));
+        let (problem, seed) = (&self.context.problem, inner_seed(self.seed));
         let splitter = match Splitter::inner(problem, self.original.objects().training, seed) {
             Ok(splitter) => splitter,
             Err(refusal) => {

@@ -7,16 +7,16 @@ use std::sync::Arc;
 use rand::RngExt;
 use steelyard_data::{Matrix, MatrixView};
 
+use super::training::WrittenOut;
 use super::{Balance, Capabilities, Complexity, Estimator, Fit, Probabilities, Reads, Training};
 use crate::encoder::{Encoding, Gaps};
 use crate::memory::Held;
 use crate::plan::Size;
-use crate::problem::POSITIVE;
 use crate::scorer::{Rule, Scores, Unsaved};
 use crate::work::of_solving;
 use crate::{Error, Learner, Refusal, TrainingSet};
 
-const ENCODING: Encoding = Encoding::Scaled(Gaps::Filled);
+pub(crate) const ENCODING: Encoding = Encoding::Scaled(Gaps::Filled);
 
 pub(crate) struct External(pub(crate) Arc<dyn Learner>);
 
@@ -37,23 +37,59 @@ impl fmt::Debug for External {
     }
 }
 
+/// What is known of a classifier from outside, of two classes.
+fn capabilities_outside(has_probabilities: bool, takes_weights: bool) -> Capabilities {
+    Capabilities {
+        probabilities: if has_probabilities {
+            Probabilities::Uncalibrated
+        } else {
+            Probabilities::Absent
+        },
+        takes_weights,
+        takes_many_classes: false,
+        balance: Balance::None,
+        prior: None,
+        uses_moments: false,
+        maximises_likelihood: false,
+        complexity: Complexity::Nonlinear,
+    }
+}
+
+/// A classifier whose fits the caller [makes itself](crate::outside).
+#[derive(Debug)]
+pub(crate) struct FittedOutside {
+    pub(crate) has_probabilities: bool,
+    pub(crate) takes_weights: bool,
+}
+
+impl Estimator for FittedOutside {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            takes_many_classes: true,
+            ..capabilities_outside(self.has_probabilities, self.takes_weights)
+        }
+    }
+
+    fn reads(&self) -> Reads {
+        Reads::Columns(ENCODING)
+    }
+
+    fn numbers_held(&self, _: Size) -> Held {
+        Held::working(0.0)
+    }
+
+    fn seconds(&self, _: Size) -> f64 {
+        0.0
+    }
+
+    fn fit<'a>(&self, _: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
+        Err(Error::Learner("its fits are made by the caller".into()).into())
+    }
+}
+
 impl Estimator for External {
     fn capabilities(&self) -> Capabilities {
-        let has_probabilities = self.0.has_probabilities();
-        Capabilities {
-            probabilities: if has_probabilities {
-                Probabilities::Uncalibrated
-            } else {
-                Probabilities::Absent
-            },
-            takes_weights: self.0.takes_weights(),
-            takes_many_classes: false,
-            balance: Balance::None,
-            prior: None,
-            uses_moments: false,
-            maximises_likelihood: false,
-            complexity: Complexity::Nonlinear,
-        }
+        capabilities_outside(self.0.has_probabilities(), self.0.takes_weights())
     }
 
     fn reads(&self) -> Reads {
@@ -70,15 +106,9 @@ impl Estimator for External {
     }
 
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
-        let takes_weights = self.0.takes_weights();
-        let (mut rows, mut is_positive, mut weights) = (Vec::new(), Vec::new(), Vec::new());
-        for row in training.rows() {
-            let copies = if takes_weights { row.copies } else { row.weight as usize };
-            rows.extend(std::iter::repeat_n(row.index, copies));
-            is_positive.resize(rows.len(), row.class == POSITIVE);
-            weights.resize(rows.len(), row.weight / copies as f64);
-        }
-        let weights = weights.iter().any(|&weight| weight != 1.0).then_some(weights);
+        let WrittenOut { objects: rows, weights } = training.written_out(self.0.takes_weights());
+        let is_positive =
+            rows.iter().map(|&row| training.sample.objects().is_positive[row]).collect();
         let seed = training.seed.named("learner").stream().random();
         let fit = ExternalFit { model: Self(self.0.clone()), rows, is_positive, weights, seed };
         Ok(training.fitted(ENCODING, Rule::External(Unsaved(AssertUnwindSafe(Arc::new(fit))))))

@@ -21,7 +21,9 @@ mod training;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-pub(crate) use self::external::{External, ExternalFit};
+pub(crate) use self::external::{
+    ENCODING as EXTERNAL_ENCODING, External, ExternalFit, FittedOutside,
+};
 pub(crate) use self::training::Training;
 use crate::encoder::{Encoding, Gaps};
 use crate::fold::View;

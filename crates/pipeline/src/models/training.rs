@@ -21,7 +21,7 @@ use crate::spec::Recipe;
 pub(crate) struct Training<'f, 'a> {
     pub(super) fold: &'f Fold<'a>,
     pub(crate) sample: Rc<Sample<'a>>,
-    pub(super) seed: Seed,
+    pub(crate) seed: Seed,
     /// Whether each class has been given an equal share of the weight.
     is_balanced: bool,
     /// By class code: what its rows' weights are multiplied by to that end.
@@ -40,6 +40,14 @@ pub(super) struct Row {
     pub(super) copies: usize,
     /// Of all its copies together.
     pub(super) weight: f64,
+}
+
+/// Training rows with their copies written out.
+pub(crate) struct WrittenOut {
+    /// In ascending order.
+    pub(crate) objects: Vec<usize>,
+    /// `None` if all are 1.
+    pub(crate) weights: Option<Vec<f64>>,
 }
 
 impl<'f, 'a> Training<'f, 'a> {
@@ -105,6 +113,25 @@ impl<'f, 'a> Training<'f, 'a> {
             LogPrior::even(self.fold.context.problem.scores_per_row())
         } else {
             self.sample.log_prior()
+        }
+    }
+
+    /// What undoes the weights, and the steps that ignore the features.
+    pub(crate) fn correction(&self) -> LogPrior {
+        -(self.sample.prior_shift.clone() + (self.log_prior() - self.sample.log_prior()))
+    }
+
+    /// For a model that takes no weights, a whole weight becomes that many copies.
+    pub(crate) fn written_out(&self, takes_weights: bool) -> WrittenOut {
+        let (mut objects, mut weights) = (Vec::new(), Vec::new());
+        for row in self.rows() {
+            let copies = if takes_weights { row.copies } else { row.weight as usize };
+            objects.extend(std::iter::repeat_n(row.index, copies));
+            weights.resize(objects.len(), row.weight / copies as f64);
+        }
+        WrittenOut {
+            objects,
+            weights: weights.iter().any(|&weight| weight != 1.0).then_some(weights),
         }
     }
 

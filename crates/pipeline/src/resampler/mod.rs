@@ -4,6 +4,7 @@
 mod condensing;
 mod editing;
 mod forward;
+mod outside;
 mod over;
 mod prototypes;
 mod sample;
@@ -17,6 +18,7 @@ use std::panic::RefUnwindSafe;
 use steelyard_data::Seed;
 use steelyard_select::Sides;
 
+pub(crate) use self::outside::OutsideSampler;
 pub(crate) use self::sample::{ClassRows, Sample};
 use crate::spec::{Cut, Entry, Options, Part, number};
 use crate::{Error, Prune, Refusal, SpecHelp};

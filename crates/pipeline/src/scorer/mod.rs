@@ -20,6 +20,7 @@ pub(crate) use self::classes::{ClassRule, Kernel, spread};
 use crate::Refusal;
 use crate::fitted::SavedRows;
 use crate::models::ExternalFit;
+use crate::outside::Given;
 
 pub(crate) type Scores = Result<Vec<f64>, Refusal>;
 pub(crate) type MaybeScores = Result<Option<Vec<f64>>, Refusal>;
@@ -55,6 +56,7 @@ pub(crate) enum Rule<I> {
         rule: Box<Self>,
         map: Softmax,
     },
+    Given(Given),
     /// A saved model never has one, so it stays safe to unwind through.
     #[serde(skip)]
     External(Unsaved),
@@ -166,6 +168,7 @@ impl<I> Rule<I> {
                 neighbours.remembered(neighbours.knn.last_object()),
                 &|source, ties, objects| Ok(neighbours.knn.scores(source, ties, objects)?),
             ),
+            Self::Given(given) => given.scores(input, queries),
             Self::Classes(rule) => rule.scores(input, queries),
             Self::Calibrated { rule, .. } | Self::Softmax { rule, .. } => {
                 rule.scores(input, queries)
@@ -201,6 +204,7 @@ impl<I> Rule<I> {
             | Self::Neighbours(_)
             | Self::Trees(_)
             | Self::Classes(_)
+            | Self::Given(_)
             | Self::External(_) => {}
         }
     }
@@ -208,6 +212,7 @@ impl<I> Rule<I> {
     /// Whether every part gives scores for this many classes or, with `None`, for two.
     pub(crate) fn is_for(&self, classes: Option<usize>) -> bool {
         match self {
+            Self::Given(given) => classes == given.classes,
             Self::Classes(rule) => classes == Some(rule.count),
             Self::Softmax { rule, map } => {
                 classes == Some(map.intercepts.len()) && rule.is_for(classes)
@@ -233,6 +238,7 @@ impl<I> Rule<I> {
                 return Some(log_odds);
             }
             Self::Classes(rule) => rule.has_probabilities(),
+            Self::Given(given) => given.has_probabilities,
             Self::Trees(_) => true,
             Self::Neighbours(_) => false,
             Self::Mean { members, .. } => {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::SpecHelp;
 use super::options::parse;
-use crate::resampler::{Action, Effect, METHODS, Resampler};
+use crate::resampler::{Action, Effect, METHODS, OutsideSampler, Resampler};
 use crate::settings::Context;
 use crate::{Conflict, Error, Problem, Prune};
 
@@ -27,6 +27,8 @@ pub(crate) struct Recipe {
     pub(crate) weight: bool,
     /// How many fits are averaged.
     pub(crate) fits: usize,
+    /// The name of its one step, if the caller applies that.
+    outside_sampler: Option<String>,
 }
 
 /// How the cut is chosen.
@@ -68,7 +70,8 @@ impl Part {
 }
 
 impl Recipe {
-    pub(crate) const AS_THEY_ARE: Self = Self { steps: Vec::new(), weight: false, fits: 1 };
+    pub(crate) const AS_THEY_ARE: Self =
+        Self { steps: Vec::new(), weight: false, fits: 1, outside_sampler: None };
 
     pub(crate) fn effects(&self) -> impl Iterator<Item = Effect> {
         self.steps.iter().map(|step| step.0.effect())
@@ -126,6 +129,22 @@ impl Method {
             Cut::Tuned => "tuned",
         };
         Self { text: text.into(), recipe: Recipe::AS_THEY_ARE, calibrate: false, cut }
+    }
+
+    /// A sampler that the caller applies itself.
+    pub fn outside(name: String, evens_the_classes: bool) -> Self {
+        let steps = vec![Step(Arc::new(OutsideSampler { name: name.clone(), evens_the_classes }))];
+        let recipe = Recipe { steps, outside_sampler: Some(name.clone()), ..Recipe::AS_THEY_ARE };
+        Self { text: name, recipe, ..Self::only(Cut::Natural) }
+    }
+
+    pub fn outside_sampler(&self) -> Option<&str> {
+        self.recipe.outside_sampler.as_deref()
+    }
+
+    /// Whether any step measures distances, or may.
+    pub fn reads_features(&self) -> bool {
+        self.recipe.effects().any(|effect| effect.reads_features)
     }
 
     /// This method, which has no cut of its own, followed by `cut`.

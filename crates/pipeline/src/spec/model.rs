@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::options::parse;
 use super::{Cut, Method, SpecHelp};
-use crate::models::{Balance, Capabilities, Estimator, External, MODELS, Probabilities};
+use crate::models::{
+    Balance, Capabilities, Estimator, External, FittedOutside, MODELS, Probabilities,
+};
 use crate::{Aim, Conflict, Error, Learner, Refusal};
 
 /// A classifier and its options, such as `lda:shrink=auto`. It displays as it was typed.
@@ -12,6 +14,8 @@ use crate::{Aim, Conflict, Error, Learner, Refusal};
 pub struct Model {
     text: String,
     pub(crate) estimator: Arc<dyn Estimator>,
+    /// Whether the caller makes its fits.
+    pub(crate) is_outside: bool,
 }
 
 impl Model {
@@ -30,7 +34,17 @@ impl Model {
 
     /// A classifier from outside Steelyard. It can be compared and evaluated, but not saved.
     pub fn custom(name: impl Into<String>, learner: Arc<dyn Learner>) -> Self {
-        Self { text: name.into(), estimator: Arc::new(External(learner)) }
+        Self { text: name.into(), estimator: Arc::new(External(learner)), is_outside: false }
+    }
+
+    /// A classifier whose fits the caller makes itself.
+    #[doc(hidden)]
+    pub fn outside(name: String, has_probabilities: bool, takes_weights: bool) -> Self {
+        Self {
+            text: name,
+            estimator: Arc::new(FittedOutside { has_probabilities, takes_weights }),
+            is_outside: true,
+        }
     }
 
     /// Whether it gives probabilities as well as scores.
@@ -86,7 +100,11 @@ impl FromStr for Model {
     type Err = Error;
 
     fn from_str(spec: &str) -> Result<Self, Error> {
-        Ok(Self { text: spec.trim().to_owned(), estimator: parse("model", spec, MODELS)? })
+        Ok(Self {
+            text: spec.trim().to_owned(),
+            estimator: parse("model", spec, MODELS)?,
+            is_outside: false,
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Dividing rows between training and testing.
 
+mod given;
 mod groups;
 mod random;
 mod scarce;
@@ -126,6 +127,12 @@ impl Splitter {
     /// # Errors
     /// As for [`Splitting::splits`].
     pub fn new(splitting: Splitting, problem: &Problem<'_>, seed: u64) -> Result<Self, Refusal> {
+        if let Some(splits) = problem.splits.filter(|splits| !splits.is_empty()) {
+            return Ok(Self {
+                splitting: given::described(splits, problem.rows()),
+                design: Design::Listed(splits.to_vec()),
+            });
+        }
         splitting.check_parts()?;
         let (rows, set_aside) = (problem.usable_rows(), problem.test_rows());
         if !set_aside.is_empty() {

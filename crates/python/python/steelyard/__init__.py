@@ -1,23 +1,39 @@
 """Classification with a rare class: whether to rebalance, how, and at what cost."""
 
 from . import _native
-from ._classifiers import KNN, LDA, QDA, BestLinear, DiagonalLDA, Fisher, Logistic
+from ._classifier import Classifier
+from ._classifiers import (
+    KNN,
+    LDA,
+    QDA,
+    BestLinear,
+    Blend,
+    Boost,
+    DiagonalLDA,
+    DistanceRidge,
+    Fisher,
+    Forest,
+    Logistic,
+)
+from ._cleaning import (
+    AllKNN,
+    CondensedNearestNeighbour,
+    EditedNearestNeighbours,
+    NeighbourhoodCleaningRule,
+    RepeatedEditedNearestNeighbours,
+    TomekLinks,
+)
+from ._combined import SMOTEENN, SMOTETomek
 from ._compare import compare
 from ._comparison import Comparison
 from ._dissimilarity import DissimilarityClassifier
+from ._files import load, save
+from ._judging import evaluate, explain
 from ._measure import pdist, roc_auc_score
-from ._nonlinear import Blend, Boost, DistanceRidge, Forest
-from ._over import ADASYN, SMOTE, BorderlineSMOTE, RandomOverSampler
-from ._under import (
-    HartCondensing,
-    KCentres,
-    ModeSeek,
-    NearMiss,
-    NeighbourhoodCleaningRule,
-    RandomUnderSampler,
-    TomekLinks,
-    WilsonEditing,
-)
+from ._over import ADASYN, SMOTE, SMOTENC, BorderlineSMOTE, RandomOverSampler
+from ._rebalanced import Rebalanced
+from ._selectors import HartCondensing, KCentres, ModeSeek, WilsonEditing
+from ._under import NearMiss, RandomUnderSampler
 
 __version__: str = _native.VERSION
 
@@ -27,14 +43,20 @@ __all__ = [
     "LDA",
     "QDA",
     "SMOTE",
+    "SMOTEENN",
+    "SMOTENC",
+    "AllKNN",
     "BestLinear",
     "Blend",
     "Boost",
     "BorderlineSMOTE",
+    "Classifier",
     "Comparison",
+    "CondensedNearestNeighbour",
     "DiagonalLDA",
     "DissimilarityClassifier",
     "DistanceRidge",
+    "EditedNearestNeighbours",
     "Fisher",
     "Forest",
     "HartCondensing",
@@ -45,11 +67,18 @@ __all__ = [
     "NeighbourhoodCleaningRule",
     "RandomOverSampler",
     "RandomUnderSampler",
+    "Rebalanced",
+    "RepeatedEditedNearestNeighbours",
+    "SMOTETomek",
     "TomekLinks",
     "WilsonEditing",
     "compare",
+    "evaluate",
+    "explain",
+    "load",
     "pdist",
     "roc_auc_score",
+    "save",
 ]
 
 # Pickles then name the public module, and outlive any change to the private ones.

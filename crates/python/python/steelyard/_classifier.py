@@ -1,25 +1,36 @@
-"""What all classifiers share."""
+"""What Steelyard's own classifiers share."""
 
-import warnings
+import json
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
+import pandas as pd
 from sklearn.utils import assert_all_finite
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import _native
-from ._input import Data, Floats, as_rows, floats, read_table, read_training
-from ._labels import Target, as_labels, read_target
-from ._options import PRECOMPUTED, Options, RandomState, options, text, threads
+from ._input import (
+    Data,
+    Floats,
+    Indices,
+    as_rows,
+    floats,
+    identifiers,
+    read_table,
+    read_training,
+    refuse_sparse_matrix,
+    warn,
+)
+from ._labels import Target, as_labels, read_target, warn_if_renumbered, warn_of_order
+from ._options import PRECOMPUTED, Options, options, text
+from ._parameters import METRIC, Aiming, Repeatable, Spaced, parameter, with_parameters
+from ._predictor import Predictor
 
-_Self = TypeVar("_Self", bound="Classifier")
-_FLOAT = np.finfo(np.float64)
+_Self = TypeVar("_Self", bound="OwnClassifier")
 
 
-def _has_probabilities(classifier: "Classifier") -> bool:
+def _has_probabilities(classifier: "OwnClassifier") -> bool:
     try:
         return _native.has_probabilities(classifier._model(), classifier._named_method())
     except ValueError:
@@ -27,23 +38,19 @@ def _has_probabilities(classifier: "Classifier") -> bool:
         return False
 
 
-class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+@with_parameters
+class OwnClassifier(Repeatable, Aiming, Predictor):
     """The pipeline that encodes, scales, resamples, fits and cuts, for one model."""
 
     _takes_many_classes: ClassVar[bool] = True
+    # Whether a frame's columns are picked by name, as they are for a model from a file.
+    _picks_columns = False
 
-    method: str
-    scale: str | None
-    metric: str
-    cost: float | None
-    # An estimator that an earlier release pickled lacks the later parameters, and reads these.
-    aim: str | None = None
-    gaps: bool = False
-    prevalence: float | None = None
-    pos_label: object
-    random_state: RandomState
-
-    classes_: NDArray[Any]
+    scale: str | None = parameter(
+        'How columns are scaled, from the training rows: "zscore", "minmax" or None.',
+        default="zscore",
+    )
+    metric: str = parameter(METRIC, default="euclidean")
 
     def _model(self) -> str:
         """The model in the command line's vocabulary."""
@@ -51,7 +58,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _named_method(self) -> str:
         """The method, as far as it is known before the labels are."""
-        return text("method", self.method)
+        raise NotImplementedError
 
     def _method(self, target: Target) -> str:
         return self._named_method()
@@ -59,24 +66,39 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _pos_label(self) -> object:
         return self.pos_label
 
+    def _placement(self) -> dict[str, Any]:
+        """The options that depend on the kind of classifier."""
+        space = "direct" if self.metric == PRECOMPUTED else None
+        return {"space": space, "random_state": self.random_state}
+
     def _options(self) -> Options:
-        return options(
-            scale=self.scale,
-            metric=self.metric,
-            space="direct" if self.metric == PRECOMPUTED else None,
-            aim=self.aim,
-            cost=self.cost,
-            prevalence=self.prevalence,
-            random_state=self.random_state,
+        aim: dict[str, Any] = {"aim": self.aim, "cost": self.cost, "prevalence": self.prevalence}
+        return options(scale=self.scale, metric=self.metric, **aim, **self._placement())
+
+    def fit(self: _Self, X: Any, y: Any, sample_weight: Any = None) -> _Self:
+        """Fit on a table or, with ``metric="precomputed"``, on a square matrix.
+
+        A `sample_weight` scales its row in the fit. Splits, selectors and "auto" options take the
+        row for one observation.
+        """
+        warn_of_order(X, y=y, sample_weight=sample_weight)
+        rows = as_rows(X)
+        target = read_target(as_labels(y, rows.shape[0]), self._pos_label(), pool=False)
+        warn_if_renumbered(target, self._pos_label())
+        name = getattr(y, "name", None)
+        return self._fit_target(
+            rows,
+            target.with_columns(sample_weight),
+            name if isinstance(name, str) and name else None,
         )
 
-    def fit(self: _Self, X: Any, y: Any) -> _Self:
-        """Fit on a table or, with ``metric="precomputed"``, on a square matrix."""
+    def _fit_target(
+        self: _Self, rows: Any, target: Target, label_column: str | None = None
+    ) -> _Self:
         # A fit that fails must not leave the last one's model beside its own columns.
         self.__dict__.pop("_fitted", None)
-        rows = as_rows(X)
+        self.__dict__.pop("_picks_columns", None)
         validate_data(self, rows, skip_check_array=True)
-        target = read_target(as_labels(y, len(rows)), self._pos_label(), pool=False)
         if target.codes is not None and not self._takes_many_classes:
             raise ValueError(
                 f"Only binary classification is supported. {type(self).__name__} is for two "
@@ -85,48 +107,18 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         data = read_training(rows, is_matrix=self.metric == PRECOMPUTED)
         model, method = self._model(), self._method(target)
         try:
-            fitted, notices = _native.fit(data, target, model, method, self._options())
+            fitted, notices = _native.fit(
+                data, target, model, method, self._options(), label_column
+            )
         except ValueError as error:
             if data.is_matrix and "is negative" in str(error):
                 # scikit-learn knows this refusal by its opening words.
                 raise ValueError(f"Negative values in data: {error}") from None
             raise
-        self.classes_ = target.classes
-        self._positive = target.positive
         self._categorical = list(data.levels)
-        self._fitted = fitted
-        for notice in notices:
-            warnings.warn(notice, stacklevel=2)
+        self._keep(fitted, target)
+        warn([*identifiers(data), *notices])
         return self
-
-    def decision_function(self, X: Any) -> Floats:
-        """Each row's score less the cut, signed so that above 0 means ``classes_[1]``.
-
-        With more than two classes there is a column for each of `classes_`, and the highest wins.
-        """
-        if self._has_many_classes():
-            return self._by_class(X)[0]
-        scores, _ = self._fitted.predict(self._read(X), threads())
-        cut = self._fitted.cut
-        margins: Floats
-        if abs(cut) < _FLOAT.max:
-            margins = scores - cut
-            # A score at the cut is positive.
-            margins[margins == 0] = _FLOAT.tiny
-        else:
-            # Every row gets one class. Subtracting would round all the scores to one number,
-            # so they are bent to one side of 0, in their order.
-            side = -np.sign(cut)
-            margins = side * np.exp(side * np.arcsinh(scores))
-        return margins if self._positive == 1 else -margins
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        """Each row's class, at the method's cut."""
-        if self._has_many_classes():
-            places: NDArray[np.intp] = self.decision_function(X).argmax(axis=1)
-            return self.classes_[places]
-        is_second = self.decision_function(X) > 0
-        return self.classes_[is_second.astype(np.intp)]
 
     @available_if(_has_probabilities)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Floats:
@@ -134,51 +126,134 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         A method that moves the cut leaves these alone, so `predict` need not give the likelier.
         """
-        if self._has_many_classes():
-            _, chances = self._by_class(X)
-        else:
-            _, chances = self._fitted.predict(self._read(X), threads())
-        if chances is None:
-            raise ValueError("the model that was fitted has no probabilities; fit again")
-        if chances.ndim == 2:
-            return chances
-        both = [1 - chances, chances]
-        return np.column_stack(both if self._positive == 1 else both[::-1])
+        return self._probabilities(X)
 
-    def _has_many_classes(self) -> bool:
+    @property
+    def coef_(self) -> Floats:
+        """A linear model's slopes, in the columns' own units, as in `decision_function`.
+
+        Two classes have one row, and more have one each. A column of categories has a slope for
+        each level but the commonest, in the order of `explain`.
+        """
+        return self._linear_parts()[:, 1:]
+
+    @property
+    def intercept_(self) -> Floats:
+        """The value of `decision_function` where every column is 0."""
+        return self._linear_parts()[:, 0]
+
+    def _linear_parts(self) -> Floats:
+        """The intercept and then the slopes, in a row for each function."""
         check_is_fitted(self)
-        return len(self.classes_) > 2
+        whole = json.loads(self._fitted.coefficients())
+        functions = whole.get("classes", [whole])
+        if not functions[0]["terms"]:
+            raise AttributeError(f"{whole['model']} is not linear, and so has no coefficients")
+        parts = np.array(
+            [
+                [one["intercept"], *(term["coefficient"] for term in one["terms"])]
+                for one in functions
+            ]
+        )
+        if self._has_many_classes():
+            # Each class is set against the last.
+            return np.vstack([parts, np.zeros(parts.shape[1])])[self._codes()]
+        return parts if self._positive == 1 else -parts
 
-    def _by_class(self, X: Any) -> tuple[Floats, Floats | None]:
-        """The merits and any probabilities, with a column for each of `classes_`."""
-        merits, chances = self._fitted.predict_classes(self._read(X), threads())
-        names = self._fitted.classes
-        columns = [names.index(str(one)) for one in self.classes_]
-        if chances is not None:
-            chances = chances.reshape(-1, len(names))[:, columns]
-        return merits.reshape(-1, len(names))[:, columns], chances
+    @property
+    def prototype_indices_(self) -> Indices:
+        """The columns of a precomputed matrix that predictions read. The others may be NaN."""
+        check_is_fitted(self)
+        if self._fitted.prototypes is None:
+            raise AttributeError("prototype_indices_ needs metric='precomputed'")
+        return np.array(self._fitted.prototypes, dtype=np.intp)
 
     def _read(self, X: Any) -> Data:
-        rows = as_rows(X)
-        prototypes = self._fitted.prototypes
-        if prototypes is not None and rows.shape[1] != self.n_features_in_:
+        rows, prototypes = as_rows(X), self._fitted.prototypes
+        if prototypes is not None:
+            return self._read_dissimilarities(rows, prototypes)
+        if self._picks_columns:
+            rows = _picked(rows, [name for name, _ in self._fitted.columns or []])
+        else:
+            validate_data(self, rows, skip_check_array=True, reset=False)
+        data = read_table(rows, self._categorical)
+        if self._categorical:
+            warn(_unseen_categories(data, self._fitted.columns or []))
+        return data
+
+    def _read_dissimilarities(self, rows: Any, prototypes: list[int]) -> Data:
+        refuse_sparse_matrix(rows)
+        _, names = self._fitted.objects or (0, None)
+        if names is not None and _has_names(rows):
+            return Data(floats(_picked(rows, names)), is_matrix=True)
+        if rows.shape[1] != self.n_features_in_:
             # As in `read_training`, bad values are reported before a bad shape.
             assert_all_finite(floats(rows), input_name="X")
         validate_data(self, rows, skip_check_array=True, reset=False)
-        if prototypes is None:
-            return read_table(rows, self._categorical)
         cells = np.asarray(rows)
         if len(prototypes) < cells.shape[1]:
             cells = cells.take(prototypes, axis=1)
         return Data(floats(cells), is_matrix=True)
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_fitted")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         is_matrix = self.metric == PRECOMPUTED
         tags.classifier_tags.multi_class = self._takes_many_classes
         tags.input_tags.pairwise = tags.input_tags.positive_only = is_matrix
-        tags.input_tags.allow_nan = not is_matrix
+        tags.input_tags.allow_nan = tags.input_tags.sparse = not is_matrix
         return tags
+
+
+@with_parameters
+class WithMethod(OwnClassifier):
+    """A classifier whose method is a parameter."""
+
+    method: str = parameter(
+        'How to rebalance, such as "threshold", "weight" or "wilson:k=5+smote".', default="none"
+    )
+
+    def _named_method(self) -> str:
+        return text("method", self.method)
+
+
+@with_parameters
+class Classifier(Spaced, WithMethod):
+    """Any of Steelyard's models with any method, named as on the command line.
+
+    It is what `load` gives, and what a comparison recommends.
+    """
+
+    model: str = parameter('Such as "boost" or "logistic:l2=auto".', default="blend", kw_only=False)
+
+    def _model(self) -> str:
+        return text("model", self.model)
+
+    def _placement(self) -> dict[str, Any]:
+        return {"space": self.space, "prune": self.prune, "random_state": self.random_state}
+
+
+def _has_names(rows: Any) -> bool:
+    return isinstance(rows, pd.DataFrame) and not isinstance(rows.columns, pd.RangeIndex)
+
+
+def _picked(rows: Any, names: list[str]) -> Any:
+    """A frame's columns by name. Rows without names must have just those columns, in order."""
+    if not _has_names(rows):
+        if rows.shape[1] != len(names):
+            raise ValueError(f"X has {rows.shape[1]} columns, and the model needs {len(names)}")
+        return rows
+    rows = rows.rename(columns=str)
+    if absent := [name for name in names if name not in rows.columns]:
+        raise ValueError(f"X lacks the model's columns {absent[:10]}; add them, or give an array")
+    return rows[names]
+
+
+def _unseen_categories(data: Data, trained_on: list[tuple[str, list[str] | None]]) -> list[str]:
+    notices = []
+    for (name, levels), (_, known) in zip(data.columns or [], trained_on, strict=False):
+        if known is not None and (unseen := sorted(set(levels or []) - set(known))):
+            notices.append(
+                f"column '{name}' has categories that the model never saw, such as {unseen[:3]}; "
+                "they count as none of the known ones"
+            )
+    return notices

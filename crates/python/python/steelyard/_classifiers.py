@@ -1,411 +1,175 @@
-"""The linear, quadratic and neighbour models, as scikit-learn classifiers of two classes."""
+"""Each model as a scikit-learn classifier."""
 
-from typing import Literal
+from typing import Literal, TypeAlias
 
-from ._classifier import Classifier
-from ._options import RandomState, count, flag, option
+from ._classifier import WithMethod
+from ._options import count, count_option, flag, option
+from ._parameters import parameter, with_parameters
+
+_Tunable: TypeAlias = float | Literal["auto"] | None
 
 
-class LDA(Classifier):
-    """Linear discriminant analysis, with the covariance pooled with divisor n - 2.
+@with_parameters
+class _OnColumns(WithMethod):
+    """A model that needs a number in every cell."""
 
-    Parameters
-    ----------
-    prior : float or None
-        A known share of positives, which is used in the cut only.
-    shrinkage : float, "auto" or None
-        How far the covariance moves toward its diagonal, from 0 to 1; "auto" is Ledoit-Wolf.
-    gaps : bool
-        Whether a column that has missing values also gets an indicator of them.
-    method : str
-        How to rebalance, such as "threshold", "weight" or "wilson:k=5+smote".
-    scale : "zscore", "minmax" or None
-        How columns are scaled, from the training rows.
-    metric : str
-        The distance by which the method finds neighbours.
-    aim : str or None
-        What the cut should achieve, such as "recall=0.9". With no method, it is moved there.
-    cost : float or None
-        False alarms that a missed positive is worth, at which "threshold" and "tuned" aim.
-    prevalence : float or None
-        The population's share of positives, to which probabilities are moved.
-    pos_label : label or None
-        The positive class; by default the rarer of two.
-    random_state : int, RandomState, Generator or None
-        Seeds the method, and orders equal distances.
-    """
+    gaps: bool = parameter(
+        "Whether a column that has missing values also gets an indicator of them.", default=False
+    )
 
-    def __init__(
-        self,
-        *,
-        prior: float | None = None,
-        shrinkage: float | Literal["auto"] | None = None,
-        gaps: bool = False,
-        method: str = "none",
-        scale: str | None = "zscore",
-        metric: str = "euclidean",
-        aim: str | None = None,
-        cost: float | None = None,
-        prevalence: float | None = None,
-        pos_label: object = None,
-        random_state: RandomState = 0,
-    ) -> None:
-        self.prior = prior
-        self.shrinkage = shrinkage
-        self.gaps = gaps
-        self.method = method
-        self.scale = scale
-        self.metric = metric
-        self.aim = aim
-        self.cost = cost
-        self.prevalence = prevalence
-        self.pos_label = pos_label
-        self.random_state = random_state
+    def _spec(self, name: str, *options: str) -> str:
+        return name + "".join(options) + flag("gaps", self.gaps)
+
+
+@with_parameters
+class _Gaussian(_OnColumns):
+    """A model of normal classes."""
+
+    prior: float | None = parameter(
+        "A known share of positives, which is used in the cut only.", default=None
+    )
+
+    def _spec(self, name: str, *options: str) -> str:
+        return super()._spec(name, option("prior", self.prior), *options)
+
+
+@with_parameters
+class _Trees(WithMethod):
+    """A model that takes missing values and categories as they are."""
+
+    n_estimators: int | None = parameter("The number of trees; by default 200.", default=None)
+
+    def _trees(self) -> str:
+        return count_option("trees", "n_estimators", self.n_estimators)
+
+
+@with_parameters
+class LDA(_Gaussian):
+    """Linear discriminant analysis, with the covariance pooled with divisor n - 2."""
+
+    shrinkage: _Tunable = parameter(
+        'How far the covariance moves toward its diagonal, from 0 to 1; "auto" is Ledoit-Wolf.',
+        default=None,
+    )
 
     def _model(self) -> str:
-        options = option("prior", self.prior) + option("shrink", self.shrinkage)
-        return "lda" + options + flag("gaps", self.gaps)
+        return self._spec("lda", option("shrink", self.shrinkage))
 
 
-class DiagonalLDA(Classifier):
-    """Linear discriminant analysis with only the diagonal of the pooled covariance.
-
-    Parameters
-    ----------
-    prior : float or None
-        A known share of positives, which is used in the cut only.
-    gaps : bool
-        Whether a column that has missing values also gets an indicator of them.
-    method : str
-        How to rebalance, such as "threshold", "weight" or "wilson:k=5+smote".
-    scale : "zscore", "minmax" or None
-        How columns are scaled, from the training rows.
-    metric : str
-        The distance by which the method finds neighbours.
-    aim : str or None
-        What the cut should achieve, such as "recall=0.9". With no method, it is moved there.
-    cost : float or None
-        False alarms that a missed positive is worth, at which "threshold" and "tuned" aim.
-    prevalence : float or None
-        The population's share of positives, to which probabilities are moved.
-    pos_label : label or None
-        The positive class; by default the rarer of two.
-    random_state : int, RandomState, Generator or None
-        Seeds the method, and orders equal distances.
-    """
-
-    def __init__(
-        self,
-        *,
-        prior: float | None = None,
-        gaps: bool = False,
-        method: str = "none",
-        scale: str | None = "zscore",
-        metric: str = "euclidean",
-        aim: str | None = None,
-        cost: float | None = None,
-        prevalence: float | None = None,
-        pos_label: object = None,
-        random_state: RandomState = 0,
-    ) -> None:
-        self.prior = prior
-        self.gaps = gaps
-        self.method = method
-        self.scale = scale
-        self.metric = metric
-        self.aim = aim
-        self.cost = cost
-        self.prevalence = prevalence
-        self.pos_label = pos_label
-        self.random_state = random_state
+@with_parameters
+class DiagonalLDA(_Gaussian):
+    """Linear discriminant analysis with only the diagonal of the pooled covariance."""
 
     def _model(self) -> str:
-        options = option("prior", self.prior)
-        return "diagonal-lda" + options + flag("gaps", self.gaps)
+        return self._spec("diagonal-lda")
 
 
-class QDA(Classifier):
-    """Quadratic discriminant analysis, with a covariance for each class.
+@with_parameters
+class QDA(_Gaussian):
+    """Quadratic discriminant analysis, with a covariance for each class."""
 
-    Parameters
-    ----------
-    prior : float or None
-        A known share of positives, which is used in the cut only.
-    ridge : float or None
-        Added to each covariance's diagonal, relative to the data's scale.
-    gaps : bool
-        Whether a column that has missing values also gets an indicator of them.
-    method : str
-        How to rebalance, such as "threshold", "weight" or "wilson:k=5+smote".
-    scale : "zscore", "minmax" or None
-        How columns are scaled, from the training rows.
-    metric : str
-        The distance by which the method finds neighbours.
-    aim : str or None
-        What the cut should achieve, such as "recall=0.9". With no method, it is moved there.
-    cost : float or None
-        False alarms that a missed positive is worth, at which "threshold" and "tuned" aim.
-    prevalence : float or None
-        The population's share of positives, to which probabilities are moved.
-    pos_label : label or None
-        The positive class; by default the rarer of two.
-    random_state : int, RandomState, Generator or None
-        Seeds the method, and orders equal distances.
-    """
-
-    def __init__(
-        self,
-        *,
-        prior: float | None = None,
-        ridge: float | None = None,
-        gaps: bool = False,
-        method: str = "none",
-        scale: str | None = "zscore",
-        metric: str = "euclidean",
-        aim: str | None = None,
-        cost: float | None = None,
-        prevalence: float | None = None,
-        pos_label: object = None,
-        random_state: RandomState = 0,
-    ) -> None:
-        self.prior = prior
-        self.ridge = ridge
-        self.gaps = gaps
-        self.method = method
-        self.scale = scale
-        self.metric = metric
-        self.aim = aim
-        self.cost = cost
-        self.prevalence = prevalence
-        self.pos_label = pos_label
-        self.random_state = random_state
+    ridge: float | None = parameter(
+        "Added to each covariance's diagonal, relative to the data's scale.", default=None
+    )
 
     def _model(self) -> str:
-        options = option("prior", self.prior) + option("ridge", self.ridge)
-        return "qda" + options + flag("gaps", self.gaps)
+        return self._spec("qda", option("ridge", self.ridge))
 
 
-class BestLinear(Classifier):
-    """Anderson and Bahadur's linear rule of least error for normal classes of unequal spread.
-
-    Parameters
-    ----------
-    prior : float or None
-        A known share of positives, which is used in the cut only.
-    gaps : bool
-        Whether a column that has missing values also gets an indicator of them.
-    method : str
-        How to rebalance, such as "threshold", "weight" or "wilson:k=5+smote".
-    scale : "zscore", "minmax" or None
-        How columns are scaled, from the training rows.
-    metric : str
-        The distance by which the method finds neighbours.
-    aim : str or None
-        What the cut should achieve, such as "recall=0.9". With no method, it is moved there.
-    cost : float or None
-        False alarms that a missed positive is worth, at which "threshold" and "tuned" aim.
-    prevalence : float or None
-        The population's share of positives, to which probabilities are moved.
-    pos_label : label or None
-        The positive class; by default the rarer of two.
-    random_state : int, RandomState, Generator or None
-        Seeds the method, and orders equal distances.
-    """
+@with_parameters
+class BestLinear(_Gaussian):
+    """Anderson and Bahadur's linear rule of least error for normal classes of unequal spread."""
 
     _takes_many_classes = False
 
-    def __init__(
-        self,
-        *,
-        prior: float | None = None,
-        gaps: bool = False,
-        method: str = "none",
-        scale: str | None = "zscore",
-        metric: str = "euclidean",
-        aim: str | None = None,
-        cost: float | None = None,
-        prevalence: float | None = None,
-        pos_label: object = None,
-        random_state: RandomState = 0,
-    ) -> None:
-        self.prior = prior
-        self.gaps = gaps
-        self.method = method
-        self.scale = scale
-        self.metric = metric
-        self.aim = aim
-        self.cost = cost
-        self.prevalence = prevalence
-        self.pos_label = pos_label
-        self.random_state = random_state
+    def _model(self) -> str:
+        return self._spec("best-linear")
+
+
+@with_parameters
+class Fisher(_OnColumns):
+    """Minimum-norm least squares on the labels. It has probabilities only with "calibrate"."""
+
+    ridge: _Tunable = parameter(
+        'The penalty; "auto" chooses it by validation inside the training rows.', default=None
+    )
 
     def _model(self) -> str:
-        options = option("prior", self.prior)
-        return "best-linear" + options + flag("gaps", self.gaps)
+        return self._spec("fisher", option("ridge", self.ridge))
 
 
-class Fisher(Classifier):
-    """Minimum-norm least squares on the labels. It has probabilities only with "calibrate".
+@with_parameters
+class Logistic(_OnColumns):
+    """Logistic regression."""
 
-    Parameters
-    ----------
-    ridge : float, "auto" or None
-        The penalty; "auto" chooses it by validation inside the training rows.
-    gaps : bool
-        Whether a column that has missing values also gets an indicator of them.
-    method : str
-        How to rebalance, such as "threshold", "weight" or "wilson:k=5+smote".
-    scale : "zscore", "minmax" or None
-        How columns are scaled, from the training rows.
-    metric : str
-        The distance by which the method finds neighbours.
-    aim : str or None
-        What the cut should achieve, such as "recall=0.9". With no method, it is moved there.
-    cost : float or None
-        False alarms that a missed positive is worth, at which "threshold" and "tuned" aim.
-    pos_label : label or None
-        The positive class; by default the rarer of two.
-    random_state : int, RandomState, Generator or None
-        Seeds the method, and orders equal distances.
-    """
-
-    def __init__(
-        self,
-        *,
-        ridge: float | Literal["auto"] | None = None,
-        gaps: bool = False,
-        method: str = "none",
-        scale: str | None = "zscore",
-        metric: str = "euclidean",
-        aim: str | None = None,
-        cost: float | None = None,
-        pos_label: object = None,
-        random_state: RandomState = 0,
-    ) -> None:
-        self.ridge = ridge
-        self.gaps = gaps
-        self.method = method
-        self.scale = scale
-        self.metric = metric
-        self.aim = aim
-        self.cost = cost
-        self.pos_label = pos_label
-        self.random_state = random_state
+    ridge: float | None = parameter(
+        "The penalty; by default a small one, so that separable data converge.", default=None
+    )
+    l2: _Tunable = parameter(
+        "In place of `ridge`, a penalty on the scaled columns' slopes: scikit-learn's 1 / C, or "
+        '"auto".',
+        default=None,
+    )
 
     def _model(self) -> str:
-        options = option("ridge", self.ridge)
-        return "fisher" + options + flag("gaps", self.gaps)
+        return self._spec("logistic", option("ridge", self.ridge), option("l2", self.l2))
 
 
-class KNN(Classifier):
+@with_parameters
+class KNN(WithMethod):
     """The vote of the nearest neighbours. It has probabilities only with "calibrate".
 
     The score is the distance to the deciding neighbour of one class less that to the other's.
-
-    Parameters
-    ----------
-    n_neighbors : int
-        An odd number.
-    method : str
-        How to rebalance, such as "threshold", "weight" or "wilson:k=5+smote".
-    scale : "zscore", "minmax" or None
-        How columns are scaled, from the training rows.
-    metric : str
-        "euclidean", "manhattan", "chebyshev", "cosine", "gower" or "precomputed".
-    aim : str or None
-        What the cut should achieve, such as "recall=0.9". With no method, it is moved there.
-    cost : float or None
-        False alarms that a missed positive is worth, at which "threshold" and "tuned" aim.
-    pos_label : label or None
-        The positive class; by default the rarer of two.
-    random_state : int, RandomState, Generator or None
-        Seeds the method, and orders equal distances.
     """
 
-    def __init__(
-        self,
-        n_neighbors: int = 1,
-        *,
-        method: str = "none",
-        scale: str | None = "zscore",
-        metric: str = "euclidean",
-        aim: str | None = None,
-        cost: float | None = None,
-        pos_label: object = None,
-        random_state: RandomState = 0,
-    ) -> None:
-        self.n_neighbors = n_neighbors
-        self.method = method
-        self.scale = scale
-        self.metric = metric
-        self.aim = aim
-        self.cost = cost
-        self.pos_label = pos_label
-        self.random_state = random_state
+    n_neighbors: int = parameter("An odd number.", default=1, kw_only=False)
 
     def _model(self) -> str:
         k = count("n_neighbors", self.n_neighbors)
         return "knn" if k == 1 else f"knn:k={k}"
 
 
-class Logistic(Classifier):
-    """Logistic regression.
+@with_parameters
+class Boost(_Trees):
+    """Gradient-boosted trees, which take missing values and categories as they are."""
 
-    Parameters
-    ----------
-    ridge : float or None
-        The penalty; by default a small one, so that separable data converge.
-    l2 : float, "auto" or None
-        In place of `ridge`, a penalty on the scaled columns' slopes: scikit-learn's ``1 / C``.
-    gaps : bool
-        Whether a column that has missing values also gets an indicator of them.
-    method : str
-        How to rebalance, such as "threshold", "weight" or "wilson:k=5+smote".
-    scale : "zscore", "minmax" or None
-        How columns are scaled, from the training rows.
-    metric : str
-        The distance by which the method finds neighbours.
-    aim : str or None
-        What the cut should achieve, such as "recall=0.9". With no method, it is moved there.
-    cost : float or None
-        False alarms that a missed positive is worth, at which "threshold" and "tuned" aim.
-    prevalence : float or None
-        The population's share of positives, to which probabilities are moved.
-    pos_label : label or None
-        The positive class; by default the rarer of two.
-    random_state : int, RandomState, Generator or None
-        Seeds the method, and orders equal distances.
-    """
-
-    l2: float | Literal["auto"] | None = None
-
-    def __init__(
-        self,
-        *,
-        ridge: float | None = None,
-        l2: float | Literal["auto"] | None = None,
-        gaps: bool = False,
-        method: str = "none",
-        scale: str | None = "zscore",
-        metric: str = "euclidean",
-        aim: str | None = None,
-        cost: float | None = None,
-        prevalence: float | None = None,
-        pos_label: object = None,
-        random_state: RandomState = 0,
-    ) -> None:
-        self.ridge = ridge
-        self.l2 = l2
-        self.gaps = gaps
-        self.method = method
-        self.scale = scale
-        self.metric = metric
-        self.aim = aim
-        self.cost = cost
-        self.prevalence = prevalence
-        self.pos_label = pos_label
-        self.random_state = random_state
+    learning_rate: float | None = parameter(
+        "How much of each tree is added; by default it suits the number of rows.", default=None
+    )
+    max_leaf_nodes: int | None = parameter(
+        "The leaves of each tree; by default they suit the number of rows.", default=None
+    )
 
     def _model(self) -> str:
-        options = option("ridge", self.ridge) + option("l2", self.l2)
-        return "logistic" + options + flag("gaps", self.gaps)
+        leaves = count_option("leaves", "max_leaf_nodes", self.max_leaf_nodes)
+        return "boost" + self._trees() + option("rate", self.learning_rate) + leaves
+
+
+@with_parameters
+class Forest(_Trees):
+    """A random forest. Its probabilities need "calibrate" before they are read as risks."""
+
+    balanced: bool = parameter(
+        "Whether each tree is grown on a sample with equally many of each class.", default=False
+    )
+
+    def _model(self) -> str:
+        return "forest" + self._trees() + flag("balanced", self.balanced)
+
+
+@with_parameters
+class DistanceRidge(WithMethod):
+    """Class-weighted ridge regression on the distances to random prototypes, calibrated."""
+
+    n_prototypes: int | None = parameter("The most prototypes; by default 500.", default=None)
+
+    def _model(self) -> str:
+        return "distance-ridge" + count_option("n", "n_prototypes", self.n_prototypes)
+
+
+@with_parameters
+class Blend(WithMethod):
+    """The mean of the log-odds of `Boost` and `DistanceRidge`."""
+
+    def _model(self) -> str:
+        return "blend"

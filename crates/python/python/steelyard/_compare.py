@@ -1,33 +1,35 @@
 """Every model with every method, on the same splits."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 
 from . import _native
-from ._classifier import Classifier
-from ._comparison import Comparison, tabulate
-from ._dissimilarity import DissimilarityClassifier
-from ._input import as_rows, read_training
-from ._labels import as_labels, read_target
-from ._learner import Learner
-from ._options import PRECOMPUTED, RandomState, count, number, options, text
-
-# The parameters of a classifier that are not its model's.
-_PIPELINE = ["method", "scale", "metric", "aim", "cost", "prevalence", "pos_label", "random_state"]
+from ._arms import Arms, read_methods, read_models
+from ._comparison import Comparison, Recommended, tabulate
+from ._frames import column_count, indexable, row_count
+from ._input import as_rows, blank, identifiers, read_training, warn
+from ._labels import as_labels, read_target, warn_of_order
+from ._learner import Learner, Step, steps_of
+from ._options import PRECOMPUTED, RandomState, count, number, options
+from ._validation import Labelled
 
 
 @dataclass(frozen=True)
 class Plan:
     models: list[str | Learner]
-    methods: str | None
-    groups: list[int] | None
+    methods: list[Step]
     folds: int
     holdout: float | None
     repeats: int | None
+    splits: list[tuple[NDArray[np.uintp], NDArray[np.uintp]]]
+    test_rows: int
+    # Whether Rust is given the features, which outside models do not need.
+    has_features: bool
+    notices: list[str]
     # How the report says that it was made.
     call: str
 
@@ -37,14 +39,18 @@ def compare(
     y: Any,
     *,
     models: Any = None,
-    methods: str | Iterable[str] | None = None,
+    methods: str | Iterable[Any] | Any = None,
     pos_label: object = None,
     groups: Any = None,
+    time: Any = None,
+    sample_weight: Any = None,
+    cv: Any = None,
+    test: Any = None,
     folds: int = 5,
     holdout: float | None = None,
     repeats: int | None = None,
     metric: str = "euclidean",
-    scale: str | None = "zscore",
+    scale: str | None = "auto",
     space: str | None = None,
     prune: str = "rows",
     aim: str | None = None,
@@ -57,20 +63,30 @@ def compare(
 
     Parameters
     ----------
-    X : array, list or DataFrame
-        Features or, with ``metric="precomputed"``, a square matrix of dissimilarities.
+    X : array, list, frame or sparse matrix
+        Features or, with ``metric="precomputed"``, a square matrix of dissimilarities. For outside
+        classifiers alone it may be any rows that they take, such as documents.
     y : array, list or Series
         Labels.
     models : str, classifier, list of those, or dict of them by name
-        Specs such as "lda" or "knn:k=3", and scikit-learn classifiers, which are given encoded,
-        scaled and resampled rows. By default, a list that suits the input.
-    methods : str or list of str
-        Specs such as "none", "weight" or "wilson:k=5+hart". By default, a list for each model.
+        Specs such as "lda" or "knn:k=3", and scikit-learn classifiers or Pipelines, which are given
+        the rows and labels as they are. By default, a list that suits the input.
+    methods : str, sampler, list of those, or dict of them by name
+        Specs such as "none", "weight" or "wilson:k=5+hart", and samplers, imbalanced-learn's too.
+        By default, a list for each model.
     pos_label : label or None
         The positive class; by default the rarer of two. All other classes count as one. Without it,
         each of more than two classes is its own.
     groups : array or None
         Rows with equal values stay on one side of every split.
+    time : array or None
+        Numbers or dates. Every split then trains on the past and tests on what follows.
+    sample_weight : array or None
+        The rows' own weights, in fitting and in judging.
+    cv : int, splitter, pairs of row numbers, or None
+        The splits, as scikit-learn takes them, in place of `folds`, `holdout` and `repeats`.
+    test : (X_test, y_test), (X_test, y_test, sample_weight) or None
+        Train on all the rows, and judge on these.
     folds : int
         The parts of each cross-validation.
     holdout : float or None
@@ -78,9 +94,11 @@ def compare(
     repeats : int or None
         How often the rows are divided afresh; by default 10, and fewer on large data.
     metric : str
-        "euclidean", "manhattan", "chebyshev", "cosine", "gower" or "precomputed".
-    scale : "zscore", "minmax" or None
-        How columns are scaled, from the training rows.
+        "euclidean", "manhattan", "chebyshev", "cosine", "gower", "braycurtis", "jaccard" or
+        "precomputed".
+    scale : "auto", "zscore", "minmax" or None
+        How columns are scaled, from the training rows. "auto" is z-scores for Steelyard's models
+        and for distances. A named scale also applies to an outside classifier that is no Pipeline.
     space : "features", "dissimilarity", "direct" or None
         What stands for an object; by default features for a table, else its dissimilarities.
     prune : "rows", "columns" or "both"
@@ -94,7 +112,8 @@ def compare(
     random_state : int, RandomState, Generator or None
         The root of every random choice, including those of classifiers that have no seed.
     n_jobs : int or None
-        Threads; by default one for each core. Results do not depend on it.
+        Threads, by default one for each core; and joblib's `n_jobs` for outside fits. Results do
+        not depend on it.
 
     Returns
     -------
@@ -102,101 +121,88 @@ def compare(
         A DataFrame with one row for each model and method, which also holds the recommendation
         and the verdicts.
     """
-    rows = as_rows(X)
-    target = read_target(as_labels(y, len(rows)), pos_label)
-    settings = options(
-        scale=scale,
-        metric=metric,
-        space=space,
-        prune=prune,
-        aim=aim,
-        cost=cost,
-        prevalence=prevalence,
-        random_state=random_state,
-        n_jobs=n_jobs,
-    )
-    candidates = [] if models is None else _candidates(models)
-    specs = None if methods is None else ",".join(text("a method", m) for m in _listed(methods))
-    shown = {
-        "models": [one if isinstance(one, str) else one.name for one in candidates] or None,
-        "methods": specs,
-        "pos_label": pos_label,
-        "folds": folds,
-        "holdout": holdout,
-        "repeats": repeats,
-        "metric": metric,
-        "scale": scale,
-        "space": space,
-        "prune": prune,
-        "aim": aim,
-        "cost": cost,
-        "prevalence": prevalence,
-        "random_state": settings.seed,
-    }
+    arguments = dict(locals())
+    warn_of_order(X, y=y, groups=groups, time=time, sample_weight=sample_weight)
+    X, is_matrix = indexable(X), metric == PRECOMPUTED
+    labels = as_labels(y, row_count(X))
+    training = Labelled(X, read_target(labels, pos_label).with_columns(sample_weight, groups, time))
+    _refuse_two_validations(arguments)
+    rows = training if cv is None else training.with_splits(cv, labels, groups)
+    rows = rows if test is None else rows.with_test_rows(test, labels, is_matrix=is_matrix)
+
+    arms = _arms(arguments)
+    has_features = is_matrix or not arms.models or str in map(type, arms.models.values())
+    if has_features:
+        data = read_training(as_rows(rows.X), is_matrix=is_matrix)
+    else:
+        data = blank(row_count(rows.X), column_count(X))
     plan = Plan(
-        models=candidates,
-        methods=specs,
-        groups=None if groups is None else _numbered(groups),
+        models=list(arms.models.values()),
+        methods=list(arms.methods.values()),
         folds=count("folds", folds),
         holdout=None if holdout is None else number("holdout", holdout),
         repeats=None if repeats is None else count("repeats", repeats),
-        call=_call(shown, grouped=groups is not None),
+        splits=[(one.astype(np.uintp), other.astype(np.uintp)) for one, other in rows.splits],
+        test_rows=rows.test_rows,
+        has_features=has_features,
+        notices=identifiers(data),
+        call=_call(arguments, arms),
     )
-    data = read_training(rows, is_matrix=metric == PRECOMPUTED)
-    return tabulate(*_native.compare(data, target, plan, settings))
+    found = _native.compare(
+        data, rows.target, plan, arms.options, lambda jobs: arms.answers(jobs, rows)
+    )
+    comparison = tabulate(*found)
+    warn(plan.notices)
+    if (chosen := comparison.recommendation) is not None:
+        estimator = arms.estimator(chosen["model"], chosen["method"])
+        if pos_label is not None and not training.target.is_pooled:
+            estimator.set_params(pos_label=pos_label)
+        comparison._recommended = Recommended(estimator, rows if test is None else training)
+    return comparison
 
 
-def _listed(given: Any) -> list[Any]:
-    # An ensemble or a pipeline can be iterated over, but is one model.
-    is_one = isinstance(given, str) or hasattr(given, "fit") or not isinstance(given, Iterable)
-    return [given] if is_one else list(given)
+def _refuse_two_validations(arguments: dict[str, Any]) -> None:
+    given = [name for name in ["cv", "test", "holdout", "repeats"] if arguments[name] is not None]
+    if len(given) > 1 and given[0] in ("cv", "test"):
+        raise ValueError(f"{given[0]} sets the splits by itself; leave out {given[1]}")
 
 
-def _candidates(models: Any) -> list[str | Learner]:
-    if isinstance(models, Mapping):
-        named = [(str(name), model) for name, model in models.items()]
-    else:
-        named = [(_name(model), model) for model in _listed(models)]
-    if not named:
-        raise ValueError("models is empty; name at least one, or leave it out")
-    found: dict[str, str | Learner] = {}
-    for name, model in named:
-        spec = _spec(model)
-        if spec is None:
-            names = [name, *(f"{name} {n}" for n in range(2, len(found) + 2))]
-            free = next(one for one in names if one not in found)
-            found[free] = Learner(free, model)
-        else:
-            found.update((part.strip(), part.strip()) for part in spec.strip(", ").split(","))
-    return list(found.values())
+def _arms(arguments: dict[str, Any]) -> Arms:
+    names = ["scale", "metric", "space", "prune", "aim", "cost", "prevalence", "random_state"]
+    shared = {name: arguments[name] for name in names}
+    is_auto = isinstance(shared["scale"], str) and shared["scale"] == "auto"
+    if is_auto:
+        shared["scale"] = "zscore"
+    settings = options(**shared, n_jobs=arguments["n_jobs"])
+    shared["random_state"] = settings.seed
+
+    models = {} if arguments["models"] is None else read_models(arguments["models"])
+    in_space = (
+        shared["metric"] == PRECOMPUTED
+        or shared["prune"] != "rows"
+        or shared["space"] not in (None, "features")
+    )
+    is_scaled = not is_auto and settings.scale != "none"
+    for name, model in models.items():
+        if isinstance(model, Learner) and (
+            in_space or (is_scaled and len(steps_of(model.estimator)) == 1)
+        ):
+            models[name] = replace(model, is_encoded=True)
+    methods = {} if arguments["methods"] is None else read_methods(arguments["methods"])
+    return Arms(models, methods, settings, shared, arguments["n_jobs"])
 
 
-def _name(model: Any) -> str:
-    steps = getattr(model, "steps", None)
-    return _name(steps[-1][1]) if steps else type(model).__name__
-
-
-def _spec(model: Any) -> str | None:
-    """The spec of a model that Rust can run without calling back."""
-    if isinstance(model, Classifier) and not isinstance(model, DissimilarityClassifier):
-        plain = type(model)()
-        if all(getattr(model, key) == getattr(plain, key) for key in _PIPELINE):
-            return model._model()
-    return model if isinstance(model, str) else None
-
-
-def _numbered(groups: Any) -> list[int]:
-    values = np.asarray(groups)
-    if values.ndim != 1 or pd.isna(values).any():
-        raise ValueError("groups must be one value for each row, with none missing")
-    try:
-        numbers: list[int] = pd.factorize(values)[0].tolist()
-    except TypeError as error:
-        raise ValueError(f"groups must be numbers or strings ({error})") from None
-    return numbers
-
-
-def _call(arguments: dict[str, Any], *, grouped: bool) -> str:
-    defaults = compare.__kwdefaults__ or {}
-    changed = [f"{key}={value!r}" for key, value in arguments.items() if value != defaults[key]]
-    return f"steelyard.compare({', '.join(['X', 'y', *changed, *['groups=groups'] * grouped])})"
+def _call(arguments: dict[str, Any], arms: Arms) -> str:
+    shown = arguments | {
+        "models": list(arms.models) or None,
+        "methods": list(arms.methods) or None,
+        "random_state": arms.options.seed,
+        "n_jobs": None,
+    }
+    words = ["X", "y"]
+    for name, default in (compare.__kwdefaults__ or {}).items():
+        if name in ("groups", "time", "sample_weight", "cv", "test"):
+            words += [f"{name}={name}"] * (shown[name] is not None)
+        elif shown[name] != default:
+            words.append(f"{name}={shown[name]!r}")
+    return f"steelyard.compare({', '.join(words)})"

@@ -2,32 +2,82 @@
 
 import html
 import json
+import pickle
+from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from sklearn.base import clone
+
+from ._classifier import OwnClassifier
+from ._input import as_rows
+from ._validation import Labelled
 
 _CONTRAST = ["difference", "low", "high", "p", "p_holm"]
+
+
+@dataclass(frozen=True)
+class Recommended:
+    """The recommendation as a classifier, and the rows that it was chosen on."""
+
+    estimator: Any = None
+    rows: Labelled | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The rows are never pickled, nor is an estimator that cannot be."""
+        try:
+            pickle.dumps(self.estimator)
+        except (pickle.PicklingError, AttributeError, TypeError):
+            return Recommended, ()
+        return Recommended, (self.estimator,)
 
 
 class Comparison(pd.DataFrame):
     """A DataFrame with one row for each model and method, as `compare` returns it.
 
     The columns are `model`, `method`, `status`, each metric's mean over the splits, each one's
-    standard deviation (`auc_sd` and so on), and the `reason` why an arm has no results. A notebook
-    shows the whole report. Any selection from it, or copy of it, is a plain DataFrame.
+    standard deviation (`auc_sd` and so on), the `reason` why an arm has no results, and the
+    `rows` and `prototypes` that it kept. A notebook shows the whole report. Any selection from it,
+    or copy of it, is a plain DataFrame.
     """
 
     # pandas pickles the attributes that are named here.
-    _metadata = ["_details", "_text", "_page"]  # noqa: RUF012
+    _metadata = ["_details", "_text", "_page", "_recommended"]  # noqa: RUF012
     _details: dict[str, Any]
     _text: str
     _page: str
+    _recommended = Recommended()
 
     @property
     def recommendation(self) -> dict[str, Any] | None:
         """The `model` and `method` to use, whether they `rebalance`, and what is `expected`."""
         recommendation: dict[str, Any] | None = self._details.get("recommendation")
         return recommendation
+
+    @property
+    def estimator(self) -> Any:
+        """The recommendation, as a classifier that is yet to be fitted."""
+        if self._recommended.estimator is None:
+            raise ValueError("this comparison holds no recommendation that can be fitted")
+        return clone(self._recommended.estimator)
+
+    def fit(self, X: Any = None, y: Any = None, sample_weight: Any = None) -> Any:
+        """Fit the recommendation, and return it.
+
+        By default it is fitted on the rows that were compared, with their groups, times and
+        weights. If `pos_label` pooled the other classes, its classes are 1 and 0.
+        """
+        estimator, rows = self.estimator, self._recommended.rows
+        if X is not None:
+            return estimator.fit(X, y, sample_weight=sample_weight)
+        if rows is None:
+            raise ValueError("a comparison is pickled without its rows; give X and y")
+        target = rows.target
+        if target.is_pooled:
+            target = replace(target, classes=np.array([0, 1]), names=("1", "0"), positive=1)
+        given = as_rows(rows.X) if isinstance(estimator, OwnClassifier) else rows.X
+        return estimator._fit_target(given, target)
 
     @property
     def verdicts(self) -> pd.DataFrame:
@@ -84,6 +134,9 @@ def tabulate(results: str, text: str, page: str) -> Comparison:
             values = [arm["metrics"].get(metric, {}).get(statistic) for arm in arms]
             columns[metric + suffix] = pd.Series(values, dtype=float)
     columns["reason"] = [arm.get("reason") for arm in arms]
+    for key in ["rows", "prototypes"]:
+        if any(key in arm for arm in arms):
+            columns[key] = pd.Series([arm.get(key) for arm in arms], dtype=float)
     comparison = Comparison(columns)
     comparison._details, comparison._text, comparison._page = details, text, page
     return comparison

@@ -3,6 +3,7 @@
 Values are checked in Rust, so nothing here reads an array of float64.
 """
 
+import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -11,12 +12,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.types import infer_dtype
-from scipy.sparse import issparse
+from scipy import sparse
 from sklearn.utils import assert_all_finite
 
-Floats: TypeAlias = NDArray[np.float64]
-Rows: TypeAlias = pd.DataFrame | NDArray[Any]
+from ._frames import foreign, to_pandas
 
+Floats: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
+# A DataFrame, a two-dimensional array, or a sparse matrix.
+Rows: TypeAlias = Any
+
+# A column of text names the rows if this share of its cells differ, in this many rows or more.
+_ID_SHARE, _FEWEST_IDS = 0.9, 20
 _NUMBERS = {"boolean", "decimal", "empty", "floating", "integer", "mixed-integer-float"}
 
 
@@ -32,13 +39,20 @@ class Data:
     is_matrix: bool = False
     # The levels as they were given, by the place of their column.
     levels: dict[int, Any] = field(default_factory=dict)
+    # Of sparse rows: where each starts, and each entry's column and value. `cells` is then empty.
+    sparse: tuple[NDArray[np.uintp], NDArray[np.uintp], Floats] | None = None
+
+
+def blank(rows: int, columns: int = 1) -> Data:
+    """A table of zeros, for work that reads no feature."""
+    return read_table(sparse.csr_array((rows, columns)))
 
 
 def as_rows(X: Any) -> Rows:
-    """A DataFrame as it is, and anything else as a two-dimensional array."""
-    if issparse(X):
-        raise ValueError("sparse input is not supported; convert it with X.toarray()")
-    rows: Rows = X if isinstance(X, pd.DataFrame) else _as_array(X)
+    """A frame as a DataFrame, a sparse matrix as it is, and anything else as an array."""
+    if hasattr(wrapped := foreign(X), "columns"):
+        X = to_pandas(wrapped)
+    rows = X if isinstance(X, pd.DataFrame) or sparse.issparse(X) else _as_array(X)
     if rows.ndim != 2:
         raise ValueError(
             f"X must have rows and columns, but its shape is {rows.shape}. Reshape your data with "
@@ -77,6 +91,7 @@ def floats(values: Any, order: str = "C") -> Floats:
 def read_training(rows: Rows, *, is_matrix: bool) -> Data:
     if not is_matrix:
         return read_table(rows)
+    refuse_sparse_matrix(rows)
     if rows.shape[0] != rows.shape[1]:
         # scikit-learn expects a complaint about values to come before one about shape.
         assert_all_finite(floats(rows), input_name="X")
@@ -88,8 +103,17 @@ def read_training(rows: Rows, *, is_matrix: bool) -> Data:
     return Data(floats(array, "F" if array.flags.fnc else "C"), is_matrix=True)
 
 
+def refuse_sparse_matrix(rows: Rows) -> None:
+    if sparse.issparse(rows):
+        raise ValueError("a sparse matrix leaves dissimilarities out; give a dense one")
+
+
 def read_table(rows: Rows, categorical: Collection[int] = ()) -> Data:
     """`categorical` are the places of columns that hold categories even if they look numeric."""
+    if sparse.issparse(rows):
+        if not categorical:
+            return _read_sparse(rows)
+        rows = rows.toarray()
     if isinstance(rows, np.ndarray):
         if rows.dtype.kind in "biufc" and not categorical:
             return Data(floats(rows))
@@ -118,6 +142,31 @@ def read_table(rows: Rows, categorical: Collection[int] = ()) -> Data:
     spelled = {place: [_spell(level) for level in found] for place, found in levels.items()}
     columns = [(name, spelled.get(place)) for place, name in enumerate(names)]
     return Data(cells, columns, levels=levels)
+
+
+def _read_sparse(rows: Any) -> Data:
+    rows = rows.tocsr()
+    if not rows.has_canonical_format:
+        rows = rows.copy()
+        rows.sum_duplicates()
+    parts = (rows.indptr.astype(np.uintp), rows.indices.astype(np.uintp), floats(rows.data))
+    return Data(np.empty((0, rows.shape[1])), sparse=parts)
+
+
+def identifiers(data: Data) -> list[str]:
+    """A notice for each column of text in which nearly every row has a value of its own."""
+    rows = len(data.cells)
+    return [
+        f"column '{name}' has {len(levels)} different texts in {rows} rows, so it looks like an ID "
+        "and can teach nothing; leave it out"
+        for name, levels in data.columns or []
+        if levels is not None and rows >= _FEWEST_IDS and len(levels) >= _ID_SHARE * rows
+    ]
+
+
+def warn(notices: Collection[str]) -> None:
+    for notice in notices:
+        warnings.warn(notice, stacklevel=3)
 
 
 def _holds_numbers(column: "pd.Series[Any]") -> bool:

@@ -1,6 +1,7 @@
 """Whatever was given as ``y``, as classes. Two classes are found without sorting."""
 
-from dataclasses import dataclass
+import warnings
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -8,20 +9,117 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.utils import column_or_1d
 
+from ._input import Floats, Indices, floats
+
 _MOST_LISTED = 10
+_RENUMBERING = (
+    "cross_val_predict renumbers the labels as 0 and 1 before it fits; under it, leave pos_label "
+    "out, which takes the rarer class, or give y == label"
+)
 
 
 @dataclass(frozen=True)
 class Target:
+    """The rows' classes, and whatever else is known of each row. Rust knows a class by its code."""
+
     is_positive: NDArray[np.bool_]
-    # Of the positive class and of the other or, with `codes`, of each of `classes`.
+    # By code: the positive class and the other or, with `codes`, every class from the rarest.
     names: tuple[str, ...]
     # In sorted order, and in the type of the labels.
     classes: NDArray[Any]
     # The positive class's place among them.
     positive: int
-    # Each row's place among the classes, if there are many and every one is its own.
+    # Each row's code, if there are many classes and every one is its own.
     codes: NDArray[np.uintp] | None = None
+    weights: Floats | None = None
+    groups: NDArray[np.uintp] | None = None
+    times: Floats | None = None
+
+    @property
+    def is_pooled(self) -> bool:
+        """Whether several classes count as the negative one."""
+        return len(self.classes) > len(self.names)
+
+    def labels_by_code(self) -> NDArray[Any]:
+        """Pooled classes have no label, so they are 0 and the positive one is 1."""
+        if self.is_pooled:
+            return np.array([1, 0])
+        spelled = [str(one) for one in self.classes]
+        return self.classes[[spelled.index(name) for name in self.names]]
+
+    def each_code(self) -> NDArray[np.uintp]:
+        return (~self.is_positive).astype(np.uintp) if self.codes is None else self.codes
+
+    def of_rows(self, rows: Indices) -> "Target":
+        by_row = ["is_positive", "codes", "weights", "groups", "times"]
+        known = {name: getattr(self, name) for name in by_row if getattr(self, name) is not None}
+        return replace(self, **{name: values[rows] for name, values in known.items()})
+
+    def with_columns(self, weights: Any = None, groups: Any = None, times: Any = None) -> "Target":
+        """Adds what the user gave as `sample_weight`, `groups` and `time`."""
+        rows = len(self.is_positive)
+        return replace(
+            self,
+            weights=None if weights is None else _weights(_column("sample_weight", weights, rows)),
+            groups=None if groups is None else _numbered(_column("groups", groups, rows)),
+            times=None if times is None else _times(_column("time", times, rows)),
+        )
+
+
+def _column(name: str, given: Any, rows: int) -> NDArray[Any]:
+    values = np.asarray(given)
+    if values.shape != (rows,) or pd.isna(values).any():
+        raise ValueError(f"{name} must be one value for each of the {rows} rows, with none missing")
+    return values
+
+
+def _weights(values: NDArray[Any]) -> Floats:
+    weights = floats(values)
+    if not weights.any():
+        raise ValueError("every sample_weight is zero; give some rows of each class a weight")
+    return weights
+
+
+def _numbered(values: NDArray[Any]) -> NDArray[np.uintp]:
+    try:
+        numbers: NDArray[np.uintp] = pd.factorize(values)[0].astype(np.uintp)
+    except TypeError as error:
+        raise ValueError(f"groups must be numbers or strings ({error})") from None
+    return numbers
+
+
+def _times(values: NDArray[Any]) -> Floats:
+    if values.dtype.kind in "US" or pd.api.types.infer_dtype(values) == "string":
+        raise ValueError("time must be numbers or dates; convert text with pandas.to_datetime")
+    try:
+        # Only their order counts.
+        return floats(np.unique(values, return_inverse=True)[1])
+    except TypeError as error:
+        raise ValueError(f"time must be numbers or dates ({error})") from None
+
+
+def warn_of_order(X: Any, **columns: Any) -> None:
+    """Rows are paired by position, which is likely wrong if two indexes differ only in order."""
+    for name, column in columns.items():
+        if not all(isinstance(one, pd.DataFrame | pd.Series) for one in (X, column)):
+            continue
+        ours, theirs = X.index, column.index
+        if len(ours) == len(theirs) and not ours.equals(theirs) and ours.isin(theirs).all():
+            warnings.warn(
+                f"the index of {name} has the rows of X in another order, and they are paired by "
+                f"position; give {name}.loc[X.index] to pair them by index, or {name}.to_numpy()",
+                stacklevel=3,
+            )
+
+
+def warn_if_renumbered(target: Target, pos_label: object) -> None:
+    """cross_val_predict fits on labels renumbered from 0, so `pos_label` may name another class."""
+    are_renumbered = target.classes.dtype.kind == "i" and target.classes.tolist() == [0, 1]
+    if pos_label is not None and are_renumbered and target.is_positive.mean() > 0.5:
+        warnings.warn(
+            f"pos_label={pos_label!r} is the commoner class. {_RENUMBERING}",
+            stacklevel=3,
+        )
 
 
 def as_labels(y: Any, rows: int) -> NDArray[Any]:
@@ -78,8 +176,13 @@ def _many(labels: NDArray[Any], pos_label: object, pool: bool) -> Target:
     if labels.dtype.kind == "f" and (classes % 1 != 0).any():
         raise ValueError("Unknown label type: continuous. y must hold classes, not measurements")
     if pos_label is None:
-        codes = np.searchsorted(classes, labels).astype(np.uintp)
-        return Target(codes == 0, tuple(str(one) for one in classes), classes, 0, codes)
+        places = np.searchsorted(classes, labels)
+        _, first_rows, sizes = np.unique(places, return_index=True, return_counts=True)
+        # No result then depends on the classes' names, not even a random one.
+        rarest_first = np.lexsort([first_rows, sizes])
+        codes = np.argsort(rarest_first).astype(np.uintp)[places]
+        names = tuple(str(one) for one in classes[rarest_first])
+        return Target(codes == 0, names, classes, int(rarest_first[0]), codes)
     if not pool:
         raise ValueError(
             f"y has {len(classes)} classes, and pos_label names one of two; leave it out, or set "
@@ -100,5 +203,6 @@ def _sorted(labels: NDArray[Any]) -> NDArray[Any]:
 def _place(pos_label: object, classes: NDArray[Any]) -> int:
     listed: list[object] = classes.tolist()
     if np.ndim(np.asarray(pos_label, dtype=object)) > 0 or pos_label not in listed:
-        raise ValueError(f"pos_label={pos_label!r} is none of the classes {listed[:_MOST_LISTED]}")
+        cause = f"pos_label={pos_label!r} is none of the classes {listed[:_MOST_LISTED]}"
+        raise ValueError(f"{cause}. {_RENUMBERING}" if listed == [0, 1] else cause)
     return listed.index(pos_label)

@@ -1,73 +1,92 @@
-"""A scikit-learn classifier, as the runner in Rust calls it."""
+"""Estimators and samplers from outside, as Rust is told of them."""
 
+from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-from sklearn.base import clone, is_classifier
+from sklearn.base import is_classifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
-from ._input import Floats
-
-_FLOAT = np.finfo(np.float64)
+from ._strategy import OVER, UNDER
 
 
+@dataclass(frozen=True)
 class Learner:
-    def __init__(self, name: str, estimator: Any) -> None:
-        is_estimator = hasattr(estimator, "__sklearn_tags__") and not isinstance(estimator, type)
-        if not (is_estimator and is_classifier(estimator)):
+    name: str
+    estimator: Any
+    # Whether it is given numbers as Steelyard's models see them, and not the user's own rows.
+    is_encoded: bool = False
+
+    def __post_init__(self) -> None:
+        one = self.estimator
+        if not (
+            hasattr(one, "__sklearn_tags__") and not isinstance(one, type) and is_classifier(one)
+        ):
             raise ValueError(
                 "a model must be a string such as 'lda' or an instance of a scikit-learn "
-                f"classifier, not {estimator!r}"
+                f"classifier, not {one!r}"
             )
-        self.name = name
-        self._estimator = estimator
-        self._weight_argument = _weight_argument(estimator)
-        self.has_probabilities = hasattr(estimator, "predict_proba")
-        self.takes_weights = self._weight_argument is not None
 
-    def fit_and_score(
-        self,
-        X: Floats,
-        is_positive: NDArray[np.bool_],
-        weights: Floats | None,
-        seed: int,
-        new: Floats,
-    ) -> Floats:
-        """Log-odds for the rows `new` or, without probabilities, scores that are cut at 0."""
-        model = clone(self._estimator)
-        for name, value in model.get_params().items():
-            if name.rpartition("__")[2] == "random_state" and value is None:
-                model.set_params(**{name: seed})
-        key = self._weight_argument
-        weighted = {} if weights is None or key is None else {key: weights}
-        model.fit(X, is_positive.astype(np.intp), **weighted)
-        if self.has_probabilities:
-            scores = _log_odds(np.asarray(model.predict_proba(new), dtype=np.float64))
-        elif hasattr(model, "decision_function"):
-            scores = model.decision_function(new)
-        else:
-            scores = model.predict(new) - 0.5
-        scores = np.array(scores, dtype=np.float64).ravel()
-        # scikit-learn calls a score of 0 negative, and the runner would call it positive.
-        scores[scores == 0] = -_FLOAT.tiny
-        return scores
+    @property
+    def has_probabilities(self) -> bool:
+        return hasattr(self.estimator, "predict_proba")
+
+    @property
+    def takes_weights(self) -> bool:
+        return weight_argument(self.estimator) is not None
 
 
-def _weight_argument(estimator: Any) -> str | None:
+@dataclass(frozen=True)
+class Step:
+    """A method: its spec, or a sampler with its name."""
+
+    name: str
+    sampler: Any = None
+    # What follows a sampler, such as "tuned".
+    ending: str = "none"
+
+    @staticmethod
+    def of(method: Any, name: str | None = None) -> "Step":
+        if isinstance(method, str):
+            return Step(method)
+        if (
+            isinstance(method, list | tuple)
+            and method
+            and all(isinstance(one, str) for one in method[1:])
+        ):
+            first, ending = Step.of(method[0], name), "+".join(method[1:]) or "none"
+            return replace(first, ending=ending) if first.is_sampler else Step("+".join(method))
+        if not hasattr(method, "fit_resample") or isinstance(method, type):
+            raise ValueError(
+                f"a method must be a string such as 'smote', or a sampler, not {method!r}"
+            )
+        return Step(name or type(method).__name__, method)
+
+    @property
+    def is_sampler(self) -> bool:
+        return self.sampler is not None
+
+    @property
+    def evens_the_classes(self) -> bool:
+        strategy = getattr(self.sampler, "sampling_strategy", None)
+        is_even = isinstance(strategy, str | float | int) and strategy in ("auto", "all", 1)
+        return is_even and getattr(self.sampler, "_sampling_type", None) in (OVER, UNDER)
+
+
+def steps_of(estimator: Any) -> list[Any]:
+    """A Pipeline's steps in order, with those of a Pipeline that ends it; or the one estimator."""
+    if not isinstance(estimator, Pipeline):
+        return [estimator]
+    *earlier, last = (step for _, step in estimator.steps)
+    return [step for step in earlier if step is not None and step != "passthrough"] + steps_of(last)
+
+
+def weight_argument(estimator: Any) -> str | None:
+    """The argument of `fit` that takes the rows' weights."""
     if isinstance(estimator, Pipeline):
         name, last = estimator.steps[-1]
-        inner = _weight_argument(last)
+        inner = weight_argument(last)
         # A sampler on the way would change the rows and not their weights.
         resamples = any(hasattr(step, "fit_resample") for _, step in estimator.steps)
         return None if inner is None or resamples else f"{name}__{inner}"
     return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None
-
-
-def _log_odds(chances: Floats) -> Floats:
-    # Trees give probabilities of 0. They are raised to be finite, yet stay below all others.
-    least = chances.min(where=chances > 0, initial=2 * _FLOAT.eps)
-    logs = np.log(np.maximum(chances, max(least / 2, _FLOAT.smallest_subnormal)))
-    odds: Floats = logs[:, 1] - logs[:, 0]
-    return odds

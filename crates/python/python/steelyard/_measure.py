@@ -28,7 +28,7 @@ def roc_auc_score(y_true: Any, y_score: Any, *, pos_label: object = None) -> flo
 def pdist(X: Any, metric: str = "euclidean") -> Floats:
     """The distances between all pairs of rows, in the order of SciPy's ``pdist``.
 
-    `metric` is "euclidean", "manhattan" (or "cityblock"), "chebyshev", "cosine" or "gower".
-    ``scipy.spatial.distance.squareform`` makes a square matrix of the result.
+    `metric` is "euclidean", "manhattan" (or "cityblock"), "chebyshev", "cosine", "gower",
+    "braycurtis" or "jaccard". ``scipy.spatial.distance.squareform`` makes a square matrix of it.
     """
     return _native.pdist(read_table(as_rows(X)), distance(metric), threads())

@@ -14,6 +14,7 @@ from sklearn.utils import check_random_state
 RandomState: TypeAlias = int | np.random.RandomState | np.random.Generator | None
 
 PRECOMPUTED = "precomputed"
+_ABUNDANCES = ("braycurtis", "jaccard")
 _ALIASES = {"cityblock": "manhattan", "l1": "manhattan", "l2": "euclidean"}
 
 
@@ -42,8 +43,12 @@ def options(
     prevalence: float | None = None,
     n_jobs: int | None = None,
 ) -> Options:
+    # Bray-Curtis and Jaccard need abundances, which z-scores are not.
+    is_unscaled = scale is None or (
+        text("scale", scale) == "zscore" and distance(metric) in _ABUNDANCES
+    )
     return Options(
-        scale="none" if scale is None else text("scale", scale),
+        scale="none" if is_unscaled else text("scale", scale),
         distance="euclidean" if metric == PRECOMPUTED else distance(metric),
         space=None if space is None else text("space", space),
         prune=text("prune", prune),
@@ -96,9 +101,19 @@ def count_option(key: str, name: str, value: object) -> str:
 
 def flag(key: str, value: object) -> str:
     """An option without a value, such as ``:gaps``."""
+    return f":{key}" if truth(key, value) else ""
+
+
+def truth(name: str, value: object) -> bool:
     if not isinstance(value, bool | np.bool_):
-        raise ValueError(f"{key} must be True or False, not {value!r}")
-    return f":{key}" if value else ""
+        raise ValueError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def one_of(name: str, value: object, allowed: list[Any]) -> Any:
+    if not isinstance(value, str | Integral) or value not in allowed:
+        raise ValueError(f"{name} must be one of {allowed}, not {value!r}")
+    return value
 
 
 def threads(n_jobs: int | None = None) -> int:

@@ -1,42 +1,102 @@
 """What all samplers share."""
 
-import warnings
-from collections.abc import Mapping
-from typing import Any, ClassVar, TypeAlias, TypeVar
+from dataclasses import dataclass, field, fields
+from numbers import Integral
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin
+from sklearn.utils import InputTags, Tags
 from sklearn.utils.validation import validate_data
 
-from . import _native
-from ._input import Data, as_rows, read_training
-from ._labels import Target, as_labels, read_target
-from ._options import PRECOMPUTED, RandomState, number, options
-from ._output import extended, like, taken
+from ._frames import indexable, taken
+from ._input import Data, Indices, as_rows, blank, identifiers, read_training, warn
+from ._labels import Target, as_labels, read_target, warn_of_order
+from ._options import PRECOMPUTED, Options, RandomState, count, options, text
+from ._output import extended
+from ._parameters import METRIC, parameter, with_parameters
+from ._strategy import CLEAN, Classes, Strategy, resolve
 
-Strategy: TypeAlias = float | str | Mapping[Any, int]
 _Self = TypeVar("_Self", bound="Sampler")
 
 
+@dataclass(frozen=True)
+class Objects:
+    """What the native samplers work on."""
+
+    data: Data
+    codes: NDArray[np.uintp]
+    options: Options
+
+
+@dataclass(frozen=True)
+class Task:
+    """One call of a sampler."""
+
+    objects: Objects
+    target: Target
+    classes: Classes
+    # What the user should be told, which the sampler may add to.
+    notices: list[str]
+
+
+@dataclass(frozen=True)
+class Result:
+    # The row that each is, or grew from.
+    indices: Indices
+    # The cells of the last of them, if those are synthetic.
+    synthetic: Any = None
+
+
+# imbalanced-learn's checks and pipelines read these further tags.
+@dataclass
+class _InputTags(InputTags):  # type: ignore[misc]
+    dataframe: bool = True
+
+
+@dataclass
+class _SamplerTags:
+    sample_indices: bool = True
+
+
+@dataclass
+class _Tags(Tags):  # type: ignore[misc]
+    sampler_tags: _SamplerTags = field(default_factory=_SamplerTags)
+
+
+@with_parameters
 class Sampler(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
     """A method that changes the training rows, with imbalanced-learn's interface."""
 
-    # This is how imbalanced-learn knows a sampler that is not its own.
-    _estimator_type = "sampler"
-    # A sampler that never reads the features takes any that can be indexed.
-    _is_blind: ClassVar[bool] = False
+    # This is how imbalanced-learn knows a sampler that is not its own, and whether it takes a
+    # `sampling_strategy`.
+    _estimator_type: ClassVar[str] = "sampler"
+    _sampling_type: ClassVar[str] = "bypass"
+    # Of two equally large classes, whether the greater label is positive, as it is everywhere else.
+    # If not, the lesser is the minority, as in imbalanced-learn.
+    _keeps_positive: ClassVar[bool] = True
 
-    metric: str = "euclidean"
-    n_jobs: int | None = None
-    pos_label: object
-    random_state: RandomState
-    sample_indices_: NDArray[np.intp]
+    pos_label: object = parameter(
+        "The class that counts as the minority, with all others as one; by default the rarest.",
+        default=None,
+    )
+    random_state: RandomState = parameter("Seeds the random choices.", default=None)
+
+    def _resample(self, task: Task) -> Result:
+        raise NotImplementedError
 
     def _spec(self, target: Target) -> str:
-        """The method in the command line's vocabulary."""
-        raise NotImplementedError
+        """The same in the command line's vocabulary, for a classifier to carry out."""
+        raise ValueError(f'{self!r} stands for no method; name one, such as "wilson" or "hart"')
+
+    def _metric(self) -> str:
+        return "euclidean"
+
+    def _read(self, rows: Any) -> Data:
+        """A sampler that never reads the features takes any that can be indexed."""
+        return blank(rows.shape[0])
 
     def fit(self: _Self, X: Any, y: Any) -> _Self:
         """Find `sample_indices_`, and return the sampler in place of the rows."""
@@ -44,80 +104,124 @@ class Sampler(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def fit_resample(self, X: Any, y: Any) -> tuple[Any, Any]:
-        """Return the rows that stay, in their order, and then any new ones, with their labels.
+        """Return the rows that stay and then any new ones, with their labels.
 
         Afterwards `sample_indices_` holds the row of `X` that each of them is, or grew from.
         """
-        rows = X if self._is_blind and issparse(X) else as_rows(X)
+        warn_of_order(X, y=y)
+        rows = as_rows(X)
         validate_data(self, rows, skip_check_array=True)
-        labels = as_labels(y, rows.shape[0])
-        target = read_target(labels, self.pos_label)
-        is_matrix = self.metric == PRECOMPUTED
-        if self._is_blind:
-            data = Data(np.zeros((len(labels), 1)))
-        else:
-            data = read_training(rows, is_matrix=is_matrix)
+        target = read_target(as_labels(_one_column(y), rows.shape[0]), self.pos_label)
+        classes = Classes.of(
+            target, keeps_positive=self._keeps_positive or self.pos_label is not None
+        )
+        metric, data = self._metric(), self._read(rows)
         settings = options(
             scale=None,
-            metric=self.metric,
-            space="direct" if is_matrix else None,
+            metric=metric,
+            space="direct" if metric == PRECOMPUTED else None,
             random_state=self.random_state,
-            n_jobs=self.n_jobs,
+            n_jobs=getattr(self, "n_jobs", None),
         )
-        indices, new, notices = _native.resample(data, target, self._spec(target), settings)
-        for notice in notices:
-            warnings.warn(notice, stacklevel=2)
-        self.sample_indices_ = indices
-        if new.size == 0:
-            return taken(X, rows, indices), taken(y, labels, indices)
-        grown = extended(rows, data, new.reshape(-1, rows.shape[1]))
-        return like(X, grown), taken(y, labels, indices, renumber=True)
+        task = Task(Objects(data, classes.codes, settings), target, classes, identifiers(data))
+        result = self._resample(task)
+        self.sample_indices_ = indices = result.indices
+        lost = set(classes.sizes) - set(np.unique(classes.codes[indices]).tolist())
+        warn(
+            [*task.notices, *(f"no row of class {classes.labels[code]!r} is left" for code in lost)]
+        )
+
+        given = rows if isinstance(X, np.ma.MaskedArray) else X
+        labels = taken(indexable(y), indices)
+        if result.synthetic is None:
+            return taken(given, indices), labels
+        if isinstance(labels, pd.DataFrame | pd.Series):
+            labels = labels.reset_index(drop=True)
+        return extended(given, given, data, result.synthetic), labels
+
+    def _note_tie(self, task: Task) -> None:
+        """For a sampler that spares the minority."""
+        sizes = list(task.classes.sizes.values())
+        if self.pos_label is None and sizes.count(min(sizes)) > 1:
+            spared = task.classes.labels[task.classes.minority]
+            task.notices.append(
+                f"the smallest classes are equally large, as after over-sampling, so {spared!r} is "
+                "spared only for its label; name the class to spare with pos_label, or clean all"
+            )
 
     def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
+        plain = super().__sklearn_tags__()
+        tags = _Tags(**{one.name: getattr(plain, one.name) for one in fields(plain)})
+        is_matrix = getattr(self, "metric", None) == PRECOMPUTED
         tags.estimator_type = "sampler"
         tags.target_tags.required = True
-        tags.input_tags.pairwise = self.metric == PRECOMPUTED
-        tags.input_tags.allow_nan = self.metric != PRECOMPUTED
-        tags.input_tags.sparse = self._is_blind
+        tags.input_tags = _InputTags()
+        tags.input_tags.pairwise = is_matrix
+        tags.input_tags.allow_nan = tags.input_tags.sparse = not is_matrix
+        tags.input_tags.string = not hasattr(self, "metric")
         return tags
 
 
-def ratio(strategy: Strategy, target: Target, *, adds: bool) -> str:
-    """`sampling_strategy` as the option of a method that `adds` positives or removes negatives."""
-    names = [
-        "auto",
-        "all",
-        *(["minority", "not majority"] if adds else ["majority", "not minority"]),
-    ]
-    if isinstance(strategy, str):
-        if strategy not in names:
-            raise ValueError(
-                f"sampling_strategy must be a ratio, a dict or one of {names}, not {strategy!r}"
-            )
-        if target.codes is not None and strategy in ["minority", "majority"]:
-            raise ValueError(
-                f"with more than two classes, sampling_strategy={strategy!r} would change only "
-                "one; use 'auto', or a ratio"
-            )
-        return ""
-    if not isinstance(strategy, Mapping):
-        return f":ratio={number('sampling_strategy', strategy)}"
+@with_parameters
+class Measuring(Sampler):
+    """A sampler that finds neighbours."""
 
-    if len(target.classes) > 2:
-        raise ValueError("with more than two classes, give sampling_strategy as a ratio")
-    found = int(np.count_nonzero(target.is_positive))
-    sizes = [found, len(target.is_positive) - found]
-    classes = target.classes[[target.positive, 1 - target.positive]].tolist()
-    wanted = [
-        number("each count in sampling_strategy", strategy.get(label, size))
-        for label, size in zip(classes, sizes, strict=True)
-    ]
-    moved, fixed = (0, 1) if adds else (1, 0)
-    is_possible = wanted[0] >= sizes[0] if adds else 1 <= wanted[1] <= sizes[1]
-    if not is_possible or wanted[fixed] != sizes[fixed] or any(k not in classes for k in strategy):
+    # The parameter that may be a scikit-learn search, and so bring a metric of its own.
+    _search_parameter: ClassVar[str] = "n_neighbors"
+
+    metric: str = parameter(METRIC, default="euclidean")
+
+    def _read(self, rows: Any) -> Data:
+        return read_training(rows, is_matrix=self._metric() == PRECOMPUTED)
+
+    def _metric(self) -> str:
+        search: Any = getattr(self, self._search_parameter, None)
+        if not hasattr(search, "kneighbors") or self.metric != "euclidean":
+            return text("metric", self.metric)
+        if search.metric == "minkowski":
+            return {1: "manhattan", 2: "euclidean"}.get(search.p, f"minkowski with p={search.p}")
+        return text("the search's metric", search.metric)
+
+    def _neighbours(self, name: str, *, counts_itself: bool = True) -> int:
+        """A number of neighbours. A search counts the row itself, as imbalanced-learn has it."""
+        given = getattr(self, name)
+        if not isinstance(given, Integral) and hasattr(given, "kneighbors"):
+            given = given.n_neighbors - counts_itself
+        if count(name, given) == 0:
+            raise ValueError(f"{name} must be at least 1")
+        return int(given)
+
+
+@with_parameters
+class ByStrategy(Sampler):
+    """A sampler that is told which classes to change."""
+
+    sampling_strategy: Strategy = parameter(
+        'The classes to change: "auto", "all", "not minority", "not majority", and "minority" to '
+        'add or "majority" to remove. To add or remove, also the ratio of minority to majority '
+        "afterwards, a dict of classes' sizes, or a function of y that gives one. To clean, also "
+        "a list of classes.",
+        default="auto",
+    )
+
+    def _counts(self, task: Task) -> dict[int, int]:
+        """Resolves the strategy, and keeps it by label as `sampling_strategy_`."""
+        counts = resolve(self.sampling_strategy, self._sampling_type, task.classes)
+        self.sampling_strategy_ = {task.classes.labels[code]: rows for code, rows in counts.items()}
+        if self._sampling_type == CLEAN and self.sampling_strategy in ("auto", "not minority"):
+            self._note_tie(task)
+        return counts
+
+
+def _one_column(y: Any) -> Any:
+    """Labels, from a column of them or from an indicator of each class."""
+    if y is None or np.ndim(y) != 2:
+        return y
+    cells = np.asarray(y)
+    if cells.shape[1] == 1:
+        return cells[:, 0]
+    if not (np.isin(cells, [0, 1]).all() and (cells.sum(axis=1) == 1).all()):
         raise ValueError(
-            f"sampling_strategy={strategy!r} cannot be met: this sampler only "
-            f"{'adds to' if adds else 'removes from'} the {sizes[moved]} rows of {classes[moved]!r}"
+            "Multilabel and multioutput targets are not supported. Give one class a row"
         )
-    return f":ratio={wanted[0] / wanted[1]}"
+    return cells.argmax(axis=1)

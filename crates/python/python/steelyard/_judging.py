@@ -1,0 +1,106 @@
+"""Judging and explaining a fitted classifier."""
+
+import json
+from typing import Any
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from . import _native
+from ._classifier import OwnClassifier
+from ._frames import indexable, row_count
+from ._labels import Target, as_labels, warn_of_order
+from ._learner import steps_of
+from ._options import count, number, threads
+from ._predictor import Predictor
+from ._rebalanced import Rebalanced
+
+
+class Findings(dict[str, Any]):
+    """The keys of the command's JSON. It prints as the command's text."""
+
+    def __init__(self, body: str, text: str) -> None:
+        super().__init__(json.loads(body))
+        self.text = text
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def evaluate(
+    model: Any,
+    X: Any,
+    y: Any,
+    *,
+    sample_weight: Any = None,
+    groups: Any = None,
+    cost: float | None = None,
+) -> Findings:
+    """Judge a fitted classifier on labelled rows that it was not fitted on.
+
+    `model` is one of Steelyard's classifiers or `Rebalanced`, alone or at the end of a Pipeline.
+    `groups` widen the intervals, and `cost` is what a missed positive costs in false alarms.
+
+    Returns a dict with the keys of ``steelyard evaluate --json``, such as `auc` and `auc_low`.
+    """
+    warn_of_order(X, y=y, sample_weight=sample_weight, groups=groups)
+    last, X = _last_step(model, X)
+    target = _target(last, y, row_count(indexable(X))).with_columns(sample_weight, groups)
+    own = last._own_decisions(X) if isinstance(last, Rebalanced) else None
+    cost = None if cost is None else number("cost", cost)
+    return Findings(*_native.evaluate(last._fitted, last._read(X), target, cost, own, threads()))
+
+
+def explain(model: Any, X: Any = None, y: Any = None, *, random_state: int = 0) -> Findings:
+    """A classifier's coefficients by name and, given labelled rows, each column's importance.
+
+    `model` is one of Steelyard's own classifiers, alone or at the end of a Pipeline.
+
+    Returns a dict with the keys of ``steelyard explain --json``. `terms` and `importance` are lists
+    of dicts, each of which makes a DataFrame.
+    """
+    warn_of_order(X, y=y)
+    last, X = _last_step(model, X)
+    if not isinstance(last, OwnClassifier):
+        raise ValueError("explain is for Steelyard's own models; use sklearn.inspection for others")
+    labelled = None if X is None else (last._read(X), _target(last, y, row_count(indexable(X))))
+    return Findings(
+        *_native.explain(last._fitted, labelled, count("random_state", random_state), threads())
+    )
+
+
+def _last_step(model: Any, X: Any) -> tuple[Predictor, Any]:
+    """The classifier, and the rows as it is given them."""
+    *earlier, last = steps_of(model)
+    if not isinstance(last, Predictor):
+        raise ValueError(
+            f"{type(last).__name__} is not Steelyard's; fit Rebalanced(estimator) in its place"
+        )
+    check_is_fitted(last)
+    for step in earlier:
+        if X is not None and not hasattr(step, "fit_resample"):
+            X = step.transform(X)
+    return last, X
+
+
+def _target(model: Predictor, y: Any, rows: int) -> Target:
+    """New labels, by the codes of the model's classes."""
+    labels, names = as_labels(y, rows), model._fitted.classes
+    code_of = dict(zip(model.classes_.tolist(), model._codes(), strict=True))
+    code_of |= {name: code for code, name in enumerate(names)}
+    code_of |= dict.fromkeys(model._fitted.pooled_classes, 0)
+    # The command line may have set one class against all the others.
+    has_rest = len(names) == 2 and names[1] == f"not {names[0]}"
+
+    def code(label: Any) -> int:
+        found = code_of.get(label, code_of.get(str(label), 1 if has_rest else None))
+        if found is None:
+            raise ValueError(
+                f"y has the class {label!r}, which is none of the model's {names[:10]}"
+            )
+        return found
+
+    codes = np.array([code(label) for label in labels.tolist()], dtype=np.uintp)
+    return Target(
+        codes == 0, tuple(names), model.classes_, model._positive, codes if len(names) > 2 else None
+    )

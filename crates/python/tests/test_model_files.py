@@ -1,0 +1,58 @@
+"""`save` and `load`, against the files and predictions that the command line made."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.linear_model import LogisticRegression
+
+import steelyard as sy
+
+FIXTURES = Path(__file__).parents[3] / "tests" / "fixtures" / "models"
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("*.json")), ids=lambda path: path.stem)
+def test_a_file_predicts_what_the_command_line_did(path, tmp_path):
+    new = "new-matrix" if "matrix" in path.stem else "new"
+    new = "new-similarities" if path.stem.startswith("similarity") else new
+    rows, expected = (
+        pd.read_csv(FIXTURES / f"{new}.csv", index_col=0),
+        pd.read_csv(path.with_suffix(".csv")),
+    )
+    model = sy.load(path)
+    assert_array_equal(model.predict(rows[rows.columns[::-1]]), expected["class"])
+    if "probability" in expected and expected.probability.notna().all():
+        assert_allclose(model.predict_proba(rows)[:, 0], expected.probability, atol=1e-9)
+    sy.save(model, tmp_path / "again.json")
+    assert_array_equal(
+        sy.load(tmp_path / "again.json").decision_function(rows), model.decision_function(rows)
+    )
+
+
+@pytest.mark.parametrize(
+    "classes", [[0, 1], [7, 3], [False, True], [0.5, 1.0], ["007", "8"]], ids=str
+)
+def test_labels_come_back_in_their_type(classes, frame, y, tmp_path):
+    labels, path = (
+        pd.Series(np.array(classes)[y], frame.index, name="outcome"),
+        tmp_path / "model.json",
+    )
+    model = sy.Boost(n_estimators=3, method="threshold").fit(frame, labels)
+    sy.save(model, path)
+    assert sy.load(path).predict(frame).tolist() == model.predict(frame).tolist()
+    assert '"outcome"' in json.dumps(json.loads(path.read_text()))
+
+
+def test_what_cannot_be_saved_or_loaded_is_named(X, y, tmp_path):
+    path = tmp_path / "model.json"
+    path.write_text("old")
+    with pytest.raises(ValueError, match="pickle"):
+        sy.save(sy.Rebalanced(LogisticRegression()).fit(X, y), path)
+    with pytest.raises(ValueError, match=r"model\.json"):
+        sy.load(path)
+    with pytest.raises(OSError, match="absent"):
+        sy.save(sy.LDA().fit(X, y), tmp_path / "absent" / "model.json")
+    assert path.read_text() == "old"
