@@ -10,6 +10,8 @@ use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use clap::Parser;
+use steelyard::data::Dataset;
+use steelyard::formats::{ReadOptions, Source, read_dataset};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -64,4 +66,10 @@ fn save(path: &Path, content: &[u8]) -> Result<()> {
     let mut output = steelyard::formats::Output::create(Some(path), &[])?;
     std::io::Write::write_all(&mut output, content)?;
     Ok(output.finish()?)
+}
+
+fn read_many_classes(source: &Source) -> Result<Dataset<'static>> {
+    let mut options = ReadOptions::default();
+    options.multiclass = true;
+    Ok(read_dataset(source, &options)?.dataset)
 }

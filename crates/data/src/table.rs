@@ -205,6 +205,7 @@ impl<'a> Table<'a> {
     }
 
     /// The number of missing cells in each column.
+    #[doc(hidden)]
     pub fn missing_by_column(&self) -> Vec<usize> {
         let mut counts = vec![0; self.columns.len()];
         for row in (0..self.rows()).filter(|_| self.missing > 0) {

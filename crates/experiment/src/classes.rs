@@ -55,6 +55,7 @@ impl ClassFigures {
     }
 
     /// Whether less than a quarter of its rows are predicted as it.
+    #[doc(hidden)]
     pub fn is_hardly_caught(&self) -> bool {
         self.recall.is_some_and(|recall| recall < HARDLY_CAUGHT)
     }

@@ -1,6 +1,6 @@
 use steelyard_pipeline::{Notice, Wording};
 
-use crate::numbers::listed;
+use crate::numbers::{listed, listed_classes};
 
 /// Something that a user should know about a study.
 #[derive(Debug, Clone, PartialEq)]
@@ -53,11 +53,7 @@ impl Finding {
             }
             Self::NotInTestRows(classes) => format!(
                 "no test row is of class {}, so no figure says how well that is caught",
-                listed(
-                    Vec::from_iter(classes.iter().map(|name| format!("'{name}'")))
-                        .iter()
-                        .map(String::as_str)
-                )
+                listed_classes(classes)
             ),
             Self::WorseThanChance(auc) => format!(
                 "the best AUC is {auc:.2}, far below the 0.5 of guessing, so the test rows contradict the training rows; look for copies of a row with opposite labels, or for groups or periods in which the classes are swapped"

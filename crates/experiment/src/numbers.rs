@@ -36,6 +36,12 @@ pub(crate) fn listed<'n>(names: impl IntoIterator<Item = &'n str>) -> String {
     }
 }
 
+/// The same for classes' names, which are quoted.
+pub(crate) fn listed_classes(names: &[impl std::fmt::Display]) -> String {
+    let quoted = Vec::from_iter(names.iter().map(|name| format!("'{name}'")));
+    listed(quoted.iter().map(String::as_str))
+}
+
 /// Wilson's interval for a share of so many rows, at so many standard errors.
 pub(crate) fn wilson(share: f64, rows: f64, margin: f64) -> [f64; 2] {
     let pull = margin * margin / rows;

@@ -101,6 +101,7 @@ impl Moments {
     }
 
     /// Gives up the scatter.
+    #[doc(hidden)]
     pub fn into_scatter(self) -> Matrix {
         self.scatter
     }

@@ -123,6 +123,7 @@ impl WeightedRows<'_> {
     }
 
     /// As [`combination`](Self::combination), on all threads. The sums are taken in another order.
+    #[doc(hidden)]
     pub fn combination_in_parallel(self, centre: &[f64], factors: &[f64]) -> Vec<f64> {
         let tasks = self.tasks().into_par_iter().zip(factors.par_chunks(self.rows_per_task()));
         let mut sum = vec![0.0; centre.len()];

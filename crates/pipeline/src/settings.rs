@@ -92,6 +92,7 @@ pub(crate) struct Context<'a> {
 
 impl Settings {
     /// The aim in force: `aim`, or else the least `cost`, or else balanced accuracy.
+    #[doc(hidden)]
     pub fn aim_in_force(&self) -> Aim {
         self.aim.or(self.cost.map(Aim::Cost)).unwrap_or_default()
     }

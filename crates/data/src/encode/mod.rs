@@ -213,6 +213,7 @@ impl Encoder {
     }
 
     /// The number of columns that it takes.
+    #[doc(hidden)]
     pub fn input_width(&self) -> usize {
         self.codings.len()
     }

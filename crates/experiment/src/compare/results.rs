@@ -210,11 +210,13 @@ pub struct Contrast {
 
 impl Contrast {
     /// Whether it shows, at 0.05 after correction, that the arm is better on `metric`.
+    #[doc(hidden)]
     pub fn shows_gain(&self, metric: Metric) -> bool {
         self.is_clear() && (self.difference > Some(0.0)) == metric.higher_is_better()
     }
 
     /// Whether it shows, at 0.05 after correction, that the arm is worse on `metric`.
+    #[doc(hidden)]
     pub fn shows_harm(&self, metric: Metric) -> bool {
         self.is_clear() && !self.shows_gain(metric)
     }

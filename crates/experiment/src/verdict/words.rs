@@ -5,7 +5,7 @@ use steelyard_pipeline::internal::Cut;
 use super::{ENOUGH, Evidence, MethodContrast, Statements};
 use crate::classes::hardly_caught;
 use crate::compare::Uncertainty;
-use crate::numbers::{decimals_for, listed, significant, told_apart};
+use crate::numbers::{decimals_for, listed, listed_classes, significant, told_apart};
 use crate::{Aim, Arm, Contrast, Metric};
 
 impl Evidence<'_> {
@@ -134,11 +134,9 @@ impl Evidence<'_> {
             advice +=
                 &format!(" It is no better than {} ({ours} against {guessed}).", self.guess.rule);
         }
-        let missed =
-            Vec::from_iter(hardly_caught(&arm.classes).iter().map(|name| format!("'{name}'")));
+        let missed = hardly_caught(&arm.classes);
         if !missed.is_empty() {
-            advice +=
-                &format!(" It hardly ever catches {}.", listed(missed.iter().map(String::as_str)));
+            advice += &format!(" It hardly ever catches {}.", listed_classes(&missed));
         }
         advice + &self.fewer_errors(recommended).unwrap_or_default()
     }

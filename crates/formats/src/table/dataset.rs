@@ -148,11 +148,12 @@ pub(crate) struct Parts {
 impl Loaded {
     /// The line on which one of the data set's rows starts or, in a format without lines, its
     /// number from 1. It is found by reading the file again.
-    pub fn line_of(&self, row: usize) -> Option<usize> {
+    pub(crate) fn line_of(&self, row: usize) -> Option<usize> {
         self.origin.file.line_of(*self.file_rows.get(row)?)
     }
 
     /// A notice of the columns that have missing cells, for callers that fit a model to them.
+    #[doc(hidden)]
     pub fn gaps_notice(&self) -> Option<String> {
         filled_gaps(self.dataset.table())
     }

@@ -98,6 +98,7 @@ impl<'a> LeastSquares<'a> {
     ///
     /// # Errors
     /// If the targets do not match the rows, or one is not finite.
+    #[doc(hidden)]
     pub fn set_targets(&mut self, rows: WeightedRows<'_>, targets: &[f64]) -> Result<(), Error> {
         self.targets = self.merged_targets(rows, targets)?;
         Ok(())

@@ -27,6 +27,7 @@ impl SparseMatrix {
     ///
     /// # Errors
     /// If the widths differ or a row is out of range.
+    #[doc(hidden)]
     pub fn values_of(&self, function: &Affine, rows: &[usize]) -> Result<Vec<f64>, Error> {
         let Affine { centre, slopes, intercept } = function;
         Error::check_length("columns", slopes.len(), self.columns())?;
@@ -51,6 +52,7 @@ impl SparseMatrix {
     ///
     /// # Errors
     /// If the lengths differ or a row is out of range.
+    #[doc(hidden)]
     pub fn variances(&self, rows: &[usize], weights: &[f64]) -> Result<Variances, Error> {
         let (sums, weight) = (self.combination(rows, weights)?, weights.iter().sum::<f64>());
         let mut squares = vec![0.0; self.columns()];
@@ -74,6 +76,7 @@ impl SparseMatrix {
     ///
     /// # Errors
     /// If the lengths differ or a row is out of range.
+    #[doc(hidden)]
     pub fn scatter_times(
         &self,
         rows: &[usize],

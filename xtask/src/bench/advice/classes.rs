@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use rayon::prelude::*;
-use steelyard::data::Dataset;
 use steelyard::datasets::Example;
 use steelyard::experiment::{Metric, Problem, Study};
-use steelyard::formats::{ReadOptions, Source, read_dataset};
+use steelyard::formats::Source;
 
 use super::{Followed, HEADER, follow, part, print_means, print_set};
-use crate::Result;
+use crate::{Result, read_many_classes};
+
 
 /// Made by `xtask/peers/folds.py`.
 const FOLDS: &str = include_str!("folds.txt");
@@ -34,18 +34,12 @@ pub(super) fn run(data: Option<&Path>) -> Result<()> {
     }
 }
 
-fn read(source: &Source) -> Result<Dataset<'static>> {
-    let mut options = ReadOptions::default();
-    options.multiclass = true;
-    Ok(read_dataset(source, &options)?.dataset)
-}
-
 fn follow_on_each_fold(name: &str, marks: &str) -> Result<Vec<Followed>> {
     let csv = String::from_utf8(Example::named(name)?.csv()?.into())?;
     let is_kept = [true].into_iter().chain(marks.chars().map(|mark| mark != '-'));
     let kept: Vec<&str> =
         csv.lines().zip(is_kept).filter(|(_, is_kept)| *is_kept).map(|(line, _)| line).collect();
-    let dataset = read(&Source::bytes(name, kept.join("\n").into_bytes()))?;
+    let dataset = read_many_classes(&Source::bytes(name, kept.join("\n").into_bytes()))?;
     let folds: Vec<u32> = marks.chars().flat_map(|mark| mark.to_digit(10)).collect();
     let on_fold = |fold: u32| {
         let (test, training): (Vec<usize>, Vec<usize>) =
@@ -56,7 +50,7 @@ fn follow_on_each_fold(name: &str, marks: &str) -> Result<Vec<Followed>> {
 }
 
 fn on_shuttle(file: &Path) -> Result<()> {
-    let dataset = read(&Source::path(file))?;
+    let dataset = read_many_classes(&Source::path(file))?;
     let (problem, mut study) = (Problem::dataset(&dataset)?, Study::default());
     study.suit_repeats_to(&problem);
     let comparison = study.run(&problem)?;

@@ -1,13 +1,14 @@
 //! Both papers' questions, on their own data sets with every class kept apart.
 
-use steelyard::data::{Dataset, Scale};
+use steelyard::data::Scale;
 use steelyard::datasets::Example;
 use steelyard::experiment::{Comparison, Metric, Problem, Space, Splitting};
-use steelyard::formats::{ReadOptions, Source, read_dataset};
+use steelyard::formats::Source;
 use steelyard::report::{Page, Table};
 
 use super::Record;
-use crate::Result;
+use crate::{Result, read_many_classes};
+
 use crate::replicate::chapter::{Finding, line, mean, median, study, values};
 
 const SETS: [&str; 10] = [
@@ -51,17 +52,11 @@ struct Cell {
 
 pub(super) struct ManyClasses(Vec<Cell>);
 
-fn read(name: &str) -> Result<Dataset<'static>> {
-    let mut options = ReadOptions::default();
-    options.multiclass = true;
-    Ok(read_dataset(&Source::bytes(name, Example::named(name)?.csv()?.into()), &options)?.dataset)
-}
-
 impl ManyClasses {
     pub(super) fn new(seed: u64) -> Result<Self> {
         let mut all = Self(Vec::new());
         for set in SETS {
-            let dataset = read(set)?;
+            let dataset = read_many_classes(&Source::bytes(set, Example::named(set)?.csv()?.into()))?;
             let (problem, sizes) = (Problem::dataset(&dataset)?, dataset.labels().class_sizes());
             if (sizes[sizes.len() - 1] as f64) < LEAST_IMBALANCE * sizes[0] as f64 {
                 continue;
