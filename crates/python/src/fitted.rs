@@ -92,6 +92,12 @@ impl Fitted {
         self.0.pooled_classes().to_vec()
     }
 
+    /// The `--na` of training.
+    #[getter]
+    fn missing_values(&self) -> Vec<String> {
+        self.0.missing_values().unwrap_or_default().to_vec()
+    }
+
     /// The explanation, as JSON, of what decides.
     fn coefficients(&self) -> Result<String, BadInput> {
         Ok(serde_json::to_string(&self.0.explain_decision()?)?)

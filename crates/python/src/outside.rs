@@ -6,6 +6,7 @@ use std::sync::Arc;
 use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 use steelyard_experiment::{Method, Model, Pipeline};
+use steelyard_pipeline::Notice;
 use steelyard_pipeline::internal::{
     self, Answer, Answers, Cut, FoldId, Form, OutsideFit, Priors, Representer,
 };
@@ -158,6 +159,8 @@ pub(crate) fn fit_outside(
         method = method.with_cut(model.cut_for(settings.aim_in_force()).cut());
     }
     let sets_cut = method.cut() != Cut::Natural;
+    let distortion = (!method.is_correctable(settings.prune))
+        .then(|| Notice::DistortedProbabilities(method.to_string()));
     let pipeline = Pipeline::new(model, method, settings);
     let fits = threads::run(py, options.threads, || {
         cells.with_problem(&known, |problem| Ok(pipeline.outside_fits(&problem)?))
@@ -166,10 +169,11 @@ pub(crate) fn fit_outside(
     let (fitted, notices) = threads::run(py, options.threads, || {
         cells.with_problem(&known, |problem| Ok(pipeline.try_fit(&problem.with_answers(&answers))?))
     })?;
-    // Whether its probabilities can be trusted is for the estimator's user to know.
-    let told = notices
-        .iter()
-        .filter(|notice| !matches!(notice, steelyard_pipeline::Notice::UncalibratedModel(_)));
+    // Whether the estimator's own probabilities can be trusted is for its user to know.
+    let told = notices.into_iter().filter_map(|notice| match notice {
+        Notice::UncalibratedModel(_) => distortion.clone(),
+        other => Some(other),
+    });
     Ok((Fitted(fitted), sets_cut, told.map(|notice| notice.in_words(&Keywords)).collect()))
 }
 

@@ -1,5 +1,6 @@
 """`save` and `load`, against the files and predictions that the command line made."""
 
+import io
 import json
 from pathlib import Path
 
@@ -56,3 +57,28 @@ def test_what_cannot_be_saved_or_loaded_is_named(X, y, tmp_path):
     with pytest.raises(OSError, match="absent"):
         sy.save(sy.LDA().fit(X, y), tmp_path / "absent" / "model.json")
     assert path.read_text() == "old"
+
+
+def test_cells_are_read_as_the_command_line_read_them(X, y, tmp_path):
+    rows, path = np.arange(len(y)), tmp_path / "model.json"
+    spelled = pd.DataFrame(
+        {
+            "dose": np.where(rows % 5, X[:, 0], np.nan),
+            "smokes": np.where(X[:, 1] > 0, "TRUE", "FALSE"),
+            "ward": np.array(["01", "02", "03"])[(rows + y) % 3],
+        }
+    )
+    model = sy.Logistic().fit(spelled, np.where(y, "TRUE", "FALSE"))
+    sy.save(model, path)
+    file = json.loads(path.read_text())
+    del file["checksum"]
+    file["pipeline"]["missing_values"] = ["-999"]
+    path.write_text(json.dumps(file))
+
+    read = pd.read_csv(io.StringIO(spelled.to_csv(index=False, na_rep="-999")))
+    assert [column.kind for column in read.dtypes] == ["f", "b", "i"]
+    loaded = sy.load(path)
+    assert_array_equal(loaded.predict_proba(read), model.predict_proba(spelled))
+    assert loaded.classes_.tolist() == [False, True]
+    with pytest.raises(ValueError, match=r"'dose'.*'high'"):
+        loaded.predict(read.assign(dose="high"))

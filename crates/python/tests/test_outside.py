@@ -15,6 +15,7 @@ from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 from sklearn.model_selection import (
     FixedThresholdClassifier,
+    GridSearchCV,
     GroupKFold,
     ShuffleSplit,
     StratifiedKFold,
@@ -244,3 +245,34 @@ def test_the_recommendation_is_fitted_as_it_was_judged(study, X, y):
     # A tuned cut comes from inner folds, which each fit draws afresh.
     if "tuned" not in chosen["method"]:
         assert_allclose(judged["balanced_accuracy"], arm.balanced_accuracy)
+
+
+def test_cv_cannot_undo_time(X, y):
+    study = {"models": "lda", "methods": "none", "time": np.arange(len(y))}
+    assert sy.compare(X, y, cv=3, **study).auc[0] == sy.compare(X, y, folds=3, **study).auc[0]
+    assert sy.compare(X, y, cv=TimeSeriesSplit(3), **study).status[0] == "ok"
+    with pytest.raises(ValueError, match="later"):
+        sy.compare(X, y, cv=CV, **study)
+
+
+def test_a_kernel_is_cut_both_ways(X, y):
+    study = {"methods": "none,under,tuned", "cv": CV}
+    found = sy.compare(
+        X @ X.T, y, models=SVC(kernel="precomputed", class_weight="balanced"), **study
+    )
+    expected = sy.compare(X, y, models=SVC(kernel="linear", class_weight="balanced"), **study)
+    assert_allclose(found.auc, expected.auc, equal_nan=False)
+    assert_array_equal(found.fit().predict(X @ X.T), expected.fit().predict(X))
+
+
+def test_a_search_is_given_the_weights(X, y):
+    search = GridSearchCV(LogisticRegression(), {"C": [1]}, cv=2)
+    found = sy.compare(X, y, models=[search, LogisticRegression()], methods="weight", cv=CV)
+    assert found.auc[0] == found.auc[1]
+
+
+def test_one_class_against_the_rest_is_fitted_as_that(X, y):
+    many = np.where(y, "c", np.where(X[:, 0] > 0, "a", "b"))
+    found = sy.compare(X, many, models="lda", pos_label="c", cv=2)
+    assert_array_equal(found.fit(X, many).predict(X), found.fit().predict(X))
+    assert found.fit().classes_.tolist() == [0, 1]

@@ -137,9 +137,11 @@ def test_a_frame_keeps_its_columns_and_types(sampler, frame, y):
     indices = sampler.sample_indices_
     pd.testing.assert_series_equal(labels, given.iloc[indices], check_index=False)
     if type(sampler) in COMBINED:
-        assert rows.columns.equals(frame.columns)
+        assert rows.index.tolist() == list(range(len(rows)))
     elif type(sampler) in [*SYNTHESISERS, sy.SMOTENC]:
         pd.testing.assert_frame_equal(rows[: len(y)], frame.reset_index(drop=True))
+    elif isinstance(sampler, sy.EditedNearestNeighbours | sy.CondensedNearestNeighbour):
+        pd.testing.assert_frame_equal(rows, frame.iloc[indices].reset_index(drop=True))
     else:
         pd.testing.assert_frame_equal(rows, frame.iloc[indices])
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import cross_val_predict
+from sklearn.model_selection import GridSearchCV, cross_val_predict
 
 import steelyard as sy
 
@@ -53,3 +53,30 @@ def test_a_column_of_names(X, y):
         sy.Boost(n_estimators=2).fit(frame, y)
     with pytest.warns(UserWarning, match="'name'.*ID"):
         sy.compare(frame, y, models="boost:trees=2", methods="none", cv=2)
+
+
+def test_an_aim_where_neither_class_is_rare(X, y):
+    rows, labels = sy.SMOTE(random_state=0).fit_resample(X, np.where(y, "fraud", "ok"))
+    with pytest.warns(UserWarning, match="'ok' is taken as the positive"):
+        model = sy.Rebalanced(LogisticRegression(), cost=10).fit(rows, labels)
+    with pytest.warns(UserWarning, match="'ok', is the commoner"):
+        sy.evaluate(model, X, np.where(y, "fraud", "ok"))
+
+
+def test_probabilities_after_a_sampler(X, y):
+    with pytest.warns(UserWarning, match="calibrate"):
+        sy.Rebalanced(LogisticRegression(), sy.RandomUnderSampler()).fit(X, y)
+
+
+def test_new_rows_before_a_search(X, y):
+    search = GridSearchCV(LogisticRegression(), {"C": [1]}, cv=2)
+    with pytest.warns(UserWarning, match="its own folds"):
+        sy.Rebalanced(search, "smote+calibrate").fit(X, y)
+
+
+def test_class_weights_that_mean_something_else(X, y):
+    model = LogisticRegression(class_weight={0: 1, 1: 9})
+    with pytest.warns(UserWarning, match="a second time"):
+        sy.compare(X, y, models=model, methods="threshold", cv=2)
+    with pytest.warns(UserWarning, match="keys of its class_weight"):
+        sy.compare(X, np.where(y, 2, X[:, 0] > 0), models=model, methods="none", pos_label=2, cv=2)

@@ -50,6 +50,8 @@ pub(crate) struct Request {
     pub(crate) text_fields: Vec<usize>,
     /// If the matrix is stored sparse, each of the file's columns' place in it.
     pub(crate) sparse_slots: Option<Vec<usize>>,
+    /// Whether true and false are 1 and 0 in a column of numbers, as for a model fitted in Python.
+    pub(crate) takes_booleans: bool,
     file: String,
     max_memory: u64,
 }
@@ -80,9 +82,15 @@ impl Request {
             readings: readings.to_vec(),
             matrix_fields: fields(Reading::in_matrix),
             text_fields: fields(Reading::has_text),
+            takes_booleans: false,
             file: file.to_owned(),
             max_memory,
         }
+    }
+
+    /// The same, for the new rows of a fitted model.
+    pub(crate) fn for_model(self) -> Self {
+        Self { takes_booleans: true, ..self }
     }
 
     pub(crate) fn place(&self) -> Place {

@@ -261,6 +261,11 @@ impl Scan {
         if let Some(value) = layout.notation.parse(&text) {
             return value;
         }
+        if self.request.takes_booleans
+            && let Ok(is_true) = text.to_ascii_lowercase().parse::<bool>()
+        {
+            return f64::from(is_true);
+        }
         if !layout.gaps.is_gap_among_numbers(&text) {
             note(&mut self.strays, field, line, &text);
         } else if !layout.gaps.are_stated() && !is_missing(&text) {

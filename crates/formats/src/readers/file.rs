@@ -100,13 +100,13 @@ impl TableFile {
         Place { line: self.line_of(row), ..self.column_place(field) }
     }
 
-    pub(crate) fn request(&self, plan: &[Reading], max_memory: u64) -> Result<Arc<Request>> {
+    pub(crate) fn request(&self, plan: &[Reading], max_memory: u64) -> Result<Request> {
         let is_nested = |field: &usize| self.layout.fields[*field].kind == Kind::Nested;
         if let Some(field) = (0..plan.len()).filter(is_nested).find(|&f| plan[f] != Reading::Skip) {
             let problem = "it holds lists or the like; spread them over columns of their own";
             return Err(self.column_place(field).invalid(problem));
         }
-        Ok(Request::new(self.name(), self.layout.clone(), plan, max_memory).into())
+        Ok(Request::new(self.name(), self.layout.clone(), plan, max_memory))
     }
 
     /// The rows from the first, a batch at a time.
@@ -123,7 +123,11 @@ impl TableFile {
 
     /// Reads every row, each column as `plan` says.
     pub(crate) fn scan(&self, plan: &[Reading], max_memory: u64) -> Result<Scan> {
-        let mut scan = Scan::new(&self.request(plan, max_memory)?);
+        self.scan_by(self.request(plan, max_memory)?)
+    }
+
+    pub(crate) fn scan_by(&self, request: Request) -> Result<Scan> {
+        let mut scan = Scan::new(&Arc::new(request));
         match &self.body {
             Body::Text(table) => table.read_all(&mut scan)?,
             Body::Array(array) => scan.expect_rows(array.rows)?,

@@ -60,7 +60,7 @@ pub(crate) fn read_selected(
     }
 
     let plan = selection.plan(file, roles.described());
-    let mut scan = file.scan(&plan, options.max_memory)?;
+    let mut scan = file.scan_by(file.request(&plan, options.max_memory)?.for_model())?;
     let ids = roles.id.map(|field| (field, scan.words(field).clone()));
     let mut joined = opened.join(&mut scan, ids)?;
     let rows = joined.labels.labelled_rows(&mut opened.notices)?;

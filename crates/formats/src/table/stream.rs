@@ -73,7 +73,8 @@ impl Batches {
         }
         let kept = Names::of(&file).find_each(&options.keep)?;
         let plan = selection.plan(&file, kept.iter().copied().chain(id));
-        let (feed, request) = (Some(file.feed()?), file.request(&plan, options.max_memory)?);
+        let feed = Some(file.feed()?);
+        let request = Arc::new(file.request(&plan, options.max_memory)?.for_model());
         let empty_rows = file.layout.empty_rows;
         Ok(Self { file, feed, request, selection, id, kept, rows_read: 0, empty_rows, notices })
     }

@@ -30,6 +30,15 @@ fn rows_are_coded_as_the_model_codes_them() {
 }
 
 #[test]
+fn true_and_false_are_numbers_where_a_model_has_numbers() {
+    let text = "dose,sex,class\nTrue,m,a\nFALSE,f,b\n";
+    let loaded = for_model(text, ("a", "b"), "").unwrap();
+    assert_eq!(shown(&loaded), "dose sex | 1 'm' a | 0 'f' b");
+    let mut batches = stream_table(&source(text), &columns(), None, &options("")).unwrap();
+    assert_eq!(shown_row(&batches.next().unwrap().unwrap().table, 0), "1 'm'");
+}
+
+#[test]
 fn a_strange_label_is_refused_unless_the_rest_is_pooled() {
     let text = "dose,sex,class\n1,m,a\n2,f,b\n3,f,c\n";
     let positives = |classes, flags| {

@@ -81,6 +81,25 @@ class Arms:
     shared: dict[str, Any]
     n_jobs: int | None
 
+    def cautions(self, *, is_pooled: bool) -> list[str]:
+        """Where an estimator's own `class_weight` does not do what it seems to."""
+        has_threshold = not self.methods or any("threshold" in name for name in self.methods)
+        notices = []
+        for name, model in self.models.items():
+            last = steps_of(model.estimator)[-1] if isinstance(model, Learner) else None
+            weights = getattr(last, "class_weight", None)
+            if is_pooled and isinstance(weights, Mapping):
+                notices.append(
+                    f"{name} is fitted on 1 for pos_label and 0 for the other classes, "
+                    "so those are the keys of its class_weight"
+                )
+            if has_threshold and weights is not None:
+                notices.append(
+                    f"{name} has a class_weight, so none is already rebalanced, "
+                    "and threshold moves its cut a second time"
+                )
+        return notices
+
     def answers(self, asked: list[dict[str, Any]], rows: Labelled) -> list[Answer | str]:
         """Makes the fits that Rust has `asked` for."""
         jobs = [_in_given_order(Job(**job), rows) for job in asked]

@@ -5,6 +5,7 @@ from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.utils import assert_all_finite
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -22,7 +23,14 @@ from ._input import (
     refuse_sparse_matrix,
     warn,
 )
-from ._labels import Target, as_labels, read_target, warn_if_renumbered, warn_of_order
+from ._labels import Target, as_labels, read_target, warn_of_order, warn_of_positive_class
+from ._new_rows import (
+    as_in_training_file,
+    has_names,
+    picked,
+    refuse_text_among_numbers,
+    unseen_categories,
+)
 from ._options import PRECOMPUTED, Options, options, text
 from ._parameters import METRIC, Aiming, Repeatable, Spaced, parameter, with_parameters
 from ._predictor import Predictor
@@ -84,7 +92,7 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
         warn_of_order(X, y=y, sample_weight=sample_weight)
         rows = as_rows(X)
         target = read_target(as_labels(y, rows.shape[0]), self._pos_label(), pool=False)
-        warn_if_renumbered(target, self._pos_label())
+        warn_of_positive_class(target, self._pos_label(), has_aim=self._has_aim())
         name = getattr(y, "name", None)
         return self._fit_target(
             rows,
@@ -132,8 +140,8 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
     def coef_(self) -> Floats:
         """A linear model's slopes, in the columns' own units, as in `decision_function`.
 
-        Two classes have one row, and more have one each. A column of categories has a slope for
-        each level but the commonest, in the order of `explain`.
+        Two classes have one row. More have one each, and only their differences count. A column of
+        categories has a slope for each level but the commonest, in the order of `explain`.
         """
         return self._linear_parts()[:, 1:]
 
@@ -172,20 +180,23 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
         rows, prototypes = as_rows(X), self._fitted.prototypes
         if prototypes is not None:
             return self._read_dissimilarities(rows, prototypes)
-        if self._picks_columns:
-            rows = _picked(rows, [name for name, _ in self._fitted.columns or []])
-        else:
+        columns, notices = self._fitted.columns or [], list[str]()
+        if not self._picks_columns:
             validate_data(self, rows, skip_check_array=True, reset=False)
+        else:
+            rows, gaps = picked(rows, [name for name, _ in columns]), self._fitted.missing_values
+            if not sparse.issparse(rows) and (gaps or self._categorical):
+                rows, notices = as_in_training_file(pd.DataFrame(rows), columns, gaps)
         data = read_table(rows, self._categorical)
-        if self._categorical:
-            warn(_unseen_categories(data, self._fitted.columns or []))
+        refuse_text_among_numbers(data, self._categorical)
+        warn([*notices, *unseen_categories(data, columns)])
         return data
 
     def _read_dissimilarities(self, rows: Any, prototypes: list[int]) -> Data:
         refuse_sparse_matrix(rows)
         _, names = self._fitted.objects or (0, None)
-        if names is not None and _has_names(rows):
-            return Data(floats(_picked(rows, names)), is_matrix=True)
+        if names is not None and has_names(rows):
+            return Data(floats(picked(rows, names)), is_matrix=True)
         if rows.shape[1] != self.n_features_in_:
             # As in `read_training`, bad values are reported before a bad shape.
             assert_all_finite(floats(rows), input_name="X")
@@ -230,30 +241,3 @@ class Classifier(Spaced, WithMethod):
 
     def _placement(self) -> dict[str, Any]:
         return {"space": self.space, "prune": self.prune, "random_state": self.random_state}
-
-
-def _has_names(rows: Any) -> bool:
-    return isinstance(rows, pd.DataFrame) and not isinstance(rows.columns, pd.RangeIndex)
-
-
-def _picked(rows: Any, names: list[str]) -> Any:
-    """A frame's columns by name. Rows without names must have just those columns, in order."""
-    if not _has_names(rows):
-        if rows.shape[1] != len(names):
-            raise ValueError(f"X has {rows.shape[1]} columns, and the model needs {len(names)}")
-        return rows
-    rows = rows.rename(columns=str)
-    if absent := [name for name in names if name not in rows.columns]:
-        raise ValueError(f"X lacks the model's columns {absent[:10]}; add them, or give an array")
-    return rows[names]
-
-
-def _unseen_categories(data: Data, trained_on: list[tuple[str, list[str] | None]]) -> list[str]:
-    notices = []
-    for (name, levels), (_, known) in zip(data.columns or [], trained_on, strict=False):
-        if known is not None and (unseen := sorted(set(levels or []) - set(known))):
-            notices.append(
-                f"column '{name}' has categories that the model never saw, such as {unseen[:3]}; "
-                "they count as none of the known ones"
-            )
-    return notices

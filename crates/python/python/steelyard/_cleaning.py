@@ -100,7 +100,7 @@ class NeighbourhoodCleaningRule(Repeatable, _Cleaner):
 class EditedNearestNeighbours(Repeatable, _Cleaner):
     """Remove each row that its nearest neighbours disagree with."""
 
-    _keeps_positive = False
+    _follows_imblearn = True
 
     n_neighbors: Any = parameter(_VOTERS, default=3)
     kind_sel: str = parameter(
@@ -174,7 +174,7 @@ class CondensedNearestNeighbour(_Cleaner):
     It makes one pass in the rows' order. `HartCondensing` goes on until every row is right.
     """
 
-    _keeps_positive = False
+    _follows_imblearn = True
 
     n_neighbors: Any = parameter("The neighbours that classify; by default 1.", default=None)
     n_seeds_S: int = parameter(

@@ -7,6 +7,7 @@ from sklearn.base import clone
 from sklearn.utils.validation import validate_data
 
 from ._cleaning import EditedNearestNeighbours, TomekLinks
+from ._frames import renumbered
 from ._input import as_rows
 from ._over import SMOTE
 from ._parameters import METRIC, Threaded, parameter, with_parameters
@@ -48,7 +49,7 @@ class _Combined(Threaded, ByStrategy):
         # imbalanced-learn's own SMOTE does not tell where its rows come from.
         if hasattr(smote, "sample_indices_"):
             self.sample_indices_ = np.asarray(smote.sample_indices_)[cleaner.sample_indices_]
-        return rows, labels
+        return renumbered(rows), renumbered(labels)
 
 
 @with_parameters

@@ -127,6 +127,8 @@ def compare(
     labels = as_labels(y, row_count(X))
     training = Labelled(X, read_target(labels, pos_label).with_columns(sample_weight, groups, time))
     _refuse_two_validations(arguments)
+    if time is not None and isinstance(cv, int):
+        folds, cv = cv, None
     rows = training if cv is None else training.with_splits(cv, labels, groups)
     rows = rows if test is None else rows.with_test_rows(test, labels, is_matrix=is_matrix)
 
@@ -145,7 +147,7 @@ def compare(
         splits=[(one.astype(np.uintp), other.astype(np.uintp)) for one, other in rows.splits],
         test_rows=rows.test_rows,
         has_features=has_features,
-        notices=identifiers(data),
+        notices=[*identifiers(data), *arms.cautions(is_pooled=training.target.is_pooled)],
         call=_call(arguments, arms),
     )
     found = _native.compare(
@@ -155,9 +157,12 @@ def compare(
     warn(plan.notices)
     if (chosen := comparison.recommendation) is not None:
         estimator = arms.estimator(chosen["model"], chosen["method"])
-        if pos_label is not None and not training.target.is_pooled:
-            estimator.set_params(pos_label=pos_label)
-        comparison._recommended = Recommended(estimator, rows if test is None else training)
+        is_pooled = training.target.is_pooled
+        estimator.set_params(pos_label=1 if is_pooled else pos_label)
+        fitted_on = rows if test is None else training
+        comparison._recommended = Recommended(
+            estimator, fitted_on, pos_label if is_pooled else None
+        )
     return comparison
 
 

@@ -23,6 +23,8 @@ class Recommended:
 
     estimator: Any = None
     rows: Labelled | None = None
+    # The class that was set against all the others, if one was.
+    against_rest: object = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         """The rows are never pickled, nor is an estimator that cannot be."""
@@ -30,7 +32,7 @@ class Recommended:
             pickle.dumps(self.estimator)
         except (pickle.PicklingError, AttributeError, TypeError):
             return Recommended, ()
-        return Recommended, (self.estimator,)
+        return Recommended, (self.estimator, None, self.against_rest)
 
 
 class Comparison(pd.DataFrame):
@@ -70,6 +72,9 @@ class Comparison(pd.DataFrame):
         """
         estimator, rows = self.estimator, self._recommended.rows
         if X is not None:
+            label = self._recommended.against_rest
+            if label is not None and len(pd.unique(np.ravel(y))) > 2:
+                y = (np.asarray(y) == label).astype(int)
             return estimator.fit(X, y, sample_weight=sample_weight)
         if rows is None:
             raise ValueError("a comparison is pickled without its rows; give X and y")

@@ -52,8 +52,10 @@ def load(path: str | os.PathLike[str]) -> Classifier:
 
 
 def _typed(names: list[str]) -> NDArray[Any]:
-    if sorted(names) == ["False", "True"]:
-        return np.array([name == "True" for name in names])
+    if sorted(name.lower() for name in names) == ["false", "true"]:
+        return np.array([name.lower() == "true" for name in names])
+    if sorted(names) == ["+1", "-1"]:
+        return np.array([int(name) for name in names])
     for kind in (int, float):
         try:
             values = [kind(name) for name in names]

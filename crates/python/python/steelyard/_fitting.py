@@ -16,6 +16,7 @@ from ._learner import Learner, Step, steps_of, weight_argument
 from ._options import Options
 from ._output import NewRows, as_matrix, extended
 from ._scoring import Scores, averaged, score
+from ._strategy import OVER
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Drawn:
     notices: list[str]
 
 
+# A pickled Rebalanced names `Member` and `Trained`, so they must stay in this module.
 @dataclass(frozen=True)
 class Member:
     """A fitted estimator, and how it is shown new rows if it was fitted on encoded ones."""
@@ -56,8 +58,12 @@ class Member:
     representer: str | None = None
     categorical: list[int] = field(default_factory=list)
     is_matrix: bool = False
+    # The training objects that an estimator of a kernel was fitted on.
+    columns: Indices | None = None
 
     def shown(self, X: Any, threads: int) -> Any:
+        if self.columns is not None:
+            return np.asarray(X)[:, self.columns]
         if self.representer is None:
             return X
         rows = as_rows(X)
@@ -84,19 +90,36 @@ class Trained:
 
 def train(recipe: Recipe, X: Any, target: Target) -> tuple[Trained, list[Drawn]]:
     """Fits on the rows `X`, which are all training rows."""
-    labels = target.labels_by_code()
     if recipe.learner.is_encoded:
-        return _train_encoded(recipe, X, target, labels)
-    if recipe.reads_features:
-        return _train_after_transformers(recipe, X, target, labels)
-    # A method that ignores the features acts on the user's rows, before a whole Pipeline.
+        way = _train_encoded
+    else:
+        way = _train_after_transformers if recipe.reads_features else _train_on_own_rows
+    trained, samples = way(recipe, X, target, target.labels_by_code())
+    adds_rows = getattr(recipe.step.sampler, "_sampling_type", None) == OVER
+    if hasattr(steps_of(recipe.learner.estimator)[-1], "cv") and (
+        adds_rows or len(samples[0].rows) > samples[0].kept
+    ):
+        samples[0].notices.append(
+            f"{recipe.step.name} adds rows before {recipe.learner.name} makes its own folds, which "
+            "then test on relatives of their training rows; put the sampler inside it"
+        )
+    return trained, samples
+
+
+def _train_on_own_rows(
+    recipe: Recipe, X: Any, target: Target, labels: NDArray[Any]
+) -> tuple[Trained, list[Drawn]]:
+    """A method that ignores the features acts before a whole Pipeline."""
     y, members = labels[target.each_code()], []
     samples = _draw(recipe, blank(row_count(X)), target)
     for drawn in samples:
-        is_unchanged = np.array_equal(drawn.rows, np.arange(len(y)))
-        rows = X if is_unchanged else taken(X, drawn.rows)
+        rows, columns = X, None
+        if not np.array_equal(drawn.rows, np.arange(len(y))):
+            rows = taken(X, drawn.rows)
+            if recipe.learner.is_pairwise:
+                rows, columns = np.asarray(rows)[:, drawn.rows], drawn.rows
         model = _seeded(recipe.learner.estimator, drawn.seed)
-        members.append(Member(_fit(model, rows, y[drawn.rows], drawn.weights)))
+        members.append(Member(_fit(model, rows, y[drawn.rows], drawn.weights), columns=columns))
     return Trained(members, labels), samples
 
 
@@ -120,6 +143,8 @@ def _train_after_transformers(
     recipe: Recipe, X: Any, target: Target, labels: NDArray[Any]
 ) -> tuple[Trained, list[Drawn]]:
     """The method acts on what a Pipeline's last step is given."""
+    if recipe.learner.is_pairwise:
+        raise ValueError("a precomputed kernel has no features; use weight, over or under")
     y = labels[target.each_code()]
     plain = _draw(replace(recipe, step=Step("none")), blank(len(y)), target)[0]
     fitted = _seeded(recipe.learner.estimator, plain.seed)

@@ -65,6 +65,11 @@ def taken(given: Any, indices: NDArray[np.intp]) -> Any:
     return np.asarray(given)[indices] if wrapped is None else wrapped[indices].to_native()
 
 
+def renumbered(given: Any) -> Any:
+    """With a fresh index, if it has one."""
+    return given.reset_index(drop=True) if isinstance(given, pd.DataFrame | pd.Series) else given
+
+
 def stacked(first: Any, second: Any) -> Any:
     """The rows of both. Frames' columns are matched by name."""
     if sparse.issparse(first):

@@ -64,7 +64,9 @@ def rows_and_columns(X: Any, rows: Indices, training: Indices, *, is_matrix: boo
 
 def answer(recipe: Recipe, job: Job, X: Any, target: Target) -> Answer:
     def rows(part: Indices) -> Any:
-        return rows_and_columns(X, part, job.training, is_matrix=recipe.is_matrix)
+        return rows_and_columns(
+            X, part, job.training, is_matrix=recipe.is_matrix or recipe.learner.is_pairwise
+        )
 
     trained, samples = train(recipe, rows(job.training), target.of_rows(job.training))
     return Answer.of(trained.score(rows(job.test), recipe.options.threads), samples)

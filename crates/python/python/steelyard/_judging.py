@@ -9,7 +9,8 @@ from sklearn.utils.validation import check_is_fitted
 from . import _native
 from ._classifier import OwnClassifier
 from ._frames import indexable, row_count
-from ._labels import Target, as_labels, warn_of_order
+from ._input import warn
+from ._labels import CLEARLY_RARE, Target, as_labels, warn_of_order
 from ._learner import steps_of
 from ._options import count, number, threads
 from ._predictor import Predictor
@@ -46,6 +47,13 @@ def evaluate(
     warn_of_order(X, y=y, sample_weight=sample_weight, groups=groups)
     last, X = _last_step(model, X)
     target = _target(last, y, row_count(indexable(X))).with_columns(sample_weight, groups)
+    if target.codes is None and target.is_positive.mean() > 1 - CLEARLY_RARE:
+        warn(
+            [
+                f"the model's positive class, {target.names[0]!r}, is the commoner one here; "
+                "if that is not meant, fit with pos_label"
+            ]
+        )
     own = last._own_decisions(X) if isinstance(last, Rebalanced) else None
     cost = None if cost is None else number("cost", cost)
     return Findings(*_native.evaluate(last._fitted, last._read(X), target, cost, own, threads()))

@@ -11,6 +11,8 @@ from sklearn.utils import column_or_1d
 
 from ._input import Floats, Indices, floats
 
+# A class with a greater share may be the rarer one only by a sampler's doing.
+CLEARLY_RARE = 1 / 3
 _MOST_LISTED = 10
 _RENUMBERING = (
     "cross_val_predict renumbers the labels as 0 and 1 before it fits; under it, leave pos_label "
@@ -112,12 +114,18 @@ def warn_of_order(X: Any, **columns: Any) -> None:
             )
 
 
-def warn_if_renumbered(target: Target, pos_label: object) -> None:
-    """cross_val_predict fits on labels renumbered from 0, so `pos_label` may name another class."""
+def warn_of_positive_class(target: Target, pos_label: object, *, has_aim: bool) -> None:
+    """Where the positive class may not be the one that the user has in mind."""
+    share = target.is_positive.mean()
     are_renumbered = target.classes.dtype.kind == "i" and target.classes.tolist() == [0, 1]
-    if pos_label is not None and are_renumbered and target.is_positive.mean() > 0.5:
+    if pos_label is not None and are_renumbered and share > 1 - CLEARLY_RARE:
         warnings.warn(
-            f"pos_label={pos_label!r} is the commoner class. {_RENUMBERING}",
+            f"pos_label={pos_label!r} is the commoner class. {_RENUMBERING}", stacklevel=3
+        )
+    if pos_label is None and has_aim and target.codes is None and share > CLEARLY_RARE:
+        warnings.warn(
+            f"neither class is rare, as after a sampler, and {target.names[0]!r} is taken as the "
+            "positive one, of which aim, cost and prevalence speak; name it with pos_label",
             stacklevel=3,
         )
 

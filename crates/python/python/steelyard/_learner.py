@@ -5,6 +5,7 @@ from typing import Any
 
 from sklearn.base import is_classifier
 from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
 
 from ._strategy import OVER, UNDER
@@ -30,6 +31,11 @@ class Learner:
     @property
     def has_probabilities(self) -> bool:
         return hasattr(self.estimator, "predict_proba")
+
+    @property
+    def is_pairwise(self) -> bool:
+        """Whether its rows have a column for each training object, as a kernel's do."""
+        return not self.is_encoded and bool(get_tags(self.estimator).input_tags.pairwise)
 
     @property
     def takes_weights(self) -> bool:
@@ -89,4 +95,6 @@ def weight_argument(estimator: Any) -> str | None:
         # A sampler on the way would change the rows and not their weights.
         resamples = any(hasattr(step, "fit_resample") for _, step in estimator.steps)
         return None if inner is None or resamples else f"{name}__{inner}"
+    if hasattr(estimator, "param_grid") or hasattr(estimator, "param_distributions"):
+        return weight_argument(estimator.estimator)
     return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None

@@ -83,6 +83,9 @@ class Aiming:
     )
     pos_label: object = parameter(POS_LABEL, default=None)
 
+    def _has_aim(self) -> bool:
+        return any(one is not None for one in [self.aim, self.cost, self.prevalence])
+
 
 @with_parameters
 class Spaced:

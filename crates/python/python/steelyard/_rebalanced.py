@@ -15,7 +15,7 @@ from ._fitting import Recipe, Trained, train
 from ._frames import indexable, row_count
 from ._input import Data, Floats, as_rows, blank, warn
 from ._jobs import Answer, Job, answer, rows_and_columns
-from ._labels import Target, as_labels, read_target, warn_if_renumbered, warn_of_order
+from ._labels import Target, as_labels, read_target, warn_of_order, warn_of_positive_class
 from ._learner import Learner, Step
 from ._options import PRECOMPUTED, options, threads, truth
 from ._parameters import METRIC, Aiming, Repeatable, Spaced, parameter, with_parameters
@@ -67,7 +67,7 @@ class Rebalanced(Repeatable, Spaced, Aiming, MetaEstimatorMixin, Predictor):  # 
         warn_of_order(X, y=y, sample_weight=sample_weight)
         X = indexable(X)
         target = read_target(as_labels(y, row_count(X)), self.pos_label, pool=False)
-        warn_if_renumbered(target, self.pos_label)
+        warn_of_positive_class(target, self.pos_label, has_aim=self._has_aim())
         return self._fit_target(X, target.with_columns(sample_weight))
 
     def _fit_target(self: _Self, X: Any, target: Target) -> _Self:

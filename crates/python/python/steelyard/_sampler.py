@@ -5,13 +5,12 @@ from numbers import Integral
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin
 from sklearn.utils import InputTags, Tags
 from sklearn.utils.validation import validate_data
 
-from ._frames import indexable, taken
+from ._frames import indexable, renumbered, taken
 from ._input import Data, Indices, as_rows, blank, identifiers, read_training, warn
 from ._labels import Target, as_labels, read_target, warn_of_order
 from ._options import PRECOMPUTED, Options, RandomState, count, options, text
@@ -74,9 +73,9 @@ class Sampler(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
     # `sampling_strategy`.
     _estimator_type: ClassVar[str] = "sampler"
     _sampling_type: ClassVar[str] = "bypass"
-    # Of two equally large classes, whether the greater label is positive, as it is everywhere else.
-    # If not, the lesser is the minority, as in imbalanced-learn.
-    _keeps_positive: ClassVar[bool] = True
+    # Whether, as in imbalanced-learn, a frame's index starts afresh and the lesser label of two
+    # equally large classes is the minority. If not, the index is kept and the greater is positive.
+    _follows_imblearn: ClassVar[bool] = False
 
     pos_label: object = parameter(
         "The class that counts as the minority, with all others as one; by default the rarest.",
@@ -113,7 +112,7 @@ class Sampler(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
         validate_data(self, rows, skip_check_array=True)
         target = read_target(as_labels(_one_column(y), rows.shape[0]), self.pos_label)
         classes = Classes.of(
-            target, keeps_positive=self._keeps_positive or self.pos_label is not None
+            target, keeps_positive=not self._follows_imblearn or self.pos_label is not None
         )
         metric, data = self._metric(), self._read(rows)
         settings = options(
@@ -133,11 +132,11 @@ class Sampler(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
 
         given = rows if isinstance(X, np.ma.MaskedArray) else X
         labels = taken(indexable(y), indices)
-        if result.synthetic is None:
-            return taken(given, indices), labels
-        if isinstance(labels, pd.DataFrame | pd.Series):
-            labels = labels.reset_index(drop=True)
-        return extended(given, given, data, result.synthetic), labels
+        if result.synthetic is not None:
+            return extended(given, given, data, result.synthetic), renumbered(labels)
+        if self._follows_imblearn:
+            return renumbered(taken(given, indices)), renumbered(labels)
+        return taken(given, indices), labels
 
     def _note_tie(self, task: Task) -> None:
         """For a sampler that spares the minority."""

@@ -41,6 +41,13 @@ class Labelled:
             ) from None
         if not splits:
             raise ValueError("cv gives no splits; a generator can be used only once")
+        times = target.times
+        if times is not None and any(
+            times[past].max(initial=0) > times[test].min(initial=np.inf) for past, test in splits
+        ):
+            raise ValueError(
+                "cv trains on rows that are later than it tests on; leave out cv or time"
+            )
         return replace(self, target=target, splits=splits)
 
     def with_test_rows(self, test: Any, y: Any, *, is_matrix: bool) -> "Labelled":

@@ -26,9 +26,16 @@ classifiers = [
     (sy.KNN(3, method="wilson"), X),
     (sy.KNN(metric="precomputed"), D),
     (sy.DissimilarityClassifier(sy.KCentres(n_centres=3, random_state=0), prune="columns"), D),
+    (sy.Boost(n_estimators=3, aim="recall=0.8"), X),
+    (sy.Forest(n_estimators=2), X),
+    (sy.DistanceRidge(n_prototypes=4), X),
+    (sy.Classifier("logistic:l2=auto", method="weight"), X),
+    (sy.Rebalanced(sy.LDA(), "under+bag:n=2", cost=4), X),
+    (sy.Rebalanced(sy.LDA(), [sy.SMOTE(), "tuned"], encode=True), X),
 ]
 public = [getattr(sy, name) for name in sy.__all__]
-samplers = [kind(random_state=0) for kind in public if hasattr(kind, "fit_resample")]
+kinds = [kind for kind in public if hasattr(kind, "fit_resample") and kind is not sy.SMOTENC]
+samplers = [sy.SMOTENC([0], random_state=0), *(kind(random_state=0) for kind in kinds)]
 
 saved = {
     "y": y.tolist(),

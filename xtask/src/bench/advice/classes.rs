@@ -10,7 +10,6 @@ use steelyard::formats::Source;
 use super::{Followed, HEADER, follow, part, print_means, print_set};
 use crate::{Result, read_many_classes};
 
-
 /// Made by `xtask/peers/folds.py`.
 const FOLDS: &str = include_str!("folds.txt");
 

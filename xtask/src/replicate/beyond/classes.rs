@@ -56,7 +56,8 @@ impl ManyClasses {
     pub(super) fn new(seed: u64) -> Result<Self> {
         let mut all = Self(Vec::new());
         for set in SETS {
-            let dataset = read_many_classes(&Source::bytes(set, Example::named(set)?.csv()?.into()))?;
+            let dataset =
+                read_many_classes(&Source::bytes(set, Example::named(set)?.csv()?.into()))?;
             let (problem, sizes) = (Problem::dataset(&dataset)?, dataset.labels().class_sizes());
             if (sizes[sizes.len() - 1] as f64) < LEAST_IMBALANCE * sizes[0] as f64 {
                 continue;
