@@ -89,6 +89,45 @@ fn identities_in_any_form_and_a_kernel_give_the_scores_of_their_distances() {
 }
 
 #[test]
+fn new_objects_in_a_list_of_pairs_get_the_scores_of_their_matrix() {
+    let desk = with_labels();
+    let full = |rows, entry| matrix(rows, entry, |_| OLD.end);
+    let pairs = || NEW.flat_map(|new| OLD.chain([new]).map(move |old| (new, old)));
+    let predict = "steelyard predict m.json --matrix pairs.txt";
+    let of_list = |lines: String| numbers(&desk.write("pairs.txt", lines).run(predict), "score");
+
+    let expected = scores(&desk, &full(OLD, distance), "", &full(NEW, distance));
+    let mash = |(new, old)| format!("o{old}\to{new}\t{}\t0\t5/1000\n", distance(new, old));
+    assert_eq!(of_list(pairs().map(mash).collect()), expected);
+    desk.write("new-labels.csv", "id,class\no15,p\no14,n\no13,n\no12,p\n");
+    let evaluate = |file| {
+        desk.run(&format!("steelyard evaluate m.json --matrix {file} --labels new-labels.csv"))
+    };
+    assert_eq!(evaluate("pairs.txt"), evaluate("new.csv"));
+    let but_one = pairs().filter(|&(new, old)| new != 13 || old == 13);
+    desk.write("pairs.txt", String::from_iter(but_one.map(mash)))
+        .refuses(predict, &["'o13'", "no cutoff"]);
+
+    desk.write("old.csv", full(OLD, product)).run(&format!("{FIT} --similarity kernel"));
+    let found = of_list(
+        pairs().map(|(new, old)| format!("o{new},o{old},{}\n", product(new, old))).collect(),
+    );
+    assert_abs_diff_eq!(found[..], expected[..], epsilon = 1e-9);
+
+    // A search lists only its hits, the best first.
+    let with_cutoff: Entry =
+        |new, old| if (new + old).is_multiple_of(3) { 0.0 } else { identity(new, old) };
+    let expected =
+        scores(&desk, &full(OLD, identity), "--similarity one-minus", &full(NEW, with_cutoff));
+    let hit = |(new, old), value: f64| format!("o{new}\to{old}\t{value}{}\n", "\t1".repeat(9));
+    let hits = pairs().filter(|&(new, old)| new != old && with_cutoff(new, old) > 0.0);
+    assert_eq!(
+        of_list(hits.map(|pair| hit(pair, identity(pair.0, pair.1)) + &hit(pair, 3.0)).collect()),
+        expected
+    );
+}
+
+#[test]
 fn the_wrong_kind_of_matrix_is_refused_with_the_flag() {
     let desk = with_labels();
     let with = |entry: Entry| desk.write("old.csv", matrix(OLD, entry, |_| OLD.end));

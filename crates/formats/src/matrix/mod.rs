@@ -1,6 +1,7 @@
 //! Dissimilarity matrices with their labels.
 
 mod lines;
+mod new_pairs;
 mod open;
 mod pairs;
 mod phylip;

@@ -6,10 +6,8 @@ use super::{pairs, rows, shape};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::readers::container::Container;
-use crate::readers::delimited::sample;
 use crate::readers::file::TableFile;
 use crate::text::blocks;
-use crate::text::dialect::Dialect;
 use crate::{Delimiter, Format, Header, ReadOptions, Source};
 
 pub(super) fn read(
@@ -34,14 +32,10 @@ pub(super) fn read(
         Container::Text(text) => {
             let head = blocks::head(&text)?;
             let dialect = rows::dialect(&head, options);
-            // Numbers within names, as in `E coli 1`, can make spaces seem to be the delimiter.
-            let tabs = options.delimiter.is_none().then_some(Dialect::csv(Delimiter::Tab));
-            for dialect in tabs.into_iter().chain([dialect]) {
-                if let Some((header, columns)) = pairs::recognise(&sample(&head, dialect)) {
-                    let file =
-                        as_table(Container::Text(text), Some(header), Some(dialect.delimiter))?;
-                    return pairs::square(&file, columns, options, budget, notices);
-                }
+            if let Some(list) = pairs::in_text(&head, dialect, options) {
+                let file =
+                    as_table(Container::Text(text), Some(list.header), Some(list.delimiter))?;
+                return pairs::square(&file, list.columns, options, budget, notices);
             }
             rows::of_text(&text, &head, dialect, options, notices)?
         }

@@ -5,12 +5,38 @@ use indexmap::IndexSet;
 
 use super::square::{Edges, Square};
 use crate::columns::request::Reading;
+use crate::columns::scan::Scan;
 use crate::error::{Result, counted, quoted};
 use crate::memory::Budget;
+use crate::readers::delimited::sample;
 use crate::readers::file::TableFile;
 use crate::readers::row::{Row, is_word};
+use crate::text::dialect::Dialect;
 use crate::text::number::is_number;
-use crate::{Header, ReadOptions};
+use crate::{Delimiter, Header, ReadOptions};
+
+/// How a text holds such a list.
+pub(super) struct TextList {
+    pub(super) header: Header,
+    pub(super) delimiter: Delimiter,
+    /// The columns of the two names and the dissimilarity.
+    pub(super) columns: [usize; 3],
+    /// Whether no second name is a number, so that it cannot be a narrow matrix.
+    pub(super) names_are_words: bool,
+}
+
+/// Whether the `head` of a text is such a list.
+pub(super) fn in_text(head: &str, dialect: Dialect, options: &ReadOptions) -> Option<TextList> {
+    // Numbers within names, as in `E coli 1`, can make spaces seem to be the delimiter.
+    let tabs = options.delimiter.is_none().then_some(Dialect::csv(Delimiter::Tab));
+    tabs.into_iter().chain([dialect]).find_map(|dialect| {
+        let rows = sample(head, dialect);
+        let (header, columns) = recognise(&rows)?;
+        let pairs = &rows[usize::from(header == Header::Yes)..];
+        let names_are_words = pairs.iter().all(|row| is_word(row.cell(columns[1])));
+        Some(TextList { header, delimiter: dialect.delimiter, columns, names_are_words })
+    })
+}
 
 /// If a file's first rows are such a list, whether it has a header, and the columns of its two
 /// names and its dissimilarity.
@@ -60,6 +86,24 @@ fn header_of_list(rows: &[Row]) -> Option<Header> {
     is_list.then_some(header)
 }
 
+/// The names as words, and the dissimilarities as numbers.
+pub(super) fn scanned(
+    file: &TableFile,
+    [from, to, distance]: [usize; 3],
+    max_memory: u64,
+) -> Result<Scan> {
+    let mut plan = vec![Reading::Skip; file.layout.fields.len()];
+    if from.max(to).max(distance) >= plan.len() {
+        return Err(file
+            .place()
+            .invalid("a list of pairs needs two names and a number on each line"));
+    }
+    (plan[from], plan[to], plan[distance]) = (Reading::Text, Reading::Text, Reading::Number);
+    let scan = file.scan(&plan, max_memory)?;
+    file.refuse_strays(&scan, |_| String::new())?;
+    Ok(scan)
+}
+
 /// The matrix of a list. A pair that is given one way only holds both ways. A pair that is absent
 /// has no similarity, since a search such as BLAST lists only its hits.
 pub(super) fn square(
@@ -69,15 +113,7 @@ pub(super) fn square(
     budget: Budget,
     notices: &mut Vec<String>,
 ) -> Result<Square> {
-    let mut plan = vec![Reading::Skip; file.layout.fields.len()];
-    if from.max(to).max(distance) >= plan.len() {
-        return Err(file
-            .place()
-            .invalid("a list of pairs needs two names and a number on each line"));
-    }
-    (plan[from], plan[to], plan[distance]) = (Reading::Text, Reading::Text, Reading::Number);
-    let scan = file.scan(&plan, budget.limit)?;
-    file.refuse_strays(&scan, |_| String::new())?;
+    let scan = scanned(file, [from, to, distance], budget.limit)?;
     let (from, to) = (scan.words(from), scan.words(to));
     let mut names = IndexSet::<&str>::default();
     let [from_places, to_places] = [from, to].map(|words| {

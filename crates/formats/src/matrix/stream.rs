@@ -2,6 +2,7 @@
 
 use steelyard_data::Column;
 
+use super::new_pairs;
 use crate::columns::layout::Kind;
 use crate::error::{Error, Result, counted};
 use crate::readers::header::is_numbering;
@@ -14,7 +15,7 @@ use crate::text::number::is_number;
 use crate::{ReadOptions, Source};
 
 /// The column that holds each new object's similarity to itself.
-const OWN_SIMILARITY: &str = "self";
+pub(super) const OWN_SIMILARITY: &str = "self";
 
 /// A training object to which a model needs each new object's dissimilarity.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -63,6 +64,25 @@ pub fn read_labelled_dissimilarities(
     read_selected(opened, &selection, classes, options)
 }
 
+/// Opens a matrix or, if the prototypes have `ids`, a list of pairs.
+fn open(
+    source: &Source,
+    labels: Option<&Source>,
+    ids: &[&str],
+    options: &ReadOptions,
+) -> Result<Opened> {
+    let from_pairs =
+        if ids.is_empty() { None } else { new_pairs::as_matrix(source, ids, options)? };
+    let Some((matrix, notice)) = from_pairs else {
+        return Opened::new(source, labels, options, ids);
+    };
+    let as_written =
+        ReadOptions { format: None, delimiter: None, decimal: None, skip: 0, ..options.clone() };
+    let mut opened = Opened::new(&matrix, labels, &as_written, ids)?;
+    opened.notices.push(notice);
+    Ok(opened)
+}
+
 /// Opens the file and finds each prototype's column.
 fn select(
     source: &Source,
@@ -78,7 +98,7 @@ fn select(
     }
     let ids: Option<Vec<&str>> =
         prototypes.iter().map(|prototype| prototype.id.as_deref()).collect();
-    let mut opened = Opened::new(source, labels, options, ids.as_deref().unwrap_or_default())?;
+    let mut opened = open(source, labels, ids.as_deref().unwrap_or_default(), options)?;
     let Opened { file, roles, notices, .. } = &mut opened;
     let (names, fields) = (Names::of(file), &file.layout.fields);
     let has_row_names = fields.first().is_some_and(|first| {
