@@ -66,9 +66,9 @@ pub(super) fn as_matrix(
         "the matrix is read as a list of pairs, for {}",
         counted(values.len(), "new object")
     );
-    if options.model_conversion.is_some() {
+    if absent > 0 {
         notice += &format!(
-            "; it lacks {} with a prototype, whose similarity is taken to be 0, and an object without any line is left out",
+            "; it lacks {} with a prototype, whose similarity is taken to be 0",
             counted(absent, "pair")
         );
     }
