@@ -75,7 +75,8 @@ def test_cells_are_read_as_the_command_line_read_them(X, y, tmp_path):
     file["pipeline"]["missing_values"] = ["-999"]
     path.write_text(json.dumps(file))
 
-    read = pd.read_csv(io.StringIO(spelled.to_csv(index=False, na_rep="-999")))
+    text = io.StringIO(spelled.to_csv(index=False, na_rep="-999"))
+    read = pd.read_csv(text, float_precision="round_trip")
     assert [column.kind for column in read.dtypes] == ["f", "b", "i"]
     loaded = sy.load(path)
     assert_array_equal(loaded.predict_proba(read), model.predict_proba(spelled))

@@ -73,8 +73,9 @@ class Sampler(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
     # `sampling_strategy`.
     _estimator_type: ClassVar[str] = "sampler"
     _sampling_type: ClassVar[str] = "bypass"
-    # Whether, as in imbalanced-learn, a frame's index starts afresh and the lesser label of two
-    # equally large classes is the minority. If not, the index is kept and the greater is positive.
+    # Whether, as in imbalanced-learn, a frame's index starts afresh, a class may lose every row,
+    # and the lesser label of two equally large classes is the minority. The first release's
+    # samplers keep the index, refuse that loss, and take the greater label as positive.
     _follows_imblearn: ClassVar[bool] = False
 
     pos_label: object = parameter(
@@ -124,11 +125,9 @@ class Sampler(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
         )
         task = Task(Objects(data, classes.codes, settings), target, classes, identifiers(data))
         result = self._resample(task)
+        self._note_lost_classes(task, result.indices)
         self.sample_indices_ = indices = result.indices
-        lost = set(classes.sizes) - set(np.unique(classes.codes[indices]).tolist())
-        warn(
-            [*task.notices, *(f"no row of class {classes.labels[code]!r} is left" for code in lost)]
-        )
+        warn(task.notices)
 
         given = rows if isinstance(X, np.ma.MaskedArray) else X
         labels = taken(indexable(y), indices)
@@ -137,6 +136,14 @@ class Sampler(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
         if self._follows_imblearn:
             return renumbered(taken(given, indices)), renumbered(labels)
         return taken(given, indices), labels
+
+    def _note_lost_classes(self, task: Task, kept: Indices) -> None:
+        classes = task.classes
+        for code in set(classes.sizes) - set(np.unique(classes.codes[kept]).tolist()):
+            loss = f"no row of class {classes.labels[code]!r} is left"
+            if not self._follows_imblearn:
+                raise ValueError(f"{loss} after {type(self).__name__}; use a milder sampler")
+            task.notices.append(loss)
 
     def _note_tie(self, task: Task) -> None:
         """For a sampler that spares the minority."""
