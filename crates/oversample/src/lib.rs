@@ -20,6 +20,7 @@ mod error;
 mod mixed;
 mod smoothed;
 mod smote;
+mod spread;
 mod synthesis;
 mod whole;
 

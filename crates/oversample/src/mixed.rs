@@ -3,6 +3,7 @@
 use steelyard_data::{Encoder, Matrix, Scale, Seed, Table, TermKind};
 use steelyard_dissimilarity::{Measure, Neighbour, Points, TieOrder, nearest};
 
+use crate::spread::standard_deviation;
 use crate::{Error, Smote, Synthesis, Variant};
 
 /// Draws `count` new rows from a table that holds one class, and gives their parents and cells.
@@ -49,11 +50,7 @@ fn weighted_indicators(table: &Table<'_>, all: &[usize]) -> Result<Matrix, Error
     let terms = encoder.terms();
     let (numbers, indicators): (Vec<usize>, Vec<usize>) =
         (0..terms.len()).partition(|&term| terms[term].kind == TermKind::Value);
-    let spread = |&term: &usize| {
-        let values = || all.iter().map(|&row| rows.row(row)[term]);
-        let mean = values().sum::<f64>() / all.len() as f64;
-        (values().map(|value| (value - mean).powi(2)).sum::<f64>() / all.len() as f64).sqrt()
-    };
+    let spread = |&term: &usize| standard_deviation(all.iter().map(|&row| rows.row(row)[term]));
     let mut spreads: Vec<f64> = numbers.iter().map(spread).collect();
     spreads.sort_by(f64::total_cmp);
     let median = match spreads.len() {

@@ -4,6 +4,8 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 use steelyard_data::{Matrix, MatrixView, Seed};
 
+use crate::spread::standard_deviation;
+
 /// Copies of the rows `origins`, with normal noise. In each column its standard deviation is that of
 /// the rows `class`, times `shrinkage`, times Silverman's factor for the whole table.
 ///
@@ -17,13 +19,8 @@ pub fn smoothed_copies(
 ) -> Matrix {
     let (rows, columns) = (cells.rows() as f64, cells.columns() as f64);
     let factor = shrinkage * (4.0 / ((columns + 2.0) * rows)).powf(1.0 / (columns + 4.0));
-    let spread = |column: usize| {
-        let values =
-            || class.iter().map(|&row| cells.row(row)[column]).filter(|value| !value.is_nan());
-        let count = values().count() as f64;
-        let mean = values().sum::<f64>() / count;
-        (values().map(|value| (value - mean).powi(2)).sum::<f64>() / count).sqrt()
-    };
+    let spread =
+        |column: usize| standard_deviation(class.iter().map(|&row| cells.row(row)[column]));
     let (spreads, mut random) = (Vec::from_iter((0..cells.columns()).map(spread)), seed.stream());
     Matrix::from_fn(origins.len(), cells.columns(), |row, column| {
         cells.row(origins[row])[column]

@@ -13,7 +13,7 @@ from ._fitting import Recipe
 from ._input import as_rows, read_table, warn
 from ._jobs import Answer, Job, run
 from ._learner import Learner, Step, steps_of
-from ._options import Options
+from ._options import PRECOMPUTED, Options
 from ._rebalanced import Rebalanced
 from ._validation import Labelled
 
@@ -108,13 +108,17 @@ class Arms:
             self._try_encoded(name, jobs, found, rows)
         return found
 
+    def _learner(self, model: str) -> Learner:
+        """After an outside sampler, one of Steelyard's own models is fitted from Python too."""
+        if isinstance(given := self.models.get(model), Learner):
+            return given
+        geometry = {key: self.shared[key] for key in ["scale", "metric", "space", "prune"]}
+        return Learner(model, Classifier(model, random_state=None, **geometry))
+
     def _recipe(self, job: Job) -> Recipe:
-        learner = self.models.get(job.model, job.model)
-        if isinstance(learner, str):
-            geometry = {key: self.shared[key] for key in ["scale", "metric", "space", "prune"]}
-            learner = Learner(learner, Classifier(learner, random_state=None, **geometry))
+        learner = self._learner(job.model)
         step = self.methods[job.method] if job.is_sampler else Step(job.method)
-        is_matrix = self.shared["metric"] == "precomputed"
+        is_matrix = self.shared["metric"] == PRECOMPUTED
         if is_matrix and not learner.is_encoded:
             raise ValueError("a sampler cannot cut a matrix both ways; name a method instead")
         return Recipe(learner, step, job.reads_features, self.options, is_matrix, job.fold)
@@ -160,29 +164,24 @@ class Arms:
 
     def estimator(self, model: str, method: str) -> Any:
         """One arm as a classifier that is yet to be fitted."""
-        candidate, parameters = self.models.get(model, model), dict(self.shared)
+        parameters = dict(self.shared)
         samplers = (step for step in self.methods.values() if step.is_sampler)
         step = next((step for step in samplers if method in _with_endings(step.name)), Step(method))
         sets_cut = any(cut in method.split("+") for cut in ["tuned", "threshold"])
         if not sets_cut:
             # An aim would move a cut that the comparison left alone.
             parameters.update(aim=None, cost=None)
-        if isinstance(candidate, str) and not step.is_sampler:
-            return Classifier(candidate, method=method, **parameters)
-        if isinstance(candidate, str):
-            geometry = {key: parameters[key] for key in ["scale", "metric", "space", "prune"]}
-            candidate = Learner(model, Classifier(candidate, random_state=None, **geometry))
+        if not isinstance(self.models.get(model), Learner):
+            if not step.is_sampler:
+                return Classifier(model, method=method, **parameters)
+            # The model makes its own space.
             parameters.update(space=None, prune="rows")
-        given = (
-            [clone(step.sampler), *method[len(step.name) :].split("+")[1:]]
-            if step.is_sampler
-            else method
-        )
-        if isinstance(given, list) and len(given) == 1:
-            given = given[0]
-        return Rebalanced(
-            clone(candidate.estimator), given, encode=candidate.is_encoded, **parameters
-        )
+        given: Any = method
+        if step.is_sampler:
+            ending = method[len(step.name) :].split("+")[1:]
+            given = [clone(step.sampler), *ending] if ending else clone(step.sampler)
+        learner = self._learner(model)
+        return Rebalanced(clone(learner.estimator), given, encode=learner.is_encoded, **parameters)
 
 
 def _with_endings(name: str) -> list[str]:

@@ -180,17 +180,24 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
         rows, prototypes = as_rows(X), self._fitted.prototypes
         if prototypes is not None:
             return self._read_dissimilarities(rows, prototypes)
-        columns, notices = self._fitted.columns or [], list[str]()
-        if not self._picks_columns:
-            validate_data(self, rows, skip_check_array=True, reset=False)
+        if self._picks_columns:
+            rows = self._as_in_file(rows)
         else:
-            rows, gaps = picked(rows, [name for name, _ in columns]), self._fitted.missing_values
-            if not sparse.issparse(rows) and (gaps or self._categorical):
-                rows, notices = as_in_training_file(pd.DataFrame(rows), columns, gaps)
+            validate_data(self, rows, skip_check_array=True, reset=False)
         data = read_table(rows, self._categorical)
-        refuse_text_among_numbers(data, self._categorical)
-        warn([*notices, *unseen_categories(data, columns)])
+        if data.levels:
+            refuse_text_among_numbers(data, self._categorical)
+            warn(unseen_categories(data, self._fitted.columns or []))
         return data
+
+    def _as_in_file(self, rows: Any) -> Any:
+        """New rows, with the columns and spellings of the file that the model was fitted on."""
+        columns, gaps = self._fitted.columns or [], self._fitted.missing_values
+        rows = picked(rows, [name for name, _ in columns])
+        if not sparse.issparse(rows) and (gaps or self._categorical):
+            rows, notices = as_in_training_file(pd.DataFrame(rows), columns, gaps)
+            warn(notices)
+        return rows
 
     def _read_dissimilarities(self, rows: Any, prototypes: list[int]) -> Data:
         refuse_sparse_matrix(rows)

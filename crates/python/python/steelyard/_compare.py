@@ -14,7 +14,15 @@ from ._frames import column_count, indexable, row_count
 from ._input import as_rows, blank, identifiers, read_training, warn
 from ._labels import as_labels, read_target, warn_of_order
 from ._learner import Learner, Step, steps_of
-from ._options import PRECOMPUTED, RandomState, count, number, options
+from ._options import (
+    PRECOMPUTED,
+    SHARED,
+    RandomState,
+    count,
+    is_in_dissimilarity_space,
+    number,
+    options,
+)
 from ._validation import Labelled
 
 
@@ -173,8 +181,7 @@ def _refuse_two_validations(arguments: dict[str, Any]) -> None:
 
 
 def _arms(arguments: dict[str, Any]) -> Arms:
-    names = ["scale", "metric", "space", "prune", "aim", "cost", "prevalence", "random_state"]
-    shared = {name: arguments[name] for name in names}
+    shared = {name: arguments[name] for name in SHARED}
     is_auto = isinstance(shared["scale"], str) and shared["scale"] == "auto"
     if is_auto:
         shared["scale"] = "zscore"
@@ -182,11 +189,7 @@ def _arms(arguments: dict[str, Any]) -> Arms:
     shared["random_state"] = settings.seed
 
     models = {} if arguments["models"] is None else read_models(arguments["models"])
-    in_space = (
-        shared["metric"] == PRECOMPUTED
-        or shared["prune"] != "rows"
-        or shared["space"] not in (None, "features")
-    )
+    in_space = is_in_dissimilarity_space(shared["metric"], settings)
     is_scaled = not is_auto and settings.scale != "none"
     for name, model in models.items():
         if isinstance(model, Learner) and (

@@ -57,14 +57,14 @@ class Answer:
         )
 
 
-def rows_and_columns(X: Any, rows: Indices, training: Indices, *, is_matrix: bool) -> Any:
+def _rows_and_columns(X: Any, rows: Indices, training: Indices, *, is_matrix: bool) -> Any:
     """A matrix is cut both ways, so that only training objects are columns."""
     return np.asarray(X)[np.ix_(rows, training)] if is_matrix else taken(X, rows)
 
 
 def answer(recipe: Recipe, job: Job, X: Any, target: Target) -> Answer:
     def rows(part: Indices) -> Any:
-        return rows_and_columns(
+        return _rows_and_columns(
             X, part, job.training, is_matrix=recipe.is_matrix or recipe.learner.is_pairwise
         )
 

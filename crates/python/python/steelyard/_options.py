@@ -14,6 +14,8 @@ from sklearn.utils import check_random_state
 RandomState: TypeAlias = int | np.random.RandomState | np.random.Generator | None
 
 PRECOMPUTED = "precomputed"
+# The arguments of `options` that `compare` and `Rebalanced` take under the same names.
+SHARED = ["scale", "metric", "space", "prune", "aim", "cost", "prevalence", "random_state"]
 _ABUNDANCES = ("braycurtis", "jaccard")
 _ALIASES = {"cityblock": "manhattan", "l1": "manhattan", "l2": "euclidean"}
 
@@ -58,6 +60,12 @@ def options(
         seed=_seed(random_state),
         threads=threads(n_jobs),
     )
+
+
+def is_in_dissimilarity_space(metric: object, settings: Options) -> bool:
+    """Whether a model is fitted on dissimilarities, and not on features."""
+    has_space = settings.space not in (None, "features")
+    return metric == PRECOMPUTED or has_space or settings.prune != "rows"
 
 
 def text(name: str, value: object) -> str:

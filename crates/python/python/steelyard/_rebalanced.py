@@ -14,10 +14,10 @@ from . import _native
 from ._fitting import Recipe, Trained, train
 from ._frames import indexable, row_count
 from ._input import Data, Floats, as_rows, blank, warn
-from ._jobs import Answer, Job, answer, rows_and_columns
+from ._jobs import Answer, Job, answer
 from ._labels import Target, as_labels, read_target, warn_of_order, warn_of_positive_class
 from ._learner import Learner, Step
-from ._options import PRECOMPUTED, options, threads, truth
+from ._options import PRECOMPUTED, SHARED, is_in_dissimilarity_space, options, threads, truth
 from ._parameters import METRIC, Aiming, Repeatable, Spaced, parameter, with_parameters
 from ._predictor import Predictor
 from ._scoring import Scores
@@ -73,19 +73,16 @@ class Rebalanced(Repeatable, Spaced, Aiming, MetaEstimatorMixin, Predictor):  # 
     def _fit_target(self: _Self, X: Any, target: Target) -> _Self:
         self.__dict__.pop("_fitted", None)
         is_matrix, step = self.metric == PRECOMPUTED, Step.of(self.method)
-        in_space = is_matrix or self.prune != "rows" or self.space not in (None, "features")
+        settings = options(**{name: getattr(self, name) for name in SHARED})
+        in_space = is_in_dissimilarity_space(self.metric, settings)
         learner = Learner("the estimator", self.estimator, truth("encode", self.encode) or in_space)
-        names = ["scale", "metric", "space", "prune", "aim", "cost", "prevalence", "random_state"]
-        settings = options(**{name: getattr(self, name) for name in names})
 
         def run(job: Job) -> Answer:
             recipe = Recipe(learner, step, job.reads_features, settings, is_matrix, job.fold)
             if len(job.test):
                 return answer(recipe, job, X, target)
             # Rows of no weight stay, so that a matrix keeps all its columns. None of them is drawn.
-            every = np.arange(row_count(X))
-            rows = rows_and_columns(X, every, every, is_matrix=True) if is_matrix else X
-            self._trained, samples = train(recipe, rows, target)
+            self._trained, samples = train(recipe, np.asarray(X) if is_matrix else X, target)
             return Answer.of(Scores(np.empty(0), np.empty(0, np.uintp)), samples)
 
         fitted, self._sets_cut, notices = _native.fit_outside(
