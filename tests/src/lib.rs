@@ -141,3 +141,8 @@ pub fn shifted(shift: &[f64]) -> Population {
 pub fn noise(positives: usize, negatives: usize, seed: u64) -> Dataset<'static> {
     shifted(&[0.0; 4]).sample(positives, negatives, seed).unwrap()
 }
+
+/// The examples on the front pages of the last release's crates still compile and pass.
+#[cfg(doctest)]
+#[doc = include_str!("../fixtures/released/examples.md")]
+struct ReleasedExamples;

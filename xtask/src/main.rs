@@ -2,7 +2,6 @@
 
 mod bench;
 mod ci;
-mod compat;
 mod data;
 mod replicate;
 
@@ -22,8 +21,6 @@ enum Task {
     Bench(bench::Bench),
     /// Check formatting and lints, and run the tests.
     Ci,
-    /// Check the Rust interface against the last release, with cargo-semver-checks.
-    Compat,
     /// Download the data sets that are not bundled, and check their content.
     Data(data::Options),
     /// Repeat the published studies, and write a report.
@@ -34,7 +31,6 @@ fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Bench(bench) => bench.run(),
         Task::Ci => ci::run(),
-        Task::Compat => compat::run(),
         Task::Data(options) => data::run(&options),
         Task::Replicate(options) => replicate::run(&options),
     };

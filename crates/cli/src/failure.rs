@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use steelyard::{data, dissimilarity, experiment, formats, metrics, simulate, stats};
+use steelyard::{data, dissimilarity, experiment, formats, metrics, model, simulate, stats};
 
 use crate::terminal::tell;
 
@@ -53,6 +53,15 @@ impl From<formats::Error> for Failure {
     }
 }
 
+impl From<steelyard::Error> for Failure {
+    fn from(error: steelyard::Error) -> Self {
+        match error {
+            steelyard::Error::File(cause) => cause.into(),
+            other => Self::Input(other.to_string()),
+        }
+    }
+}
+
 impl From<std::io::Error> for Failure {
     fn from(error: std::io::Error) -> Self {
         formats::Error::from(error).into()
@@ -80,6 +89,7 @@ bad_input!(
     dissimilarity::Error,
     experiment::Error,
     metrics::Undefined,
+    model::Error,
     simulate::Error,
     stats::Error
 );

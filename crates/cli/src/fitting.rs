@@ -2,59 +2,31 @@
 
 use std::path::Path;
 
-use steelyard::experiment::{Fitted, Pipeline, Prototype};
+use steelyard::experiment::Prototype;
 use steelyard::formats::Output;
-use steelyard::metrics::Costs;
+use steelyard::{Dataset, FittedModel};
 
-use crate::costs;
 use crate::failure::Outcome;
-use crate::input::{Data, Input};
 use crate::terminal::{notify, tell};
 use crate::time_left::while_showing;
 
 /// The most prototypes that are named on the terminal.
 const NAMED: usize = 12;
 
-pub(crate) fn fit(
-    input: &Input,
-    data: &Data,
-    costs: Option<&Costs>,
-    pipeline: &Pipeline,
-) -> Outcome<Fitted> {
-    let problem = costs::added_to(data.problem()?, costs)?;
+pub(crate) fn while_fitting(
+    fit: impl FnOnce() -> Result<FittedModel, steelyard::Error>,
+) -> Outcome<FittedModel> {
     let advice = "a linear model, or a method without tuned, calibrate or bag, would be quicker";
-    let fitted = while_showing("fitting", advice, || pipeline.fit(&problem))?;
-    let options = input.options();
-    let mut fitted = options.na.into_iter().fold(fitted, Fitted::with_missing_values);
-    if !options.also_positive.is_empty() {
-        fitted = fitted.with_pooled_classes(
-            options.positive.into_iter().chain(options.also_positive).collect(),
-        );
-    }
-    Ok(match data {
-        Data::Table(loaded) => {
-            let label = (!input.has_file_of_labels()).then_some(&loaded.label_column);
-            let fitted = label.into_iter().fold(fitted, Fitted::with_label_column);
-            loaded.id_column.iter().fold(fitted, Fitted::with_id_column)
-        }
-        Data::Matrix(loaded) => {
-            let prototypes = fitted.prototypes().into_iter().flat_map(|(all, _)| all);
-            let places: Vec<usize> = prototypes.map(|prototype| prototype.index).collect();
-            let conversion = loaded.conversion.iter().map(|of_all| of_all.select(&places));
-            conversion
-                .fold(fitted, Fitted::with_conversion)
-                .within_matrix(&loaded.file_rows, loaded.objects_in_file)?
-        }
-    })
+    Ok(while_showing("fitting", advice, fit)?)
 }
 
 /// Writes the model to `out`, which was opened on `path`, and tells the user about it.
-pub(crate) fn save(fitted: &Fitted, data: &Data, mut out: Output, path: &Path) -> Outcome {
+pub(crate) fn save(fitted: &FittedModel, data: &Dataset, out: Output, path: &Path) -> Outcome {
     notify(fitted.notices());
-    fitted.write_json(&mut out)?;
-    out.finish()?;
+    fitted.save_to(out)?;
 
-    let (shape, file) = (data.problem()?.shape(), path.display());
+    let shape = data.problem()?.shape();
+    let file = path.display();
     let classes = match shape.classes.len() {
         0 => format!("with {} of class '{}'", shape.positives, shape.positive),
         count => format!("of {count} classes"),

@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use steelyard::Options;
 use steelyard::data::Scale;
 use steelyard::dissimilarity::Measure;
-use steelyard::experiment::{Aim, Prune, Settings, Space};
-
-use crate::failure::{Failure, Outcome};
+use steelyard::experiment::{Aim, Prune, Space};
 
 /// How far apart a table's rows are.
 #[derive(Args)]
@@ -18,18 +17,15 @@ pub(crate) struct Measuring {
     scale: Option<Scale>,
     /// euclidean, manhattan, chebyshev, cosine, gower, braycurtis or jaccard
     #[arg(long, default_value = "euclidean")]
-    pub(crate) distance: Measure,
+    distance: Measure,
 }
 
 impl Measuring {
-    pub(crate) fn scale(&self) -> Outcome<Scale> {
-        match (self.scale, self.distance.needs_abundances()) {
-            (Some(Scale::ZScore), true) => Err(Failure::Input(
-                "--scale zscore makes values negative, and braycurtis and jaccard need counts or abundances; leave it out".into(),
-            )),
-            (None, true) => Ok(Scale::None),
-            (given, _) => Ok(given.unwrap_or_default()),
-        }
+    pub(crate) fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.scale = self.scale;
+        options.distance = self.distance;
+        options
     }
 }
 
@@ -52,15 +48,13 @@ pub(crate) struct Geometry {
 }
 
 impl Geometry {
-    pub(crate) fn settings(&self, max_memory: u64) -> Outcome<Settings> {
-        let mut settings = Settings::default();
-        settings.scale = self.measuring.scale()?;
-        settings.distance = self.measuring.distance;
-        settings.space = self.space;
-        settings.prune = self.prune;
-        settings.seed = self.seed;
-        settings.max_memory = Some(max_memory);
-        Ok(settings)
+    pub(crate) fn options(&self, max_memory: u64) -> Options {
+        let mut options = self.measuring.options();
+        options.space = self.space;
+        options.prune = self.prune;
+        options.seed = self.seed;
+        options.max_memory = Some(max_memory);
+        options
     }
 }
 
@@ -86,15 +80,10 @@ pub(crate) struct Goal {
 }
 
 impl Goal {
-    /// The aim that was named, by --aim or by --costs.
-    pub(crate) fn aim(&self) -> Option<Aim> {
-        self.costs.as_ref().map_or(self.aim, |_| Some(Aim::Costs))
-    }
-
-    pub(crate) fn added_to(&self, mut settings: Settings) -> Settings {
-        (settings.aim, settings.cost, settings.prevalence) =
-            (self.aim(), self.cost, self.prevalence);
-        settings
+    pub(crate) fn added_to(&self, mut options: Options) -> Options {
+        options.aim = self.aim.or(self.cost.map(Aim::Cost));
+        options.prevalence = self.prevalence;
+        options
     }
 }
 

@@ -4,18 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use clap::Args;
-use steelyard::data::Labels;
 use steelyard::datasets::Example;
 use steelyard::dissimilarity::Similarity;
-use steelyard::experiment::Problem;
-use steelyard::formats::{
-    Loaded, LoadedMatrix, Output, ReadOptions, Source, read_dataset, read_matrix,
-};
+use steelyard::formats::{Output, ReadOptions, Source};
+use steelyard::{Dataset, FittedModel};
 
 use crate::address_space;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::flags::Goal;
-use crate::reading::{Classes, Reading, name_positives};
+use crate::reading::{Classes, Reading};
 use crate::terminal::{notify, progress};
 
 #[derive(Args)]
@@ -70,11 +67,6 @@ fn example_help() -> String {
     format!("A bundled table: {}", names.join(", "))
 }
 
-pub(crate) enum Data {
-    Table(Box<Loaded>),
-    Matrix(Box<LoadedMatrix>),
-}
-
 impl Input {
     pub(crate) fn example(&self) -> Option<Example> {
         self.example
@@ -82,14 +74,6 @@ impl Input {
 
     pub(crate) fn is_given(&self) -> bool {
         self.file.is_some() || self.example.is_some() || self.matrix.is_some()
-    }
-
-    pub(crate) fn names_positives(&self) -> bool {
-        !self.classes.positive.is_empty()
-    }
-
-    pub(crate) fn has_file_of_labels(&self) -> bool {
-        self.labels.is_some()
     }
 
     /// Opens an output, which may be none of the input files, nor any of `also`.
@@ -122,12 +106,11 @@ impl Input {
         options.time.clone_from(&self.time);
         options.weight.clone_from(&self.weight);
         options.positive = usual;
-        name_positives(&self.classes.positive, &mut options);
+        options = options.positive(&self.classes.positive);
         options.multiclass = self.multiclass;
         options.similarity = self.similarity;
         options.id.clone_from(&self.id);
         options.group.clone_from(&self.group);
-        options.group_copies = self.group_copies;
         options.keep_sparse = self.matrix.is_none();
         options.categorical.clone_from(&self.categorical);
         options.labels = self.labels.as_ref().map(Source::path);
@@ -135,19 +118,43 @@ impl Input {
     }
 
     /// Reads the data, and tells the user what was noticed.
-    pub(crate) fn read(&self, source: &Source, options: &ReadOptions) -> Outcome<Data> {
+    pub(crate) fn read(&self, source: &Source, options: &ReadOptions) -> Outcome<Dataset> {
         let reading = progress("reading");
-        let data = match (&self.matrix, &options.labels) {
-            (None, _) => Data::Table(read_dataset(source, options)?.into()),
-            (Some(_), Some(labels)) => Data::Matrix(read_matrix(source, labels, options)?.into()),
-            (Some(_), None) => {
-                let problem =
-                    "a matrix has no labels of its own; give a file of them with --labels";
-                return Err(Failure::Input(problem.into()));
-            }
+        let mut data = match self.matrix {
+            None => Dataset::read_from(source, options)?,
+            Some(_) => Dataset::read_matrix(source, options)?,
         };
+        if self.group_copies {
+            data = data.with_copies_grouped();
+        }
+        let notices = data.notices()?;
         drop(reading);
-        notify(data.notices());
+        notify(&notices);
+        Ok(data)
+    }
+
+    /// Opens a model file, which must be for this kind of input if any is given.
+    pub(crate) fn open_model(&self, path: &Path) -> Outcome<FittedModel> {
+        let model = FittedModel::load_within(path, self.options().max_memory)?;
+        if self.is_given() {
+            model.require_kind(self.matrix.is_some())?;
+        }
+        Ok(model)
+    }
+
+    /// Reads labelled rows for a model, and tells the user what was noticed.
+    pub(crate) fn read_for(&self, model: &FittedModel) -> Outcome<Dataset> {
+        let mut options = self.options();
+        if self.classes.positive.is_empty()
+            && (!model.classes().is_empty() || !model.pooled_classes().is_empty())
+        {
+            // An example's usual positive class gives way to the model's classes.
+            options.positive = None;
+        }
+        let reading = progress("reading");
+        let data = model.read_labelled(&self.source()?, &options)?;
+        drop(reading);
+        notify(data.reading_notices());
         Ok(data)
     }
 
@@ -165,84 +172,15 @@ impl Input {
         self.reading.memory_within(address_space::room_beside_products(self.mapped_bytes()))
     }
 
-    /// The data that models are to be fitted on, and the bytes that work on it may take.
-    pub(crate) fn load(&self, goal: &Goal) -> Outcome<(Data, u64)> {
+    /// The data that models are to be fitted on.
+    pub(crate) fn load(&self, goal: &Goal) -> Outcome<Dataset> {
         let mut options = self.options();
         options.multiclass |= goal.costs.is_some();
-        let mut data = self.read(&self.source()?, &options)?;
-        if let Data::Table(loaded) = &mut data {
-            let gaps = loaded.gaps_notice();
-            notify(gaps.as_slice());
-            loaded.notices.extend(gaps);
-        }
-        Ok((data, self.memory_for_models()))
-    }
-}
-
-impl Data {
-    pub(crate) fn problem(&self) -> Outcome<Problem<'_>> {
-        let mut problem = self.labelled_objects()?;
-        if let Some(times) = self.times() {
-            problem = problem.with_times(times)?;
-        }
-        Ok(self.weights().map_or(Ok(problem), |weights| problem.with_weights(weights))?)
-    }
-
-    fn labelled_objects(&self) -> Outcome<Problem<'_>> {
-        let loaded = match self {
-            Self::Table(loaded) => return Ok(Problem::dataset(&loaded.dataset)?),
-            Self::Matrix(loaded) => loaded,
-        };
-        let mut problem = Problem::matrix(&loaded.matrix, &loaded.labels)?;
-        if let Some(groups) = &loaded.groups {
-            problem = problem.with_groups(groups)?;
-        }
-        Ok(loaded.ids.as_ref().map_or(Ok(problem), |ids| problem.with_ids(ids))?)
-    }
-
-    pub(crate) fn labels(&self) -> &Labels {
-        match self {
-            Self::Table(loaded) => loaded.dataset.labels(),
-            Self::Matrix(loaded) => &loaded.labels,
-        }
-    }
-
-    pub(crate) fn notices(&self) -> &[String] {
-        match self {
-            Self::Table(loaded) => &loaded.notices,
-            Self::Matrix(loaded) => &loaded.notices,
-        }
-    }
-
-    /// Each row's time, if `--time` was given.
-    pub(crate) fn times(&self) -> Option<&[f64]> {
-        match self {
-            Self::Table(loaded) => loaded.times.as_deref(),
-            Self::Matrix(loaded) => loaded.times.as_deref(),
-        }
-    }
-
-    /// Each row's weight, if `--weight` was given.
-    pub(crate) fn weights(&self) -> Option<&[f64]> {
-        match self {
-            Self::Table(loaded) => loaded.weights.as_deref(),
-            Self::Matrix(loaded) => loaded.weights.as_deref(),
-        }
-    }
-
-    /// Every class with its count.
-    pub(crate) fn classes(&self) -> &[(String, usize)] {
-        match self {
-            Self::Table(loaded) => &loaded.classes,
-            Self::Matrix(loaded) => &loaded.classes,
-        }
-    }
-
-    /// Each row's number from 0 in its file.
-    pub(crate) fn file_rows(&self) -> &[usize] {
-        match self {
-            Self::Table(loaded) => &loaded.file_rows,
-            Self::Matrix(loaded) => &loaded.file_rows,
-        }
+        let data = self.read(&self.source()?, &options)?;
+        notify(data.gaps_notice().as_slice());
+        Ok(match &goal.costs {
+            Some(path) => data.with_costs_from(&Source::path(path))?,
+            None => data,
+        })
     }
 }

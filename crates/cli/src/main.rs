@@ -1,18 +1,14 @@
 //! The `steelyard` command: flags and glue.
 
 mod address_space;
-mod background;
 mod commands;
-mod costs;
 mod failure;
 mod fitting;
 mod flags;
 mod input;
 mod reading;
 mod retype;
-mod saved_model;
 mod terminal;
-mod test_file;
 mod time_left;
 mod vocabulary;
 

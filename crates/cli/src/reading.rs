@@ -84,10 +84,3 @@ pub(crate) struct Classes {
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
     pub(crate) positive: Vec<String>,
 }
-
-/// Sets the positive class, and those that are pooled with it.
-pub(crate) fn name_positives(names: &[String], options: &mut ReadOptions) {
-    if let Some((first, rest)) = names.split_first() {
-        (options.positive, options.also_positive) = (Some(first.clone()), rest.to_vec());
-    }
-}

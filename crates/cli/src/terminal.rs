@@ -15,7 +15,7 @@ pub(crate) fn tell(line: &str) {
     _ = writeln!(std::io::stderr(), "{}", printable(line));
 }
 
-pub(crate) fn notify(notices: &[String]) {
+pub(crate) fn notify(notices: &[impl std::fmt::Display]) {
     notices.iter().for_each(|notice| tell(&format!("note: {notice}")));
 }
 

@@ -1,11 +1,13 @@
-use crate::{Error, Labels, Table};
+use crate::{Error, Labels, Table, check_length};
 
-/// A table with a label for each row and, optionally, a group.
+/// A table with a label for each row and, optionally, a group, a time and a weight.
 #[derive(Debug, Clone)]
 pub struct Dataset<'a> {
     table: Table<'a>,
     labels: Labels,
     groups: Option<Vec<usize>>,
+    times: Option<Vec<f64>>,
+    weights: Option<Vec<f64>>,
 }
 
 impl<'a> Dataset<'a> {
@@ -14,11 +16,8 @@ impl<'a> Dataset<'a> {
     /// # Errors
     /// If there is not one label for each row.
     pub fn new(table: Table<'a>, labels: Labels) -> Result<Self, Error> {
-        if labels.rows() != table.rows() {
-            let (expected, found) = (table.rows(), labels.rows());
-            return Err(Error::Length { what: "labels", expected, found });
-        }
-        Ok(Self { table, labels, groups: None })
+        check_length("labels", table.rows(), labels.rows())?;
+        Ok(Self { table, labels, groups: None, times: None, weights: None })
     }
 
     /// Marks rows that belong together, such as one patient's, by equal numbers.
@@ -26,11 +25,26 @@ impl<'a> Dataset<'a> {
     /// # Errors
     /// If there is not one group for each row.
     pub fn with_groups(self, groups: Vec<usize>) -> Result<Self, Error> {
-        if groups.len() != self.table.rows() {
-            let (expected, found) = (self.table.rows(), groups.len());
-            return Err(Error::Length { what: "groups", expected, found });
-        }
+        check_length("groups", self.table.rows(), groups.len())?;
         Ok(Self { groups: Some(groups), ..self })
+    }
+
+    /// Gives each row a time, in any unit.
+    ///
+    /// # Errors
+    /// If there is not one time for each row.
+    pub fn with_times(self, times: Vec<f64>) -> Result<Self, Error> {
+        check_length("times", self.table.rows(), times.len())?;
+        Ok(Self { times: Some(times), ..self })
+    }
+
+    /// Gives each row a weight.
+    ///
+    /// # Errors
+    /// If there is not one weight for each row.
+    pub fn with_weights(self, weights: Vec<f64>) -> Result<Self, Error> {
+        check_length("weights", self.table.rows(), weights.len())?;
+        Ok(Self { weights: Some(weights), ..self })
     }
 
     /// The features.
@@ -46,5 +60,15 @@ impl<'a> Dataset<'a> {
     /// Each row's group, if rows are grouped.
     pub fn groups(&self) -> Option<&[usize]> {
         self.groups.as_deref()
+    }
+
+    /// Each row's time, if rows have any.
+    pub fn times(&self) -> Option<&[f64]> {
+        self.times.as_deref()
+    }
+
+    /// Each row's weight, if rows have any.
+    pub fn weights(&self) -> Option<&[f64]> {
+        self.weights.as_deref()
     }
 }

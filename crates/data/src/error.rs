@@ -63,3 +63,11 @@ pub enum Error {
     #[error(transparent)]
     Matrix(#[from] steelyard_linalg::Error),
 }
+
+/// Refuses a list of `what` that has `found` entries, and not the `expected` number.
+///
+/// # Errors
+/// If the two differ.
+pub fn check_length(what: &'static str, expected: usize, found: usize) -> Result<(), Error> {
+    if expected == found { Ok(()) } else { Err(Error::Length { what, expected, found }) }
+}

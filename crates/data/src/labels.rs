@@ -78,6 +78,11 @@ impl Labels {
         self.many.is_some()
     }
 
+    /// The scores that a model gives a row: one for two classes, and else one for each class.
+    pub fn scores_per_row(&self) -> usize {
+        self.many.as_ref().map_or(1, |many| many.names.len())
+    }
+
     /// A row's code. Like indexing, it panics past the end.
     #[inline]
     pub fn class_of(&self, row: usize) -> usize {

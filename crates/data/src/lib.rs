@@ -25,11 +25,10 @@ mod table;
 
 pub use dataset::Dataset;
 pub use encode::{Encoder, Scale, Term, TermKind};
-pub use error::Error;
+pub use error::{Error, check_length};
 pub use interrupt::Interrupt;
 pub use labels::Labels;
 pub use memory::OverBudget;
-#[doc(hidden)]
 pub use progress::{Progress, ProgressShare};
 pub use random::{Random, Seed};
 pub use steelyard_linalg::{CowMatrix, Matrix, MatrixView, SparseMatrix};

@@ -23,7 +23,6 @@ impl OverBudget {
     }
 
     /// A number of bytes as the message writes it.
-    #[doc(hidden)]
     pub fn size(bytes: f64) -> String {
         size(bytes)
     }

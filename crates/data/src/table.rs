@@ -175,6 +175,18 @@ impl<'a> Table<'a> {
         Table { columns: self.columns.clone(), cells, missing }
     }
 
+    /// Copies the given columns, in the given order. It panics on a column past the end.
+    pub fn with_only_columns(&self, columns: &[usize]) -> Table<'static> {
+        let cells = Matrix::from_fn(self.rows(), columns.len(), |row, index| {
+            self.cell(row, columns[index])
+        });
+        Table {
+            columns: columns.iter().map(|&column| self.columns[column].clone()).collect(),
+            missing: cells.values().iter().filter(|value| value.is_nan()).count(),
+            cells: Cells::Dense(cells.into()),
+        }
+    }
+
     /// These rows and then those of `later`, whose columns the result has. It is sparse if this is.
     ///
     /// # Errors
@@ -205,7 +217,6 @@ impl<'a> Table<'a> {
     }
 
     /// The number of missing cells in each column.
-    #[doc(hidden)]
     pub fn missing_by_column(&self) -> Vec<usize> {
         let mut counts = vec![0; self.columns.len()];
         for row in (0..self.rows()).filter(|_| self.missing > 0) {

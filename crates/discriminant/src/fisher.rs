@@ -18,7 +18,6 @@ pub struct Fisher {
     /// The ridge, or `None` to choose the one of least weighted squared error on left-out rows.
     pub ridge: Option<f64>,
     /// Whether a singular system is an error, to spare the memory of its singular values.
-    #[doc(hidden)]
     pub without_svd: bool,
 }
 

@@ -110,7 +110,6 @@ impl Knn {
     }
 
     /// The highest of the objects that it remembers.
-    #[doc(hidden)]
     pub fn last_object(&self) -> Option<usize> {
         self.positives.objects.last().max(self.negatives.objects.last()).copied()
     }

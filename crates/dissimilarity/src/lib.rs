@@ -31,7 +31,6 @@ mod stored;
 mod ties;
 
 pub use error::Error;
-#[doc(hidden)]
 pub use few_new::FewNewPoints;
 pub use measure::Measure;
 pub use points::Points;
@@ -39,8 +38,6 @@ pub use search::{Neighbour, Neighbours, has_closer, nearest, nearest_within};
 pub use similarity::{Conversion, Similarity};
 pub use source::Dissimilarities;
 pub use space::DissimilaritySpace;
-/// The earlier name of [`DissimilaritySpace`].
-pub use space::DissimilaritySpace as Space;
 pub use sparse_points::SparsePoints;
 pub use steelyard_data::{Matrix, MatrixView, Seed, SparseMatrix};
 pub use stored::{Layout, Precision, StoredMatrix, Survey};

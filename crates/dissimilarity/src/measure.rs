@@ -50,7 +50,6 @@ impl Measure {
     ///
     /// # Errors
     /// If it [needs abundances](Self::needs_abundances), and a value is negative.
-    #[doc(hidden)]
     pub fn check(self, table: &Table<'_>) -> Result<(), Error> {
         if !self.needs_abundances() {
             return Ok(());

@@ -88,7 +88,6 @@ impl Conversion {
 
     /// The same, for the objects at `places`. Like indexing, it panics past the end.
     #[must_use]
-    #[doc(hidden)]
     pub fn select(&self, places: &[usize]) -> Self {
         Self { diagonal: places.iter().map(|&place| self.diagonal[place]).collect(), ..*self }
     }

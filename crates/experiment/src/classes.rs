@@ -3,7 +3,7 @@
 use serde::Serialize;
 use steelyard_data::Matrix;
 use steelyard_metrics::{ClassConfusion, Costs, OperatingCurve, Ranking, Undefined};
-use steelyard_pipeline::internal::UNSEEN;
+use steelyard_model::parts::UNSEEN;
 
 use crate::measure::Value;
 use crate::{ClassPredictions, Metric};
@@ -55,7 +55,6 @@ impl ClassFigures {
     }
 
     /// Whether less than a quarter of its rows are predicted as it.
-    #[doc(hidden)]
     pub fn is_hardly_caught(&self) -> bool {
         self.recall.is_some_and(|recall| recall < HARDLY_CAUGHT)
     }

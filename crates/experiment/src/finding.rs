@@ -1,8 +1,11 @@
-use steelyard_pipeline::{Notice, Wording};
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+use steelyard_pipeline::Notice;
 
 use crate::numbers::{listed, listed_classes};
 
-/// Something that a user should know about a study.
+/// Something that a user should know about a study. It displays and serialises as a clause.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Finding {
@@ -24,11 +27,16 @@ pub enum Finding {
     NotInTestRows(Vec<String>),
 }
 
-impl Finding {
-    /// The finding as a clause, with remedies as an interface words them.
-    pub fn in_words(&self, wording: &dyn Wording) -> String {
-        match self {
-            Self::Fit(notice) => notice.in_words(wording),
+impl Serialize for Finding {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&match self {
+            Self::Fit(notice) => notice.to_string(),
             Self::DominantGroup(share) => format!(
                 "one group holds {:.0}% of the rows or of the positives, so the splits are uneven and the intervals wide; use finer groups if its rows are independent",
                 100.0 * share
@@ -58,6 +66,6 @@ impl Finding {
             Self::WorseThanChance(auc) => format!(
                 "the best AUC is {auc:.2}, far below the 0.5 of guessing, so the test rows contradict the training rows; look for copies of a row with opposite labels, or for groups or periods in which the classes are swapped"
             ),
-        }
+        })
     }
 }

@@ -23,23 +23,27 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod arm;
 mod bootstrap;
 mod classes;
 mod compare;
 mod evaluation;
 mod finding;
+mod group_sizes;
 mod inspect;
 mod measure;
 mod metric;
 mod numbers;
+mod plan;
 mod recommend;
 mod selection_map;
+mod test_rows;
+mod uncertainty;
 mod verdict;
 
+pub use arm::{Arm, Contrast, Estimate, HeldOut, LearnedCut, Status};
 pub use classes::ClassFigures;
-pub use compare::{
-    Arm, Comparison, Contrast, Estimate, HeldOut, LearnedCut, Status, Study, Validation,
-};
+pub use compare::{Comparison, Study, Validation};
 pub use evaluation::{
     CutFigures, Evaluation, Importance, NetBenefit, ScoredClasses, ScoredRows, importance,
     importance_over_splits,
@@ -47,13 +51,15 @@ pub use evaluation::{
 pub use finding::Finding;
 pub use inspect::{ColumnFacts, Inspection, MatrixFacts, inspect};
 pub use metric::Metric;
-#[doc(hidden)]
 pub use numbers::significant;
-pub use recommend::{Expected, Guess, Rebalancing, Recommendation};
+pub use plan::Rebalancing;
+pub use recommend::{Expected, Guess, Recommendation};
 pub use selection_map::{MapPoint, Selection, SelectionMap, selection_map};
+pub use steelyard_model::{
+    ClassPredictions, Coefficient, Explanation, Fitted, Predictions, Prototype,
+};
 pub use steelyard_pipeline::{
-    Aim, ClassPredictions, ClassSize, Coefficient, Error, Explanation, Fitted, Learner, Lesson,
-    Method, Model, Pipeline, Predictions, Problem, Prototype, Prune, Refusal, Resampled, Settings,
+    Aim, ClassSize, Error, Learner, Method, Model, Pipeline, Problem, Prune, Resampled, Settings,
     Shape, Space, Split, Splitting, TrainingSet, resample,
 };
 pub use verdict::{Statements, Verdict};

@@ -1,5 +1,6 @@
 //! Every metric's definition, for the test rows as they are and for the bootstrap's draws alike.
 
+use steelyard_data::Labels;
 use steelyard_metrics::{OperatingCurve, Undefined, WeightedConfusion, probability};
 
 use crate::{Aim, Metric, Settings};
@@ -11,12 +12,14 @@ pub(crate) type Value = Result<f64, Undefined>;
 pub(crate) struct Measures {
     pub(crate) aim: Aim,
     pub(crate) prevalence: Option<f64>,
-    pub(crate) is_multiclass: bool,
+    /// One for two classes, and else one for each class.
+    pub(crate) scores_per_row: usize,
 }
 
 impl Measures {
-    pub(crate) fn new(settings: &Settings, is_multiclass: bool) -> Self {
-        Self { aim: settings.aim_in_force(), prevalence: settings.prevalence, is_multiclass }
+    pub(crate) fn new(settings: &Settings, labels: &Labels) -> Self {
+        let scores_per_row = labels.scores_per_row();
+        Self { aim: settings.aim, prevalence: settings.prevalence, scores_per_row }
     }
 
     /// What arms are judged on.
@@ -29,7 +32,7 @@ impl Measures {
         use Metric::*;
         let mut metrics = vec![Auc, AveragePrecision, Error, BalancedAccuracy, Tpr, Tnr];
         metrics.extend([Precision, F1, Gmean, Mcc, Flagged]);
-        if self.is_multiclass {
+        if self.scores_per_row > 1 {
             metrics.retain(|metric| !metric.needs_positives());
         }
         if !metrics.contains(&self.judged_on()) && self.judged_on() != Brier {

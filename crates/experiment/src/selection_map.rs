@@ -1,7 +1,7 @@
 use rand::seq::IndexedRandom;
 use steelyard_data::{Matrix, Seed};
 use steelyard_linalg::{Eigen, Moments, WeightedRows, dot};
-use steelyard_pipeline::internal::coordinates;
+use steelyard_pipeline::coordinates;
 
 use crate::{Error, Method, Problem, Settings, resample};
 
@@ -18,8 +18,8 @@ pub struct SelectionMap {
     pub points: Vec<MapPoint>,
     /// One for each method that removes rows.
     pub selections: Vec<Selection>,
-    /// Whether there are many classes, of which the first counts as positive here.
-    pub is_multiclass: bool,
+    /// The number of classes. Of more than two, the first counts as positive here.
+    pub class_count: usize,
 }
 
 /// One row on the map.
@@ -72,7 +72,7 @@ pub fn selection_map(
         return Ok(SelectionMap {
             points: Vec::new(),
             selections,
-            is_multiclass: problem.is_multiclass(),
+            class_count: problem.labels().class_count(),
         });
     }
 
@@ -80,7 +80,7 @@ pub fn selection_map(
     let is_positive = problem.labels().is_positive();
     let point = |(at, &row): ((f64, f64), &usize)| MapPoint { at, is_positive: is_positive[row] };
     let points = principal_components(&rows)?.into_iter().zip(&shown).map(point).collect();
-    Ok(SelectionMap { points, selections, is_multiclass: problem.is_multiclass() })
+    Ok(SelectionMap { points, selections, class_count: problem.labels().class_count() })
 }
 
 fn principal_components(rows: &Matrix) -> Result<Vec<(f64, f64)>, Error> {

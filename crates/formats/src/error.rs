@@ -182,7 +182,7 @@ impl Error {
 }
 
 /// A cell or a name in quotes, cut short if it is long, and with nothing that a terminal acts on.
-pub(crate) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     let visible =
         |c: char| if c.is_control() { c.escape_default().collect() } else { c.to_string() };
     let shown: String = text.chars().take(SHOWN).map(visible).collect();
@@ -190,7 +190,7 @@ pub(crate) fn quoted(text: &str) -> String {
 }
 
 /// Items with commas between them, cut short if they are many.
-pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
+pub fn listed(items: impl IntoIterator<Item = String>) -> String {
     let mut items = items.into_iter();
     let shown = items.by_ref().take(LISTED).collect::<Vec<_>>().join(", ");
     match items.count() {
@@ -200,6 +200,6 @@ pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
 }
 
 /// A count with its noun, as in "1 row" and "2 rows".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -40,7 +40,7 @@ mod table;
 mod text;
 mod write;
 
-pub use error::{Error, Place};
+pub use error::{Error, Place, counted, listed, quoted};
 pub use matrix::stream::{Prototype, read_labelled_dissimilarities, stream_dissimilarities};
 pub use matrix::{LoadedMatrix, read_matrix};
 pub use memory::{address_space_limit, available_memory, parse_size};
@@ -51,7 +51,7 @@ pub use table::dataset::{Features, Loaded, read_dataset, read_features};
 pub use table::labelled::read_labelled;
 pub use table::results::{Grid, Scores, read_grid, read_scores};
 pub use table::stream::{Batch, Batches, stream_table};
-#[doc(hidden)]
+pub use text::levels::KnownLevels;
 pub use text::spelling::natural_order;
 pub use write::csv::CsvWriter;
 pub use write::matrix::{write_matrix, write_matrix_labels};

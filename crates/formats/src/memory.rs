@@ -24,13 +24,11 @@ fn machine_limits() -> Option<[Option<u64>; 3]> {
 }
 
 /// The limit of `ulimit -v`, in bytes.
-#[doc(hidden)]
 #[cfg(unix)]
 pub fn address_space_limit() -> Option<u64> {
     rustix::process::getrlimit(rustix::process::Resource::As).current
 }
 
-#[doc(hidden)]
 #[cfg(not(unix))]
 pub fn address_space_limit() -> Option<u64> {
     None

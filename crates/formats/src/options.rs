@@ -56,8 +56,6 @@ pub struct ReadOptions {
     pub na: Option<Vec<String>>,
     /// Lines to skip at the top of a text file or a sheet, but not of a file of labels.
     pub skip: usize,
-    /// Whether rows with the same features, or objects at no distance, are put in one group.
-    pub group_copies: bool,
     /// Whether a table or matrix may have any number of classes though `positive` names none. The
     /// rarest is then positive.
     pub any_classes: bool,
@@ -99,7 +97,6 @@ impl Default for ReadOptions {
             keep: Vec::new(),
             na: None,
             skip: 0,
-            group_copies: false,
             any_classes: false,
             keep_sparse: false,
             also_positive: Vec::new(),
@@ -108,6 +105,40 @@ impl Default for ReadOptions {
             similarity: None,
             model_conversion: None,
         }
+    }
+}
+
+impl ReadOptions {
+    /// Names the label column.
+    #[must_use]
+    pub fn label(self, column: impl Into<String>) -> Self {
+        Self { label: Some(column.into()), ..self }
+    }
+
+    /// Names the positive class, and any others that are pooled with it. No names change nothing.
+    #[must_use]
+    pub fn positive(self, classes: &[impl AsRef<str>]) -> Self {
+        let mut names = classes.iter().map(|name| name.as_ref().to_owned());
+        let Some(first) = names.next() else { return self };
+        Self { positive: Some(first), also_positive: names.collect(), ..self }
+    }
+
+    /// Names the column of groups.
+    #[must_use]
+    pub fn group(self, column: impl Into<String>) -> Self {
+        Self { group: Some(column.into()), ..self }
+    }
+
+    /// Names the column of times.
+    #[must_use]
+    pub fn time(self, column: impl Into<String>) -> Self {
+        Self { time: Some(column.into()), ..self }
+    }
+
+    /// Names the column of weights.
+    #[must_use]
+    pub fn weight(self, column: impl Into<String>) -> Self {
+        Self { weight: Some(column.into()), ..self }
     }
 }
 

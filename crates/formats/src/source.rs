@@ -154,7 +154,6 @@ impl Source {
     }
 
     /// The address space that reading it has mapped.
-    #[doc(hidden)]
     pub fn mapped_bytes(&self) -> u64 {
         let Content::Path(_, opened) = &self.content else { return 0 };
         opened

@@ -29,14 +29,12 @@ mod vector;
 mod whiten;
 
 pub use dense::{Eigen, row_products, solve_positive_definite};
-#[doc(hidden)]
 pub use dense::{RowSpan, own_products};
 pub use error::Error;
 pub use gram::Gram;
 pub use least_squares::LeastSquares;
 pub use matrix::{CowMatrix, Matrix, MatrixView};
 pub use moments::{Moments, Variances};
-#[doc(hidden)]
 pub use narrow::NarrowRows;
 pub use rows::WeightedRows;
 pub use sparse::SparseMatrix;

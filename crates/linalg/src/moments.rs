@@ -101,7 +101,6 @@ impl Moments {
     }
 
     /// Gives up the scatter.
-    #[doc(hidden)]
     pub fn into_scatter(self) -> Matrix {
         self.scatter
     }

@@ -87,7 +87,6 @@ impl WithSimd for Evaluate<'_> {
 
 /// Runs plain loops compiled for the best vector instructions that this CPU has. Without the
 /// `FnOnce` bound, a closure is called through a shim that is compiled for the baseline CPU.
-#[doc(hidden)]
 #[inline(always)]
 pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     Arch::new().dispatch(work)
@@ -123,7 +122,6 @@ impl WeightedRows<'_> {
     }
 
     /// As [`combination`](Self::combination), on all threads. The sums are taken in another order.
-    #[doc(hidden)]
     pub fn combination_in_parallel(self, centre: &[f64], factors: &[f64]) -> Vec<f64> {
         let tasks = self.tasks().into_par_iter().zip(factors.par_chunks(self.rows_per_task()));
         let mut sum = vec![0.0; centre.len()];

@@ -52,7 +52,6 @@ impl OperatingCurve {
     }
 
     /// The curve of falling scores, each with the weight of its positives and of its negatives.
-    #[doc(hidden)]
     pub fn from_steps(steps: impl IntoIterator<Item = (f64, f64, f64)>) -> Self {
         let steps = steps.into_iter();
         let mut points = Vec::with_capacity(steps.size_hint().0 + 1);

@@ -26,14 +26,11 @@ mod whole;
 
 pub use copies::copies;
 pub use error::Error;
-#[doc(hidden)]
 pub use mixed::smote_nc;
-#[doc(hidden)]
 pub use smoothed::smoothed_copies;
 pub use smote::{Smote, Variant};
 pub use steelyard_data as data;
 pub use steelyard_dissimilarity as dissimilarity;
 pub use synthesis::{Parents, Synthesis};
 pub use whole::round_whole_columns;
-#[doc(hidden)]
 pub use whole::round_whole_sparse_columns;

@@ -1,18 +1,12 @@
-//! What the user wants of a classifier, and the cut that gives it.
+//! What the user wants of a classifier.
 
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 use steelyard_data::choose;
-use steelyard_metrics::{OperatingCurve, Undefined, WeightedConfusion};
 
-use crate::{Error, Notice, Refusal, Setting};
-
-/// A precision that rests on fewer caught positives than this is luck, and does not count.
-pub const FEWEST_CAUGHT: usize = 5;
-/// A share flagged that is off by more than this part of the share asked for gets a notice.
-const FLAG_TOLERANCE: f64 = 0.25;
+use crate::{Error, Setting};
 
 /// What the cut should achieve, and what arms are judged on. It reads and displays as `recall=0.9`.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -88,19 +82,19 @@ impl Aim {
         }
     }
 
-    pub(crate) fn check(self) -> Result<(), Refusal> {
+    pub(crate) fn check(self) -> Result<(), Error> {
         match self {
             Self::Cost(cost) => {
                 let is_usable = cost > 0.0 && cost <= 1e12;
-                Refusal::require(is_usable, Setting::Cost, cost, "above 0, up to 1e12")
+                Error::require(is_usable, Setting::Cost, cost, "above 0, up to 1e12")
             }
             Self::Recall(share) | Self::Precision(share) => {
                 let allowed = "a share above 0, up to 1, such as 0.9";
-                Refusal::require(share > 0.0 && share <= 1.0, Setting::Aim, share, allowed)
+                Error::require(share > 0.0 && share <= 1.0, Setting::Aim, share, allowed)
             }
             Self::Flag(share) | Self::Probability(share) => {
                 let allowed = "a share between 0 and 1, such as 0.05";
-                Refusal::require(share > 1e-12 && share < 1.0, Setting::Aim, share, allowed)
+                Error::require(share > 1e-12 && share < 1.0, Setting::Aim, share, allowed)
             }
             _ => Ok(()),
         }
@@ -144,73 +138,14 @@ impl Aim {
     }
 
     /// Whether its cut is that of equally likely classes, which rebalancing also gives.
-    #[doc(hidden)]
     pub fn has_balanced_cut(self) -> bool {
         self.cut_rule() == CutRule::Balanced
     }
 
     /// Whether calibrated probabilities give its cut by a formula.
-    #[doc(hidden)]
     pub fn has_formula(self) -> bool {
         self.cut_rule() != CutRule::Empirical
     }
-
-    /// The cut that meets it best on `curve`, which has `positives` positive rows.
-    #[doc(hidden)]
-    pub fn cut_on(self, curve: &OperatingCurve, positives: usize) -> (f64, Option<Notice>) {
-        let out_of_reach = |reached: Result<f64, Undefined>, at: WeightedConfusion| {
-            let (reached, recall) = (reached.unwrap_or(0.0), at.tpr().unwrap_or(0.0));
-            Notice::AimOutOfReach { aim: self, reached, recall }
-        };
-        match (self, self.cut_rule()) {
-            (Self::Recall(recall), _) => {
-                // The k-th highest of P positives is passed by k/(P + 1) of new ones, on average.
-                let wanted = (recall * (positives + 1) as f64 / positives as f64).min(1.0);
-                let missed_by = |at: &WeightedConfusion| Ok((at.tpr()? - wanted).abs());
-                let (_, nearest) = best_of(curve, |at| missed_by(at).map(|gap| -gap));
-                let reaching =
-                    curve.cuts().find(|(_, at)| at.true_positives >= nearest.true_positives);
-                (reaching.map_or(f64::MIN, |(cut, _)| cut), None)
-            }
-            (Self::Flag(share), _) => {
-                let (cut, at) = best_of(curve, |at| Ok(-(at.flagged()? - share).abs()));
-                let gap = (at.flagged().unwrap_or(0.0) - share).abs();
-                (cut, (gap > FLAG_TOLERANCE * share).then(|| out_of_reach(at.flagged(), at)))
-            }
-            (Self::Precision(precision), _) => {
-                let least_recall = FEWEST_CAUGHT.min(positives) as f64 / positives as f64 - 1e-9;
-                let counted = |at: &WeightedConfusion| match at.tpr()? >= least_recall {
-                    true => at.precision(),
-                    false => Ok(0.0),
-                };
-                let (most_precise, at) = best_of(curve, counted);
-                if counted(&at).unwrap_or(0.0) < precision {
-                    return (most_precise, Some(out_of_reach(at.precision(), at)));
-                }
-                let recall_if_precise = |at: &WeightedConfusion| match counted(at)? >= precision {
-                    true => at.tpr(),
-                    false => Ok(0.0),
-                };
-                (best_of(curve, recall_if_precise).0, None)
-            }
-            (Self::F1, _) => (best_of(curve, WeightedConfusion::f1).0, None),
-            (Self::Mcc, _) => (best_of(curve, WeightedConfusion::mcc).0, None),
-            (_, CutRule::LeastCost(cost)) => (best_of(curve, |at| Ok(-at.cost(cost)?)).0, None),
-            _ => (best_of(curve, WeightedConfusion::balanced_accuracy).0, None),
-        }
-    }
-}
-
-/// The cut of greatest `merit`, with its decisions. Among equally good cuts it is the middle one.
-fn best_of(
-    curve: &OperatingCurve,
-    merit: impl Fn(&WeightedConfusion) -> Result<f64, Undefined>,
-) -> (f64, WeightedConfusion) {
-    let merit = |at: &WeightedConfusion| merit(at).unwrap_or(f64::MIN);
-    let most = curve.cuts().map(|(_, at)| merit(&at)).fold(f64::MIN, f64::max);
-    let is_best = |at: &WeightedConfusion| most - merit(at) <= 4.0 * f64::EPSILON * most.abs();
-    let best: Vec<_> = curve.cuts().filter(|(_, at)| is_best(at)).collect();
-    best[(best.len() - 1) / 2]
 }
 
 impl FromStr for Aim {

@@ -5,9 +5,10 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use steelyard_data::{CowMatrix, Encoder, Matrix, MatrixView, Scale, SparseMatrix, Table};
+use steelyard_model::parts::{Features, Layout, gives_sparse, measures_sparse};
 
 use crate::settings::Context;
-use crate::{Refusal, cached};
+use crate::{Error, cached};
 
 /// The form in which a model wants a table's columns.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,32 +40,7 @@ const ENCODINGS: [Encoding; 6] = [
     Encoding::Codes,
 ];
 
-/// Encoded rows are kept sparse, where a model allows it, from this many columns on,
-const FEWEST_SPARSE_COLUMNS: usize = 100;
-/// if they are also this many for each of the table's.
-const LEAST_WIDENING: usize = 6;
-
-/// Whether a table of `columns` that is encoded as `width` is better kept sparse.
-pub fn suits_sparse(columns: usize, width: usize) -> bool {
-    width >= FEWEST_SPARSE_COLUMNS.max(LEAST_WIDENING * columns)
-}
-
-/// Up to this many encoded columns, distances are quicker on dense rows than on indicators.
-const MOST_DENSE_FOR_DISTANCES: usize = 2000;
-
-/// Whether a linear model is given the rows of `table` sparse.
-pub(crate) fn gives_sparse(encoder: &Encoder, table: &Table<'_>) -> bool {
-    table.sparse_cells().is_some() || suits_sparse(encoder.input_width(), encoder.width())
-}
-
-/// Whether the distances between the rows of `table`, encoded as `width`, are taken on sparse rows.
-pub fn measures_sparse(table: &Table<'_>, width: usize) -> bool {
-    let has_many_levels =
-        width > MOST_DENSE_FOR_DISTANCES && suits_sparse(table.columns().len(), width);
-    table.sparse_cells().is_some() || has_many_levels
-}
-
-type PerEncoding<T> = [OnceCell<Result<T, Refusal>>; ENCODINGS.len()];
+type PerEncoding<T> = [OnceCell<Result<T, Error>>; ENCODINGS.len()];
 
 impl Encoding {
     /// The number of columns that it gives, at most.
@@ -126,17 +102,25 @@ pub(crate) struct EncodedTable<'a> {
 }
 
 impl<'a> EncodedTable<'a> {
-    pub(crate) fn new(
-        context: &'a Context<'a>,
-        real: &'a Table<'a>,
-        training: &'a [usize],
-    ) -> Self {
-        let (encoders, matrices, sparse_matrices) = Default::default();
-        Self { context, real, training, extended: None, encoders, matrices, sparse_matrices }
+    /// The problem's table, unless it is a matrix.
+    pub(crate) fn of(context: &'a Context<'a>, training: &'a [usize]) -> Option<Self> {
+        Some(Self::new(context, context.problem.features()?, training))
+    }
+
+    fn new(context: &'a Context<'a>, real: &'a Table<'a>, training: &'a [usize]) -> Self {
+        Self {
+            context,
+            real,
+            training,
+            extended: None,
+            encoders: Rc::default(),
+            matrices: Default::default(),
+            sparse_matrices: Default::default(),
+        }
     }
 
     /// The same encodings, of the table followed by `synthetic` rows.
-    pub(crate) fn extended_by(&self, synthetic: &Table<'_>) -> Result<Self, Refusal> {
+    pub(crate) fn extended_by(&self, synthetic: &Table<'_>) -> Result<Self, Error> {
         Ok(Self {
             extended: Some(self.real.followed_by(synthetic)?),
             encoders: self.encoders.clone(),
@@ -148,7 +132,7 @@ impl<'a> EncodedTable<'a> {
         encoding.slot(self.real, self.context)
     }
 
-    pub(crate) fn encoder(&self, encoding: Encoding) -> Result<&Encoder, Refusal> {
+    pub(crate) fn encoder(&self, encoding: Encoding) -> Result<&Encoder, Error> {
         cached(&self.encoders[self.slot(encoding)], || {
             let (table, rows) = (self.real, self.training);
             let (weights, scale) = (self.context.problem.weights, encoding.scale(self.context));
@@ -163,33 +147,37 @@ impl<'a> EncodedTable<'a> {
         })
     }
 
-    /// Every row, real and synthetic; `None` unless most cells are zeros.
-    pub(crate) fn sparse_matrix(
+    /// Every row, real and synthetic. It is sparse if `layout` allows and most cells are zeros.
+    pub(crate) fn features(
         &self,
         encoding: Encoding,
-    ) -> Result<Option<&SparseMatrix>, Refusal> {
+        layout: Layout,
+    ) -> Result<Features<'_>, Error> {
         let table: &Table<'_> = self.extended.as_ref().unwrap_or(self.real);
+        if layout == Layout::Dense {
+            return self.matrix(encoding).map(Features::Dense);
+        }
         if encoding.changes_nothing(table, self.context) {
-            return Ok(table.sparse_cells());
+            let as_dense = || Features::Dense(table.cells());
+            return Ok(table.sparse_cells().map_or_else(as_dense, Features::Sparse));
         }
         let encoder = self.encoder(encoding)?;
-        let encode = || {
-            cached(&self.sparse_matrices[self.slot(encoding)], || Ok(encoder.encode_sparse(table)?))
-        };
-        gives_sparse(encoder, table).then(encode).transpose()
-    }
-
-    /// The rows between which distances are measured, if that is done on sparse ones.
-    pub(crate) fn sparse_for_distances(&self) -> Result<Option<&SparseMatrix>, Refusal> {
-        let encoding = Encoding::ForDistances;
-        if !measures_sparse(self.real, encoding.width(self.real)) {
-            return Ok(None);
+        if !gives_sparse(encoder, table) {
+            return self.matrix(encoding).map(Features::Dense);
         }
-        self.sparse_matrix(encoding)
+        let encode = || Ok(encoder.encode_sparse(table)?);
+        cached(&self.sparse_matrices[self.slot(encoding)], encode).map(Features::Sparse)
     }
 
-    /// Every row, real and synthetic.
-    pub(crate) fn matrix(&self, encoding: Encoding) -> Result<MatrixView<'_>, Refusal> {
+    /// The rows between which distances are measured.
+    pub(crate) fn for_distances(&self) -> Result<Features<'_>, Error> {
+        let encoding = Encoding::ForDistances;
+        let is_sparse = measures_sparse(self.real, encoding.width(self.real));
+        self.features(encoding, if is_sparse { Layout::Any } else { Layout::Dense })
+    }
+
+    /// Every row, real and synthetic, with every cell written out.
+    pub(crate) fn matrix(&self, encoding: Encoding) -> Result<MatrixView<'_>, Error> {
         let table: &Table<'_> = self.extended.as_ref().unwrap_or(self.real);
         if encoding.changes_nothing(table, self.context) {
             return Ok(table.cells());

@@ -17,74 +17,75 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod aim;
-mod batch;
-mod decision;
-mod encoder;
+// Each module uses only those that come before it.
+
+// What all stages share.
+mod wording;
+
 mod error;
-mod fitted;
-mod fold;
-mod learner;
-mod memory;
-mod models;
+
+mod aim;
 mod notice;
-mod outside;
-mod pipeline;
-mod plan;
 mod priors;
 mod problem;
-mod refusal;
-mod representation;
-mod resample;
-mod resampler;
-mod scorer;
 mod settings;
-mod spec;
+mod size;
 mod split;
-mod wording;
-mod work;
+mod syntax;
+
+// The first four stages.
+mod encoder;
+
+mod representation;
+
+mod resampler;
+
+mod calibration;
+mod models;
+
+// A model with a method, and what it will take.
+mod learner;
+mod spec;
+
+mod estimate;
+
+// The fifth stage, and what replaces the first four for a model from outside.
+mod decision;
+mod outside;
+
+// The driver, which calls the stages in order.
+mod fold;
+
+// The ways in.
+mod batch;
+mod resample;
+mod saving;
+
+mod pipeline;
 
 pub use aim::Aim;
-pub use decision::ClassPredictions;
-pub use error::Error;
-pub use fitted::{
-    Coefficient, ColumnSummary, Drift, DriftCheck, DriftKind, Explanation, Fitted, Predictions,
-    Prototype, TrainingSummary,
-};
-/// The earlier name of [`TrainingSet`].
-pub use learner::TrainingSet as Lesson;
+pub use batch::Batch;
+pub use decision::{FEWEST_CAUGHT, Scored, cut_for_aim};
+pub use error::{Conflict, Error};
 pub use learner::{Learner, TrainingSet};
+pub use models::{Balance, Capabilities, Complexity, Probabilities};
 pub use notice::Notice;
+pub use outside::{Answer, Answers, Drawn, Form, OutsideFit, Priors, Representer, cut_giving};
 pub use pipeline::Pipeline;
-pub use problem::{ClassSize, Problem, Shape};
-pub use refusal::{Conflict, Refusal};
-pub use resample::{Resampled, resample, try_resample};
+pub use problem::{ClassSize, Problem, Shape, Split};
+pub use representation::coordinates;
+pub use resample::{Resampled, draw, resample, with_dissimilarities};
 pub use settings::{Prune, Settings, Space};
-pub use spec::{Method, Model, SpecHelp};
-pub use split::{Split, Splitting};
+pub use spec::{Cut, Method, Model};
+pub use split::{FoldId, Scarcest, Splitter, Splitting, checked_split};
+pub use steelyard_model::{Fitted, Predictions};
+pub use syntax::SpecHelp;
 pub use wording::{CommandLine, Remedy, Setting, Wording};
-
-/// What `steelyard-experiment` needs to run many pipelines at once. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::aim::FEWEST_CAUGHT;
-    pub use crate::batch::{Batch, Scored};
-    pub use crate::encoder::{measures_sparse, suits_sparse};
-    pub use crate::models::{Balance, Capabilities, Complexity, Probabilities};
-    pub use crate::outside::{
-        Answer, Answers, Drawn, FoldId, Form, OutsideFit, Priors, Representer, cut_giving, draw,
-        with_dissimilarities,
-    };
-    pub use crate::representation::coordinates;
-    pub use crate::scorer::UNSEEN;
-    pub use crate::spec::Cut;
-    pub use crate::split::{Scarcest, Splitter};
-}
 
 /// The value in `cell`, or the error, made at first need.
 fn cached<T>(
-    cell: &std::cell::OnceCell<Result<T, Refusal>>,
-    make: impl FnOnce() -> Result<T, Refusal>,
-) -> Result<&T, Refusal> {
-    cell.get_or_init(make).as_ref().map_err(Refusal::clone)
+    cell: &std::cell::OnceCell<Result<T, Error>>,
+    make: impl FnOnce() -> Result<T, Error>,
+) -> Result<&T, Error> {
+    cell.get_or_init(make).as_ref().map_err(Error::clone)
 }

@@ -1,6 +1,9 @@
-use crate::{Aim, Remedy, Wording};
+use std::fmt;
 
-/// Something that a user should know about a fit. Specs are named as they were typed.
+use crate::Aim;
+
+/// Something that a user should know about a fit. Specs are named as they were typed. It displays
+/// as a clause.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Notice {
@@ -34,14 +37,6 @@ pub enum Notice {
     DistortedProbabilities(String),
     /// This model's probabilities need not match the observed shares.
     UncalibratedModel(String),
-    /// The method's cut takes no account of the aim.
-    #[non_exhaustive]
-    CutIgnoresAim {
-        /// The aim.
-        aim: Aim,
-        /// A method that would.
-        instead: String,
-    },
     /// No cut meets the aim on left-out rows, so the nearest one is used.
     #[non_exhaustive]
     AimOutOfReach {
@@ -62,12 +57,11 @@ pub enum Notice {
     Outside(String),
 }
 
-impl Notice {
-    /// The notice as a clause, with remedies as an interface words them.
-    pub fn in_words(&self, wording: &dyn Wording) -> String {
-        match self {
+impl fmt::Display for Notice {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&match self {
             Self::RatioAlreadyMet => {
-                "the positives already exceed the ratio asked for, so none were added".into()
+                "the rarer rows already exceed the ratio asked for, so none were added".into()
             }
             Self::FewerNeighbours { asked, used } => {
                 format!("there are too few positives for k = {asked}; using k = {used}")
@@ -92,8 +86,7 @@ impl Notice {
                 "the training rows have rank {rank} of {columns}: some columns are constant, follow from others or are ruled by one extreme row, and only the directions that vary are used"
             ),
             Self::UnusedSeparator(column) => format!(
-                "column '{column}' is constant in each class but differs between them, and went unused; if it gives the label away, {}",
-                wording.remedy(Remedy::DropColumn)
+                "column '{column}' is constant in each class but differs between them, and went unused; if it gives the label away, leave it out"
             ),
             Self::AlwaysPredicts(class) => format!(
                 "best-linear found no cut that beats calling every row '{class}'; its scores still rank the rows, so use threshold or weight"
@@ -104,14 +97,11 @@ impl Notice {
             Self::UncalibratedModel(model) => format!(
                 "the probabilities of {model} need not match the observed shares; add the method calibrate if they will be read as risks"
             ),
-            Self::CutIgnoresAim { aim, instead } => {
-                format!("this method's cut takes no account of {}; {instead} does", aim.in_words())
-            }
             Self::AimOutOfReach { aim, reached, recall } => format!(
                 "no cut gives {} on left-out rows; the nearest gives {reached:.3} and catches {:.0}% of the positives, and is used",
                 aim.in_words(),
                 100.0 * recall
             ),
-        }
+        })
     }
 }

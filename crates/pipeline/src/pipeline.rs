@@ -1,14 +1,16 @@
 use steelyard_data::Progress;
+use steelyard_model::parts::Decision;
 
-use crate::batch::check_arm;
-use crate::decision::Decision;
-use crate::fold::Fold;
+use crate::estimate::{check_arm, work};
+use crate::fold::{Fold, Tested};
 use crate::models::Probabilities;
-use crate::outside::{FoldId, OutsideFit, fits_on};
+use crate::outside::{OutsideFit, fits_on};
+use crate::saving::{described, detached};
 use crate::settings::Context;
-use crate::spec::Cut;
+use crate::spec::{Arm, Cut, Fitter};
 use crate::{
-    Aim, Error, Fitted, Method, Model, Notice, Predictions, Problem, Refusal, Settings, Split, work,
+    Aim, Answers, Balance, Error, Fitted, FoldId, Method, Model, Notice, Predictions, Problem,
+    Settings, Split,
 };
 
 /// Encode, represent, resample, fit, calibrate and cut. Every stage learns from training rows alone.
@@ -17,12 +19,35 @@ pub struct Pipeline {
     model: Model,
     method: Method,
     settings: Settings,
+    answers: Answers,
 }
 
 impl Pipeline {
     /// A model, trained after a method.
     pub fn new(model: Model, method: Method, settings: Settings) -> Self {
-        Self { model, method, settings }
+        Self { model, method, settings, answers: Answers::default() }
+    }
+
+    /// The fits that the caller must make before [`fit`](Self::fit), if the model or the method is
+    /// from outside. The first is on all the rows.
+    ///
+    /// # Errors
+    /// If the model, method and input do not go together.
+    pub fn outside_fits(&self, problem: &Problem<'_>) -> Result<Vec<OutsideFit>, Error> {
+        let context = self.settings.on(problem)?;
+        check_arm(&context, self.arm())?;
+        let all = Split { training: problem.usable_rows(), test: Vec::new() };
+        Ok(fits_on(&context, &[self.arm()], all, FoldId::default()))
+    }
+
+    /// Hands in the answers of those fits.
+    #[must_use]
+    pub fn with_answers(self, answers: Answers) -> Self {
+        Self { answers, ..self }
+    }
+
+    fn arm(&self) -> Arm<'_> {
+        Arm { model: &self.model, method: &self.method }
     }
 
     /// Fits on every row.
@@ -31,81 +56,75 @@ impl Pipeline {
     /// Before any work, if the model, method and input do not go together or need too much memory;
     /// and if the method or the model fails on these rows.
     pub fn fit(&self, problem: &Problem<'_>) -> Result<Fitted, Error> {
-        Ok(self.try_fit(problem)?.0)
-    }
-
-    /// As [`fit`](Self::fit), with the notices and any refusal as data.
-    ///
-    /// # Errors
-    /// As for [`fit`](Self::fit).
-    pub fn try_fit(&self, problem: &Problem<'_>) -> Result<(Fitted, Vec<Notice>), Refusal> {
         self.fit_rows(problem, &problem.usable_rows())
     }
 
-    /// Fits on `rows`, which must be the training part of a split.
-    #[doc(hidden)]
-    pub fn fit_rows(
-        &self,
-        problem: &Problem<'_>,
-        rows: &[usize],
-    ) -> Result<(Fitted, Vec<Notice>), Refusal> {
-        let (is_tested, arm) = (self.method.needs_inner_folds(), (&self.model, &self.method));
+    /// Fits on the training part of a split.
+    ///
+    /// # Errors
+    /// As for [`fit`](Self::fit).
+    pub fn fit_split(&self, problem: &Problem<'_>, split: &Split) -> Result<Fitted, Error> {
+        self.fit_rows(problem, &split.training)
+    }
+
+    fn fit_rows(&self, problem: &Problem<'_>, rows: &[usize]) -> Result<Fitted, Error> {
+        let is_tested = self.method.needs_inner_folds();
         let context = Context { is_tested, ..self.settings.on(problem)? };
-        check_arm(&context, arm)?;
-        let fold = Fold::single(&context, rows);
-        let seconds = work::of_one_fit(&context, arm);
+        check_arm(&context, self.arm())?;
+        if let Fitter::Learner(_) = self.model.fitter {
+            return Err(Error::Unsuited(format!("{} is not Steelyard's to save", self.model)));
+        }
+        let seconds = work::of_one_fit(&context, self.arm());
         Progress::expect(seconds);
-        let (trained, out_of_fold) = Progress::task(seconds, || {
-            // The inner folds go first, so that they are not held beside the fit on all the rows.
-            let out_of_fold = fold.out_of_fold(&[arm]).remove(0);
-            Ok::<_, Refusal>((fold.train(arm)?, out_of_fold?))
-        })?;
-        let (mut trained, decision) =
-            fold.decide(&self.model, &self.method, trained, &out_of_fold)?;
-        trained.notices.extend(self.caveats());
-        let (fitted, notices) =
-            (Fitted::new(problem, arm, &trained, decision)?, trained.notices.clone());
-        // Describing the fit encodes the rows again, so the fold's copies go first.
-        drop((trained, fold));
-        Ok((fitted.described(problem, rows, arm)?, notices))
+        // Describing the fit encodes the rows again, so the fold's copies are dropped first.
+        let fitted = {
+            let fold = Fold::new(&context, rows, FoldId::default());
+            let (Tested { trained, .. }, decision) =
+                Progress::task(seconds, || self.run(&fold, &[]))?;
+            let scorer = detached(&trained.scorer.input, &trained.scorer.rule)?;
+            let notices = trained.notices.into_iter().chain(self.caveat());
+            Fitted::new(
+                self.model.to_string(),
+                self.method.to_string(),
+                problem.labels,
+                scorer,
+                decision,
+            )
+            .with_notices(notices.map(|notice| notice.to_string()))
+        };
+        described(fitted, problem, rows, self.arm())
     }
 
-    /// The fits that the caller must make before [`try_fit`](Self::try_fit). The first is on all the rows.
-    #[doc(hidden)]
-    pub fn outside_fits(&self, problem: &Problem<'_>) -> Result<Vec<OutsideFit>, Refusal> {
-        let arm = (&self.model, &self.method);
-        check_arm(&self.settings.on(problem)?, arm)?;
-        let all = Split { training: problem.usable_rows(), test: Vec::new() };
-        Ok(fits_on(problem, self.settings.seed, &[arm], all, FoldId::default()))
+    fn run<'a>(&self, fold: &Fold<'a>, test: &[usize]) -> Result<(Tested<'a>, Decision), Error> {
+        let mut outcomes = Vec::new();
+        fold.run(&[self.arm()], &self.answers, test, |_, outcome| outcomes.push(outcome));
+        outcomes.remove(0)
     }
 
-    /// What the user should know before relying on this pipeline's probabilities and classes.
-    fn caveats(&self) -> impl Iterator<Item = Notice> {
-        let (model, method, settings) = (&self.model, &self.method, &self.settings);
-        let of_probabilities = match model.capabilities().probabilities {
+    /// What the user should know before relying on this pipeline's probabilities.
+    fn caveat(&self) -> Option<Notice> {
+        let Self { model, method, settings, .. } = self;
+        match model.capabilities().probabilities {
             _ if method.calibrate => None,
             Probabilities::Absent => None,
-            Probabilities::Uncalibrated => Some(Notice::UncalibratedModel(model.to_string())),
-            Probabilities::Calibrated if method.is_correctable(settings.prune) => None,
-            Probabilities::Calibrated => Some(Notice::DistortedProbabilities(method.to_string())),
-        };
-        let aim = settings.aim_in_force();
-        let of_cut = (!aim.has_balanced_cut() && !self.cut_follows_aim()).then(|| {
-            let instead = method.with_cut(model.cut_for(aim).cut).to_string();
-            Notice::CutIgnoresAim { aim, instead }
-        });
-        of_probabilities.into_iter().chain(of_cut)
+            // Whether an outside model's own probabilities can be trusted is for its user to know.
+            Probabilities::Uncalibrated if !self.arm().is_fitted_by_caller() => {
+                Some(Notice::UncalibratedModel(model.to_string()))
+            }
+            _ if method.is_correctable(settings.prune) => None,
+            _ => Some(Notice::DistortedProbabilities(method.to_string())),
+        }
     }
 
     /// Whether the cut is set for the aim, and not left where the model puts it for another.
-    #[doc(hidden)]
     pub fn cut_follows_aim(&self) -> bool {
-        let (capabilities, settings) = (self.model.capabilities(), &self.settings);
-        let is_balanced = capabilities.balance == crate::models::Balance::BuiltIn
+        let capabilities = self.model.capabilities();
+        let settings = &self.settings;
+        let is_balanced = capabilities.balance == Balance::BuiltIn
             || capabilities
                 .prior
                 .map_or(self.method.evens_the_classes(settings.prune), |prior| prior == 0.5);
-        match settings.aim_in_force() {
+        match settings.aim {
             _ if self.method.cut != Cut::Natural => true,
             Aim::Costs => self.model.has_probabilities_with(&self.method),
             Aim::Error => {
@@ -129,7 +148,7 @@ impl Pipeline {
         test: &[usize],
     ) -> Result<Predictions, Error> {
         let context = self.settings.on(problem)?;
-        check_arm(&context, (&self.model, &self.method))?;
+        check_arm(&context, self.arm())?;
         if let Some(&row) = training.iter().chain(test).find(|&&row| row >= problem.rows()) {
             return Err(steelyard_data::Error::NoSuchRow { row, rows: problem.rows() }.into());
         }
@@ -138,19 +157,14 @@ impl Pipeline {
         training.sort_unstable();
         let are_distinct = training.is_sorted_by(|a, b| a < b);
         let overlap = test.iter().any(|row| training.binary_search(row).is_ok());
-        let lack_a_class =
-            problem.rows_of_classes(&training).iter().filter(|rows| !rows.is_empty()).count() < 2;
-        let rule = "training rows must be distinct, of both classes, and none of the test rows";
-        let mut outcome = Err(Refusal::Other(Error::Unsuited(rule.into())));
-        if are_distinct && !overlap && !lack_a_class {
-            let fold = Fold::single(&context, &training);
-            fold.score_each(&[(&self.model, &self.method)], test, |_, scored| outcome = scored);
+        let classes =
+            problem.rows_of_classes(&training).iter().filter(|rows| !rows.is_empty()).count();
+        if !are_distinct || overlap || classes < 2 {
+            let rule = "training rows must be distinct, of both classes, and none of the test rows";
+            return Err(Error::Unsuited(rule.into()));
         }
-        let scored = outcome?;
-        if let Some(classes) = scored.classes {
-            return Ok(Predictions::of_classes(classes));
-        }
-        let decision = Decision { cut: scored.cut, odds_shift: scored.odds_shift, classes: None };
-        Ok(Predictions::new(scored.scores.to_vec(), scored.log_odds, &decision))
+        let fold = Fold::new(&context, &training, FoldId::default());
+        let (tested, decision) = self.run(&fold, test)?;
+        Ok(decision.predict(&tested.trained.scorer.rule, tested.scores.to_vec()))
     }
 }

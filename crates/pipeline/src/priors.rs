@@ -19,8 +19,8 @@ impl LogPrior {
     }
 
     /// From each class's weight. A class without any gets the mean of the others.
-    pub(crate) fn of_weights(weights: &[f64], is_multiclass: bool) -> Self {
-        if !is_multiclass {
+    pub(crate) fn of_weights(weights: &[f64], scores_per_row: usize) -> Self {
+        if scores_per_row == 1 {
             return Self(vec![(weights[0] / weights[1]).ln()]);
         }
         let total: f64 = weights.iter().sum();

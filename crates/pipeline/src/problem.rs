@@ -1,10 +1,9 @@
 use serde::Serialize;
-use steelyard_data::{Dataset, Labels, Table};
+use steelyard_data::{Dataset, Labels, Table, check_length};
 use steelyard_dissimilarity::StoredMatrix;
 use steelyard_metrics::Costs;
 
-use crate::outside::Answers;
-use crate::{Error, Split};
+use crate::Error;
 
 /// The code of the positive class. Stages list classes in the order of their codes.
 pub(crate) const POSITIVE: usize = 0;
@@ -17,7 +16,7 @@ pub(crate) fn class_code(is_positive: bool) -> usize {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Input<'a> {
+pub(crate) enum Data<'a> {
     Table(&'a Table<'a>),
     Matrix(&'a StoredMatrix<'a>),
 }
@@ -25,7 +24,7 @@ pub(crate) enum Input<'a> {
 /// Labelled objects, given as a table of features or as a matrix of dissimilarities.
 #[derive(Debug, Clone, Copy)]
 pub struct Problem<'a> {
-    pub(crate) input: Input<'a>,
+    pub(crate) input: Data<'a>,
     pub(crate) labels: &'a Labels,
     pub(crate) groups: Option<&'a [usize]>,
     pub(crate) ids: Option<&'a [String]>,
@@ -36,7 +35,16 @@ pub struct Problem<'a> {
     pub(crate) test_rows: usize,
     /// The splits of a study, if the caller chose them.
     pub(crate) splits: Option<&'a [Split]>,
-    pub(crate) answers: Option<&'a Answers>,
+}
+
+/// One division of the rows, each part in ascending order. A row may be in neither.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Split {
+    /// The rows to learn from.
+    pub training: Vec<usize>,
+    /// The rows to judge on.
+    pub test: Vec<usize>,
 }
 
 /// The size and classes of a [`Problem`].
@@ -80,15 +88,23 @@ impl<'a> Problem<'a> {
         if table.columns().is_empty() {
             return Err(Error::Unsuited("there are no features; give at least one column".into()));
         }
-        Self::new(Input::Table(table), table.rows(), labels)
+        Self::new(Data::Table(table), table.rows(), labels)
     }
 
-    /// A data set, with its groups if it has any.
+    /// A data set, with its groups, times and weights if it has any.
     ///
     /// # Errors
-    /// If there are no columns or a class is empty.
+    /// If there are no columns, a class is empty, or a time or a weight is out of range.
     pub fn dataset(dataset: &'a Dataset<'a>) -> Result<Self, Error> {
-        Ok(Self { groups: dataset.groups(), ..Self::table(dataset.table(), dataset.labels())? })
+        let mut problem = Self::table(dataset.table(), dataset.labels())?;
+        problem.groups = dataset.groups();
+        if let Some(times) = dataset.times() {
+            problem = problem.with_times(times)?;
+        }
+        if let Some(weights) = dataset.weights() {
+            problem = problem.with_weights(weights)?;
+        }
+        Ok(problem)
     }
 
     /// Objects known only by their dissimilarities.
@@ -97,15 +113,15 @@ impl<'a> Problem<'a> {
     /// If an entry is not finite, the labels do not match the objects, or a class is empty.
     pub fn matrix(matrix: &'a StoredMatrix<'a>, labels: &'a Labels) -> Result<Self, Error> {
         matrix.check_finite()?;
-        Self::new(Input::Matrix(matrix), matrix.objects(), labels)
+        Self::new(Data::Matrix(matrix), matrix.objects(), labels)
     }
 
-    fn new(input: Input<'a>, rows: usize, labels: &'a Labels) -> Result<Self, Error> {
-        Error::check_length("labels", rows, labels.rows())?;
-        Self::unchecked(input, labels).with_both_classes()
+    fn new(input: Data<'a>, rows: usize, labels: &'a Labels) -> Result<Self, Error> {
+        check_length("labels", rows, labels.rows())?;
+        Self::unchecked(input, labels).with_two_classes()
     }
 
-    fn unchecked(input: Input<'a>, labels: &'a Labels) -> Self {
+    fn unchecked(input: Data<'a>, labels: &'a Labels) -> Self {
         Self {
             input,
             labels,
@@ -116,33 +132,21 @@ impl<'a> Problem<'a> {
             costs: None,
             test_rows: 0,
             splits: None,
-            answers: None,
         }
     }
 
-    fn with_both_classes(self) -> Result<Self, Error> {
-        let is_positive = self.labels.is_positive();
-        let usable = || (0..self.rows() - self.test_rows).filter(|&row| self.weight(row) > 0.0);
-        if self.is_multiclass() {
-            let mut classes = usable().map(|row| self.class_of(row));
-            let first = classes.next();
-            if classes.any(|class| Some(class) != first) {
-                return Ok(self);
-            }
-            return Err(Error::Unsuited("classification needs rows of two or more classes".into()));
+    fn with_two_classes(self) -> Result<Self, Error> {
+        let usable = (0..self.rows() - self.test_rows).filter(|&row| self.weight(row) > 0.0);
+        let mut classes = usable.map(|row| self.class_of(row));
+        let first = classes.next();
+        if classes.any(|class| Some(class) != first) {
+            return Ok(self);
         }
-        for class in [true, false] {
-            if !usable().any(|row| is_positive[row] == class) {
-                return Err(Error::TooFew {
-                    class: self.labels.name(class).to_owned(),
-                    found: 0,
-                    unit: "rows",
-                    purpose: "classification".into(),
-                    remedy: "give rows of both classes".into(),
-                });
-            }
-        }
-        Ok(self)
+        let absent = if first == Some(POSITIVE) { NEGATIVE } else { POSITIVE };
+        Err(Error::Unsuited(format!(
+            "class '{}' has 0 rows, too few for classification; give rows of two or more classes",
+            self.class_name(absent)
+        )))
     }
 
     /// Keeps rows with equal numbers on one side of every split, inner ones too.
@@ -150,7 +154,7 @@ impl<'a> Problem<'a> {
     /// # Errors
     /// If there is not one number for each row.
     pub fn with_groups(self, groups: &'a [usize]) -> Result<Self, Error> {
-        Error::check_length("groups", self.rows(), groups.len())?;
+        check_length("groups", self.rows(), groups.len())?;
         Ok(Self { groups: Some(groups), ..self })
     }
 
@@ -159,7 +163,7 @@ impl<'a> Problem<'a> {
     /// # Errors
     /// If there is not one name for each row.
     pub fn with_ids(self, ids: &'a [String]) -> Result<Self, Error> {
-        Error::check_length("IDs", self.rows(), ids.len())?;
+        check_length("IDs", self.rows(), ids.len())?;
         Ok(Self { ids: Some(ids), ..self })
     }
 
@@ -169,9 +173,9 @@ impl<'a> Problem<'a> {
     /// # Errors
     /// If there is not one finite time for each row.
     pub fn with_times(self, times: &'a [f64]) -> Result<Self, Error> {
-        Error::check_length("times", self.rows(), times.len())?;
+        check_length("times", self.rows(), times.len())?;
         if let Some(&time) = times.iter().find(|time| !time.is_finite()) {
-            return Err(Error::Setting { name: "a time", value: time, allowed: "finite" });
+            return Err(Error::Unsuited(format!("a time is {time}; it must be finite")));
         }
         Ok(Self { times: Some(times), ..self })
     }
@@ -182,15 +186,13 @@ impl<'a> Problem<'a> {
     /// # Errors
     /// If there is not one weight for each row, one is out of range, or a class has no weight.
     pub fn with_weights(self, weights: &'a [f64]) -> Result<Self, Error> {
-        Error::check_length("weights", self.rows(), weights.len())?;
+        check_length("weights", self.rows(), weights.len())?;
         if let Some(&weight) = weights.iter().find(|weight| !(0.0..=1e15).contains(*weight)) {
-            return Err(Error::Setting {
-                name: "a weight",
-                value: weight,
-                allowed: "from 0 to 1e15",
-            });
+            return Err(Error::Unsuited(format!(
+                "a weight is {weight}; it must be from 0 to 1e15"
+            )));
         }
-        Self { weights: Some(weights), ..self }.with_both_classes()
+        Self { weights: Some(weights), ..self }.with_two_classes()
     }
 
     /// Gives the cost of each mistake among many classes, for [`Aim::Costs`](crate::Aim::Costs).
@@ -198,10 +200,10 @@ impl<'a> Problem<'a> {
     /// # Errors
     /// Unless the labels are [multiclass](Labels::multiclass), with as many classes as the costs.
     pub fn with_costs(self, costs: &'a Costs) -> Result<Self, Error> {
-        if !self.is_multiclass() {
+        if !self.labels.is_multiclass() {
             return Err(Error::Unsuited("a matrix of costs needs multiclass labels".into()));
         }
-        Error::check_length("classes of costs", self.labels.class_count(), costs.class_count())?;
+        check_length("classes of costs", self.labels.class_count(), costs.class_count())?;
         Ok(Self { costs: Some(costs), ..self })
     }
 
@@ -210,7 +212,7 @@ impl<'a> Problem<'a> {
     /// # Errors
     /// If the other rows lack a class.
     pub fn with_test_rows(self, count: usize) -> Result<Self, Error> {
-        Self { test_rows: count.min(self.rows()), ..self }.with_both_classes()
+        Self { test_rows: count.min(self.rows()), ..self }.with_two_classes()
     }
 
     /// Its size and classes, without the rows that are set aside for testing.
@@ -239,17 +241,31 @@ impl<'a> Problem<'a> {
         sizes
     }
 
-    /// The scores that a row gets: one for two classes, and otherwise one for each class.
-    pub(crate) fn scores_per_row(&self) -> usize {
-        if self.is_multiclass() { self.labels.class_count() } else { 1 }
+    /// The class that over-samplers raise the others towards, given each one's weight: the
+    /// negatives, or the heaviest of many.
+    pub(crate) fn majority_class(&self, weights: &[f64]) -> usize {
+        let candidates = (0..weights.len()).filter(|&class| !self.is_named_positive(class));
+        candidates.max_by(|&a, &b| weights[a].total_cmp(&weights[b])).unwrap_or(NEGATIVE)
     }
 
-    /// The rows that over-samplers draw from: the positives, or all but the largest class.
+    /// The class that selectors keep whole, given each one's size: the positives, or the smallest
+    /// of many.
+    pub(crate) fn minority_class(&self, sizes: &[usize]) -> usize {
+        let present = (0..sizes.len()).filter(|&class| sizes[class] > 0);
+        let rank = |&class: &usize| (!self.is_named_positive(class), sizes[class]);
+        present.min_by_key(rank).unwrap_or(POSITIVE)
+    }
+
+    /// Whether the user made this class the positive one, which holds whatever its size.
+    fn is_named_positive(&self, class: usize) -> bool {
+        class == POSITIVE && !self.labels.is_multiclass()
+    }
+
+    /// The rows that over-samplers draw from.
     pub(crate) fn rare_rows(&self) -> usize {
-        match self.labels.class_sizes().into_iter().max() {
-            Some(largest) if self.is_multiclass() => self.rows() - largest,
-            _ => self.labels.positives(),
-        }
+        let sizes = self.labels.class_sizes();
+        let weights = Vec::from_iter(sizes.iter().map(|&size| size as f64));
+        self.rows() - sizes[self.majority_class(&weights)]
     }
 
     pub(crate) fn rows(&self) -> usize {
@@ -263,54 +279,43 @@ impl<'a> Problem<'a> {
     pub(crate) fn class_of(&self, row: usize) -> usize {
         self.labels.class_of(row)
     }
-}
-
-/// What `steelyard-experiment` reads. It may change in any release.
-#[doc(hidden)]
-impl<'a> Problem<'a> {
     /// A table that may lack a class, and so must only be inspected.
-    pub fn to_inspect(dataset: &'a Dataset<'a>) -> Self {
-        Self {
-            groups: dataset.groups(),
-            ..Self::unchecked(Input::Table(dataset.table()), dataset.labels())
-        }
+    pub fn to_inspect(table: &'a Table<'a>, labels: &'a Labels) -> Self {
+        Self::unchecked(Data::Table(table), labels)
     }
 
-    /// Gives a study its splits, which are made by [`Split::checked`].
+    /// Gives a study its splits, which are made by [`checked_split`](crate::checked_split).
     pub fn with_splits(self, splits: &'a [Split]) -> Self {
         Self { splits: Some(splits), ..self }
     }
 
-    pub fn has_one_given_split(&self) -> bool {
-        self.splits.is_some_and(|splits| splits.len() == 1)
+    /// The splits that it was given.
+    pub fn splits(&self) -> Option<&'a [Split]> {
+        self.splits
     }
 
-    pub fn with_answers(self, answers: &'a Answers) -> Self {
-        Self { answers: Some(answers), ..self }
-    }
-
+    /// Its table, unless it is a matrix.
     pub fn features(&self) -> Option<&'a Table<'a>> {
         match self.input {
-            Input::Table(table) => Some(table),
-            Input::Matrix(_) => None,
+            Data::Table(table) => Some(table),
+            Data::Matrix(_) => None,
         }
     }
 
+    /// Its matrix, unless it is a table.
     pub fn dissimilarities(&self) -> Option<&'a StoredMatrix<'a>> {
         match self.input {
-            Input::Table(_) => None,
-            Input::Matrix(matrix) => Some(matrix),
+            Data::Table(_) => None,
+            Data::Matrix(matrix) => Some(matrix),
         }
     }
 
+    /// Each row's class.
     pub fn labels(&self) -> &'a Labels {
         self.labels
     }
 
-    pub fn is_multiclass(&self) -> bool {
-        self.labels.is_multiclass()
-    }
-
+    /// The cost of each mistake, if that was given.
     pub fn costs(&self) -> Option<&'a Costs> {
         self.costs
     }
@@ -323,18 +328,22 @@ impl<'a> Problem<'a> {
         classes
     }
 
+    /// Each row's group, if rows are grouped.
     pub fn groups(&self) -> Option<&'a [usize]> {
         self.groups
     }
 
+    /// Each row's time, if rows have any.
     pub fn times(&self) -> Option<&'a [f64]> {
         self.times
     }
 
+    /// Each row's weight, if rows have any.
     pub fn weights(&self) -> Option<&'a [f64]> {
         self.weights
     }
 
+    /// One row's weight, which is 1 if rows have none.
     pub fn weight(&self, row: usize) -> f64 {
         self.weights.map_or(1.0, |weights| weights[row])
     }

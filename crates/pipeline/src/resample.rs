@@ -1,11 +1,13 @@
-use steelyard_data::{Matrix, Progress, SparseMatrix};
+//! The first three stages alone: rebalanced rows, with no model fitted on them.
 
+use steelyard_data::{Matrix, Progress, Seed, SparseMatrix};
+use steelyard_dissimilarity::{Dissimilarities, TieOrder};
+
+use crate::estimate::{Assume, MemoryEstimate, work};
 use crate::fold::Fold;
-use crate::memory::MemoryEstimate;
-use crate::plan::Assume;
-use crate::resampler::ClassRows;
+use crate::resampler::{ClassRows, Samples};
 use crate::{
-    CommandLine, Conflict, Error, Method, Notice, Problem, Prune, Refusal, Settings, Space, work,
+    Conflict, Drawn, Error, FoldId, Form, Method, Notice, Problem, Prune, Settings, Space,
 };
 
 /// A rebalanced data set, in terms of the rows that it came from.
@@ -23,9 +25,7 @@ pub struct Resampled {
     /// For each synthetic row, the row that it grew from, and whose class it has.
     pub origins: Vec<usize>,
     /// What the user should know.
-    pub notices: Vec<String>,
-    /// The same, as data.
-    pub findings: Vec<Notice>,
+    pub notices: Vec<Notice>,
 }
 
 /// Applies a method to every row. It keeps the rows that [`Pipeline::fit`](crate::Pipeline::fit)
@@ -38,18 +38,6 @@ pub fn resample(
     method: &Method,
     settings: &Settings,
 ) -> Result<Resampled, Error> {
-    Ok(try_resample(problem, method, settings)?)
-}
-
-/// As [`resample`], with any refusal as data.
-///
-/// # Errors
-/// As for [`resample`].
-pub fn try_resample(
-    problem: &Problem<'_>,
-    method: &Method,
-    settings: &Settings,
-) -> Result<Resampled, Refusal> {
     let mut context = settings.on(problem)?;
     // The prototypes that pruning columns keeps are the rows that a direct selection keeps.
     if settings.prune == Prune::Columns {
@@ -64,9 +52,11 @@ pub fn try_resample(
     let rows = problem.usable_rows();
     let seconds = work::of_sampling(&context, &method.recipe);
     Progress::expect(seconds);
-    let sample =
-        Progress::task(seconds, || Fold::single(&context, &rows).sample(&method.recipe.steps))?;
-    let (objects, mut copies, mut parents) = (sample.objects(), Vec::new(), Vec::new());
+    let fold = Fold::new(&context, &rows, FoldId::default());
+    let sample = Progress::task(seconds, || fold.samples.after(&method.recipe.steps))?;
+    let objects = sample.objects();
+    let mut copies = Vec::new();
+    let mut parents = Vec::new();
     for (row, count) in sample.classes.iter().flat_map(ClassRows::counted) {
         match objects.parents_of(row) {
             Some(of_row) => parents.extend(std::iter::repeat_n(of_row, count)),
@@ -74,7 +64,8 @@ pub fn try_resample(
         }
     }
     let origins = parents.iter().map(|parents| parents.base).collect();
-    let (mut synthetic, mut sparse_synthetic) = (Matrix::zeros(0, problem.shape().features), None);
+    let mut synthetic = Matrix::zeros(0, problem.shape().features);
+    let mut sparse_synthetic = None;
     if let (Some(mut synthesis), Some(table)) = (objects.synthesis.clone(), problem.features()) {
         synthesis.parents = parents;
         match table.sparse_cells() {
@@ -82,8 +73,7 @@ pub fn try_resample(
             None => synthetic = synthesis.cells(table)?,
         }
     }
-    let findings = sample.notices.clone();
-    let notices = findings.iter().map(|notice| notice.in_words(&CommandLine)).collect();
+    let notices = sample.notices.clone();
     Ok(Resampled {
         kept: sample.real_rows(),
         copies,
@@ -91,6 +81,42 @@ pub fn try_resample(
         sparse_synthetic,
         origins,
         notices,
-        findings,
     })
+}
+
+/// The rows for an outside fit: applies a method to a problem that holds one fold's training rows,
+/// as that fold would. There is one result, or one for each fit of a bag.
+///
+/// # Errors
+/// If the method fails on these rows, or needs too much memory.
+pub fn draw(
+    problem: &Problem<'_>,
+    method: &Method,
+    settings: &Settings,
+    fold: FoldId,
+    form: Form,
+) -> Result<Vec<Drawn>, Error> {
+    let context = settings.on(problem)?;
+    MemoryEstimate::of(&context, None, &method.recipe, Assume::FewKept).check(&context)?;
+    let rows = problem.usable_rows();
+    let fold = Fold::new(&context, &rows, fold);
+    fold.resample(&method.recipe)?.iter().map(|training| Drawn::of(training, form)).collect()
+}
+
+/// Calls `work` with what the first step of [`resample`] is given: the objects' dissimilarities,
+/// the order of their ties, and a seed.
+///
+/// # Errors
+/// If the features cannot be encoded, or `work` fails.
+pub fn with_dissimilarities<T>(
+    problem: &Problem<'_>,
+    settings: &Settings,
+    work: impl FnOnce(&dyn Dissimilarities, &TieOrder, Seed) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let context = settings.on(problem)?;
+    let rows = problem.usable_rows();
+    let fold = Fold::new(&context, &rows, FoldId::default());
+    let objects = fold.samples.original.objects();
+    let seed = Samples::seed_of_step(FoldId::default().seed(settings.seed), 0);
+    work(&*objects.source()?, objects.ties(), seed)
 }

@@ -1,9 +1,13 @@
 use std::str::FromStr;
 
-use steelyard_data::{Scale, choose};
+use steelyard_data::{OverBudget, Scale, Table, choose};
 use steelyard_dissimilarity::Measure;
 
-use crate::{Aim, Conflict, Problem, Refusal, Setting};
+use crate::{Aim, Conflict, Error, Problem, Remedy, Setting};
+
+/// What a table that has been read holds beside its cells, in bytes.
+const INPUT_BYTES_PER_ROW: f64 = 24.0;
+const INPUT_BYTES_PER_COLUMN: f64 = 500.0;
 
 /// What stands for an object.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,17 +69,14 @@ pub struct Settings {
     pub space: Option<Space>,
     /// What selectors remove.
     pub prune: Prune,
-    /// How many false alarms a missed positive costs.
-    pub cost: Option<f64>,
     /// The population's share of positives, to which probabilities and the aim are moved.
     pub prevalence: Option<f64>,
     /// The root of every random choice.
     pub seed: u64,
     /// Work that is estimated to need more bytes than this, the table's own included, is refused.
     pub max_memory: Option<u64>,
-    /// What the cut should achieve. By default the least `cost` if there is one, and otherwise
-    /// balanced accuracy.
-    pub aim: Option<Aim>,
+    /// What the cut should achieve.
+    pub aim: Aim,
 }
 
 /// A problem with settings that have been checked against it.
@@ -90,36 +91,47 @@ pub(crate) struct Context<'a> {
     pub(crate) is_tested: bool,
 }
 
-impl Settings {
-    /// The aim in force: `aim`, or else the least `cost`, or else balanced accuracy.
-    #[doc(hidden)]
-    pub fn aim_in_force(&self) -> Aim {
-        self.aim.or(self.cost.map(Aim::Cost)).unwrap_or_default()
+impl Context<'_> {
+    /// What is held whatever is fitted: the table, and a study's results. A matrix may be a mapped
+    /// file, and is not counted.
+    pub(crate) fn held_bytes(&self) -> f64 {
+        let of_table = |table: &Table<'_>| {
+            table.bytes() as f64
+                + INPUT_BYTES_PER_ROW * table.rows() as f64
+                + INPUT_BYTES_PER_COLUMN * table.columns().len() as f64
+        };
+        self.problem.features().map_or(0.0, of_table) + self.result_bytes
     }
 
-    /// The space in force on a problem.
-    #[doc(hidden)]
-    pub fn space_for(&self, problem: &Problem<'_>) -> Space {
-        let has_features = problem.features().is_some() && self.prune == Prune::Rows;
+    /// Refuses work that holds so many `numbers` beside that, unless memory has room for them.
+    pub(crate) fn check_room(&self, numbers: f64, what: &str, remedy: Remedy) -> Result<(), Error> {
+        let allowed = self.settings.max_memory.unwrap_or(u64::MAX);
+        OverBudget::check(self.held_bytes() + 8.0 * numbers, allowed, || what.to_owned())
+            .map_err(|excess| Error::Memory(excess, remedy))
+    }
+}
+
+impl Settings {
+    /// The space in force on a matrix, or on a table.
+    pub fn space_for(&self, is_matrix: bool) -> Space {
+        let has_features = !is_matrix && self.prune == Prune::Rows;
         self.space.unwrap_or(if has_features { Space::Features } else { Space::Dissimilarity })
     }
 
     /// Refuses settings that are out of range, or do not suit the problem.
-    #[doc(hidden)]
-    pub fn check(&self, problem: &Problem<'_>) -> Result<(), Refusal> {
+    pub fn check(&self, problem: &Problem<'_>) -> Result<(), Error> {
         self.on(problem).map(drop)
     }
 
-    pub(crate) fn on<'a>(&self, problem: &Problem<'a>) -> Result<Context<'a>, Refusal> {
-        if self.aim.is_some() && self.cost.is_some() {
-            return Err(Conflict::TwoAims.into());
-        }
-        let aim = self.aim_in_force();
-        if problem.is_multiclass() && aim.needs_positives() {
-            return Err(Conflict::AimOfTwoClasses(aim).into());
-        }
-        if problem.is_multiclass() && self.prevalence.is_some() {
-            return Err(Conflict::PrevalenceOfTwoClasses.into());
+    pub(crate) fn on<'a>(&self, problem: &Problem<'a>) -> Result<Context<'a>, Error> {
+        let aim = self.aim;
+        if problem.labels.is_multiclass() {
+            if aim.needs_positives() {
+                return Err(Conflict::AimOfTwoClasses(aim.to_string()).into());
+            }
+            if self.prevalence.is_some() {
+                return Err(Conflict::PrevalenceOfTwoClasses.into());
+            }
         }
         if problem.costs.is_some() != (aim == Aim::Costs) {
             return Err(Conflict::CostsAndAim.into());
@@ -128,9 +140,9 @@ impl Settings {
         problem.features().map_or(Ok(()), |table| self.distance.check(table))?;
         if let Some(share) = self.prevalence {
             let allowed = "a share between 0 and 1, such as 0.02";
-            Refusal::require(share > 0.0 && share < 1.0, Setting::Prevalence, share, allowed)?;
+            Error::require(share > 0.0 && share < 1.0, Setting::Prevalence, share, allowed)?;
         }
-        match self.space_for(problem) {
+        match self.space_for(problem.features().is_none()) {
             Space::Features if problem.features().is_none() => {
                 Err(Conflict::MatrixHasNoFeatures.into())
             }

@@ -6,7 +6,7 @@
 pub enum Setting {
     /// [`Settings::aim`](crate::Settings::aim).
     Aim,
-    /// [`Settings::cost`](crate::Settings::cost).
+    /// The cost of a missed positive.
     Cost,
     /// [`Settings::prevalence`](crate::Settings::prevalence).
     Prevalence,
@@ -26,7 +26,7 @@ pub enum Setting {
     Prune,
 }
 
-/// What a user can do about a refusal or a notice.
+/// What a user can do about a error or a notice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Remedy {
@@ -36,8 +36,6 @@ pub enum Remedy {
     DirectSpace,
     /// Leave out columns with many categories.
     FewerCategories,
-    /// Leave out the column that was named.
-    DropColumn,
     /// Use a model that suits many columns.
     NarrowerModel,
     /// Search for fewer neighbours.
@@ -65,7 +63,7 @@ pub enum Remedy {
 }
 
 /// How an interface names its settings and words its remedies.
-pub trait Wording {
+pub trait Wording: std::fmt::Debug + Sync {
     /// A setting's name, such as `--folds`.
     fn setting(&self, setting: Setting) -> &'static str;
 
@@ -79,6 +77,12 @@ pub trait Wording {
 /// The words of the `steelyard` command, which are also those of [`Error`](crate::Error).
 #[derive(Debug, Clone, Copy)]
 pub struct CommandLine;
+
+impl Default for &'static dyn Wording {
+    fn default() -> Self {
+        &CommandLine
+    }
+}
 
 impl Wording for CommandLine {
     fn setting(&self, setting: Setting) -> &'static str {
@@ -118,7 +122,6 @@ impl Wording for CommandLine {
             Remedy::FewerRepeats => "use fewer --repeats; past 100 little changes",
             Remedy::CostMatrix => "give the cost of each mistake with --costs",
             Remedy::Ridge => "use fisher:ridge=auto",
-            Remedy::DropColumn => "leave it out with --drop",
             Remedy::NarrowerModel => "use diagonal-lda, lda or logistic, or fewer columns",
             Remedy::FewerNeighbours => "use a smaller k",
             Remedy::MoreMemory => "raise --max-memory",

@@ -2,13 +2,11 @@
 
 use numpy::PyArrayMethods;
 use pyo3::prelude::*;
-use steelyard_experiment::{
-    Comparison, Method, Model, Problem, Split, Splitting, Status, Study, selection_map,
-};
-use steelyard_report::{comparison_page, comparison_text_in_full};
+use steelyard::report::comparison_text_in_full;
+use steelyard::{Compare, Model};
 
 use crate::error::{BadInput, Keywords};
-use crate::input::{Cells, Data, Indices, Known, Target};
+use crate::input::{Data, Indices, Target};
 use crate::outside::{Learner, Step, answers};
 use crate::settings::Options;
 use crate::threads;
@@ -29,55 +27,36 @@ pub(crate) struct Plan<'py> {
     repeats: Option<usize>,
     splits: Vec<(Indices<'py>, Indices<'py>)>,
     test_rows: usize,
-    has_features: bool,
-    notices: Vec<String>,
     call: String,
 }
 
 impl Plan<'_> {
-    fn study(&self) -> Result<Study, BadInput> {
-        let mut study = Study::default();
+    fn job(&self, options: &Options) -> Result<Compare, BadInput> {
+        let mut models = Vec::new();
         for candidate in &self.models {
             match candidate {
-                Candidate::Spec(spec) => study.models.extend(Model::list(spec)?),
-                Candidate::Outside(learner) => study.models.push(learner.model()),
+                Candidate::Spec(spec) => models.extend(Model::list(spec)?),
+                Candidate::Outside(learner) => models.push(learner.model()),
             }
         }
+        let mut methods = Vec::new();
         for step in &self.methods {
-            study.methods.extend(step.methods()?);
+            methods.extend(step.methods()?);
         }
-        study.splitting = match (self.holdout, self.repeats.unwrap_or(1)) {
-            (Some(holdout), repeats) => Splitting::Holdout { holdout, repeats },
-            (None, repeats) => Splitting::Folds { folds: self.folds, repeats },
+        let mut job = Compare::new().models(models).methods(methods).options(options.read()?);
+        job = match self.holdout {
+            Some(share) => job.holdout(share),
+            None => job.folds(self.folds),
         };
-        study.keep_scores = true;
-        Ok(study)
+        if let Some(repeats) = self.repeats {
+            job = job.repeats(repeats);
+        }
+        Ok(job.keep_scores().wording(&Keywords))
     }
 }
 
-/// The objects, and how they are split if the user said so.
-struct Input<'a> {
-    cells: Cells<'a>,
-    known: Known,
-    splits: Vec<[Vec<usize>; 2]>,
-    test_rows: usize,
-}
-
-impl Input<'_> {
-    fn with_problem<T>(
-        &self,
-        work: impl FnOnce(Problem<'_>) -> Result<T, BadInput>,
-    ) -> Result<T, BadInput> {
-        self.cells.with_problem(&self.known, |problem| {
-            let splits =
-                self.splits.iter().map(|[training, test]| Split::checked(training, test, &problem));
-            let splits: Vec<Split> = splits.collect::<Result<_, _>>()?;
-            work(problem.with_test_rows(self.test_rows)?.with_splits(&splits))
-        })
-    }
-}
-
-/// The results as JSON, as text and as an HTML page. `run` makes the outside fits.
+/// The results as JSON, as text and as an HTML page, and the notices about the data. `run` makes
+/// the outside fits.
 #[pyfunction]
 pub(crate) fn compare(
     py: Python<'_>,
@@ -86,59 +65,28 @@ pub(crate) fn compare(
     plan: Plan<'_>,
     options: Options,
     run: Bound<'_, PyAny>,
-) -> PyResult<(String, String, String)> {
-    let splits =
-        plan.splits.iter().map(|(training, test)| Ok([training.to_vec()?, test.to_vec()?]));
-    let input = Input {
-        cells: data.borrowed()?,
-        known: target.known()?,
-        splits: splits.collect::<PyResult<_>>()?,
-        test_rows: plan.test_rows,
-    };
-    let mut study = plan.study()?;
-    study.settings = options.settings()?;
-    let Plan { repeats, has_features, notices, call, .. } = plan;
-
-    let fits = threads::run(py, options.threads, || {
-        input.with_problem(|problem| {
-            if repeats.is_none() {
-                study.suit_repeats_to(&problem);
-            }
-            Ok(study.outside_fits(&problem)?)
-        })
-    })?;
-    let answers = answers(&run, &fits, study.settings.seed)?;
-    threads::run(py, options.threads, || {
-        input.with_problem(|problem| {
-            let mut comparison = study.try_run(&problem.with_answers(&answers), &|_, _| {})?;
-            comparison.reword(&Keywords);
-            comparison.notices.splice(..0, notices);
-            let methods = methods_run(&comparison)?;
-            let map = has_features
-                .then(|| selection_map(&problem, &methods, &study.settings))
-                .transpose()?;
-            let page = comparison_page(&comparison, map.as_ref(), &call, &[]);
-            Ok((
-                serde_json::to_string(&comparison)?,
-                comparison_text_in_full(&comparison, &[]),
-                page,
-            ))
-        })
-    })
-}
-
-/// Steelyard's own methods that have results. Where no arm has any, the fault is the input's.
-fn methods_run(comparison: &Comparison) -> Result<Vec<Method>, BadInput> {
-    let with = |status| comparison.results.iter().filter(move |arm| arm.status == status);
-    let mut methods = Vec::from_iter(with(Status::Ok).map(|arm| arm.method.as_str()));
-    methods.sort_unstable();
-    methods.dedup();
-    match with(Status::Failed).chain(with(Status::Skipped)).next() {
-        Some(arm) if methods.is_empty() => {
-            let (model, method) = (&arm.model, &arm.method);
-            let reason = arm.reason.as_deref().unwrap_or_default();
-            Err(BadInput(format!("nothing could be run: {model} with {method}: {reason}")))
-        }
-        _ => Ok(methods.into_iter().flat_map(str::parse).collect()),
+) -> PyResult<(String, String, String, Vec<String>)> {
+    let cells = data.borrowed()?;
+    let known = target.known()?;
+    let job = plan.job(&options)?;
+    let mut splits = Vec::new();
+    for (training, test) in &plan.splits {
+        splits.push([training.to_vec()?, test.to_vec()?]);
     }
+    let Plan { test_rows, call, .. } = plan;
+
+    let (dataset, fits) = threads::run(py, options.threads, || {
+        let dataset = cells.dataset(known)?.trusting(options.trust());
+        let dataset = dataset.with_test_rows(test_rows).with_splits(&splits)?;
+        let fits = job.outside_fits(&dataset)?;
+        Ok((dataset, fits))
+    })?;
+    let job = job.answers(answers(&run, &fits)?);
+    threads::run(py, options.threads, || {
+        let comparison = job.run(&dataset)?;
+        comparison.require_results()?;
+        let page = comparison.report(&dataset, None, &call, &[])?;
+        let text = comparison_text_in_full(&comparison, &[]);
+        Ok((comparison.to_json().to_string(), text, page, dataset.notices()?))
+    })
 }

@@ -4,9 +4,10 @@ use std::any::Any;
 
 use pyo3::PyErr;
 use pyo3::exceptions::PyValueError;
-use steelyard_pipeline::{Refusal, Remedy, Setting, Wording};
+use steelyard::pipeline::{self, Remedy, Setting, Wording};
 
 /// Settings as keyword arguments.
+#[derive(Debug)]
 pub(crate) struct Keywords;
 
 impl Wording for Keywords {
@@ -41,7 +42,6 @@ impl Wording for Keywords {
             }
             Remedy::FewerCategories => "leave out columns with many categories",
             Remedy::Ridge => "use fisher:ridge=auto",
-            Remedy::DropColumn => "leave it out",
             Remedy::NarrowerModel => "use diagonal-lda, lda or logistic, or fewer columns",
             Remedy::SparseModel => {
                 "use logistic, knn or distance-ridge, which keep sparse rows sparse"
@@ -64,10 +64,14 @@ pub(crate) struct BadInput(pub(crate) String);
 
 impl<E: std::error::Error + 'static> From<E> for BadInput {
     fn from(error: E) -> Self {
-        match (&error as &dyn Any).downcast_ref::<Refusal>() {
-            Some(refusal) => Self(refusal.in_words(&Keywords)),
-            None => Self(error.to_string()),
-        }
+        let any: &dyn Any = &error;
+        Self(
+            match (any.downcast_ref::<steelyard::Error>(), any.downcast_ref::<pipeline::Error>()) {
+                (Some(of_job), _) => of_job.in_words(&Keywords),
+                (_, Some(of_pipeline)) => of_pipeline.in_words(&Keywords),
+                (None, None) => error.to_string(),
+            },
+        )
     }
 }
 

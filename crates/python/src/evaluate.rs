@@ -3,13 +3,12 @@
 use numpy::PyArrayMethods;
 use pyo3::prelude::*;
 use serde_json::json;
-use steelyard_data::{Column, Table};
-use steelyard_experiment::{Problem, ScoredClasses, ScoredRows, importance};
-use steelyard_pipeline::internal::cut_giving;
-use steelyard_report::{evaluation_text, explanation_text};
+use steelyard::report::explanation_text;
+use steelyard::{CowDataset, Evaluate};
 
+use crate::error::BadInput;
 use crate::fitted::Fitted;
-use crate::input::{Data, Indices, Target};
+use crate::input::{Cells, Data, Indices, Known, Target};
 use crate::threads;
 
 /// `predicted` are the codes that an outside model gives by itself, if those count.
@@ -23,33 +22,14 @@ pub(crate) fn evaluate(
     predicted: Option<Indices<'_>>,
     threads: usize,
 ) -> PyResult<(String, String)> {
-    let (cells, known) = (data.borrowed()?, target.known()?);
-    let predicted = predicted.map(|codes| codes.to_vec()).transpose()?;
+    let cells = data.borrowed()?;
+    let known = target.known()?;
+    let mut job = Evaluate::default();
+    job.cost = cost;
+    job.own_decisions = predicted.map(|codes| codes.to_vec()).transpose()?;
     threads::run(py, threads, || {
-        let (mut predictions, model) = (fitted.predictions(cells)?, &fitted.0);
-        let (weights, groups) = (known.weights.as_deref(), known.groups.as_deref());
-        let evaluation = match predictions.classes.as_mut().zip(known.labels.codes()) {
-            Some((classes, truth)) => {
-                predicted.into_iter().for_each(|predicted| classes.predicted = predicted);
-                let mut rows = ScoredClasses::new(classes, truth);
-                (rows.weights, rows.groups, rows.costs) = (weights, groups, model.costs());
-                rows.evaluate(model.classes())?
-            }
-            None => {
-                let own_cut = |codes: Vec<usize>| {
-                    cut_giving(
-                        &predictions.scores,
-                        &Vec::from_iter(codes.iter().map(|&code| code == 0)),
-                    )
-                };
-                let mut rows = ScoredRows::new(&predictions.scores, known.labels.is_positive());
-                rows.probabilities = predictions.probabilities.as_deref();
-                (rows.weights, rows.groups, rows.cost) = (weights, groups, cost);
-                rows.cut = Some(predicted.map_or(model.cut(), own_cut));
-                rows.evaluate()?
-            }
-        };
-        Ok((serde_json::to_string(&evaluation)?, evaluation_text(&evaluation)))
+        let judgement = job.run(&fitted.0, &labelled_rows(fitted, cells, known)?)?;
+        Ok((judgement.to_json().to_string(), judgement.to_string()))
     })
 }
 
@@ -66,23 +46,24 @@ pub(crate) fn explain(
     let cells = data.as_ref().map(Data::borrowed).transpose()?;
     let known = target.map(Target::known).transpose()?;
     threads::run(py, threads, || {
-        let (explanation, mut measured) = (fitted.0.explain()?, Vec::new());
-        if let Some((cells, known)) = cells.zip(known) {
-            let table = match cells.is_matrix {
-                true => Table::new(
-                    explanation.prototypes.iter().map(Column::numeric).collect(),
-                    fitted.dissimilarities(cells)?,
-                )?,
-                false => cells.table()?,
-            };
-            measured = importance(
-                &fitted.0,
-                &known.added_to(Problem::table(&table, &known.labels)?)?,
-                seed,
-            )?;
-        }
-        let mut body = serde_json::to_value(&explanation)?;
-        body["importance"] = json!(measured);
-        Ok((body.to_string(), explanation_text(&explanation, &measured)))
+        let explanation = fitted.0.explain()?;
+        let importance = match cells.zip(known) {
+            Some((cells, known)) => {
+                fitted.0.importance(&labelled_rows(fitted, cells, known)?, seed)?
+            }
+            None => Vec::new(),
+        };
+        let mut body = json!(explanation);
+        body["importance"] = json!(importance);
+        Ok((body.to_string(), explanation_text(&explanation, &importance)))
     })
+}
+
+fn labelled_rows<'c>(
+    fitted: &Fitted,
+    cells: Cells<'c>,
+    known: Known,
+) -> Result<CowDataset<'c>, BadInput> {
+    let table = fitted.rows(cells)?;
+    known.added_to(|labels| Ok(CowDataset::from_table(table, labels)))
 }

@@ -6,11 +6,9 @@ use numpy::IntoPyArray;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
-use steelyard_data::Matrix;
-use steelyard_experiment::{self as experiment, Method, Model, Pipeline, Predictions};
-use steelyard_formats::Output;
+use steelyard::{Fit, FittedModel, Matrix, Model, Table, model};
 
-use crate::error::{BadInput, Keywords};
+use crate::error::BadInput;
 use crate::input::{Cells, Columns, Data, Target};
 use crate::resample::Numbers;
 use crate::settings::Options;
@@ -18,13 +16,13 @@ use crate::threads;
 
 /// A fitted pipeline. It pickles as its model file, which later releases can read.
 #[pyclass(frozen, module = "steelyard._native")]
-pub(crate) struct Fitted(pub(crate) experiment::Fitted);
+pub(crate) struct Fitted(pub(crate) FittedModel);
 
 #[pymethods]
 impl Fitted {
     #[new]
     fn new(py: Python<'_>, json: &str) -> Result<Self, BadInput> {
-        Ok(Self(py.detach(|| experiment::Fitted::from_json(json.as_bytes()))?))
+        Ok(Self(py.detach(|| model::Fitted::from_json(json.as_bytes()))?.into()))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (String,)) {
@@ -33,10 +31,7 @@ impl Fitted {
 
     /// Writes the model file. A failure leaves any old file whole.
     fn save(&self, path: PathBuf) -> PyResult<()> {
-        let failure = |cause: &dyn std::fmt::Display| PyOSError::new_err(cause.to_string());
-        let mut out = Output::create(Some(&path), &[]).map_err(|cause| failure(&cause))?;
-        self.0.write_json(&mut out)?;
-        out.finish().map_err(|cause| failure(&cause))
+        self.0.save(path).map_err(|cause| PyOSError::new_err(cause.to_string()))
     }
 
     /// The model and the method, as they were typed.
@@ -81,21 +76,20 @@ impl Fitted {
     /// Every class's name, by code: of two, the positive one's first.
     #[getter]
     fn classes(&self) -> Vec<String> {
-        match self.0.classes() {
-            [] => [true, false].map(|is_positive| self.0.class_name(is_positive).to_owned()).into(),
-            many => many.to_vec(),
-        }
+        self.0.class_names().into_iter().map(str::to_owned).collect()
     }
 
+    /// Whether it decides among classes by their merits, and not by a cut.
     #[getter]
-    fn pooled_classes(&self) -> Vec<String> {
-        self.0.pooled_classes().to_vec()
+    fn has_merits(&self) -> bool {
+        !self.0.classes().is_empty()
     }
 
-    /// The `--na` of training.
-    #[getter]
-    fn missing_values(&self) -> Vec<String> {
-        self.0.missing_values().unwrap_or_default().to_vec()
+    /// The code of the class that each name stands for.
+    fn codes_of(&self, names: Vec<String>) -> Result<Vec<usize>, BadInput> {
+        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        let labels = self.0.labels_from(&names, 0..names.len())?;
+        Ok((0..names.len()).map(|row| labels.class_of(row)).collect())
     }
 
     /// The explanation, as JSON, of what decides.
@@ -103,55 +97,33 @@ impl Fitted {
         Ok(serde_json::to_string(&self.0.explain_decision()?)?)
     }
 
-    /// The scores, and probabilities if the model has any. Of many classes, the merits take the
-    /// place of the scores, and both go row after row by code. A matrix has a column for each
-    /// prototype.
+    /// The scores or merits, each class's probability if the model has any, and notices. Merits and
+    /// probabilities go row after row, by code. A matrix has a column for each prototype.
     fn predict<'py>(
         &self,
         py: Python<'py>,
         data: Data<'py>,
         threads: usize,
-    ) -> PyResult<(Numbers<'py>, Option<Numbers<'py>>)> {
+    ) -> PyResult<(Numbers<'py>, Option<Numbers<'py>>, Vec<String>)> {
         let cells = data.borrowed()?;
-        let found = threads::run(py, threads, || self.predictions(cells))?;
-        let (scores, probabilities) = match found.classes {
-            Some(classes) => {
-                let probabilities = classes.probabilities().map(Matrix::into_values);
-                (classes.merits.into_values(), probabilities)
-            }
-            None => (found.scores, found.probabilities),
-        };
-        Ok((scores.into_pyarray(py), probabilities.map(|all| all.into_pyarray(py))))
+        let (found, notices) = threads::run(py, threads, || {
+            let rows = self.rows(cells)?;
+            let (rows, notices) = self.0.matched(&rows)?;
+            Ok((self.0.predict_rows(&rows)?, notices))
+        })?;
+        let probabilities = found.class_probabilities().map(Matrix::into_values);
+        let scores = found.classes.map_or(found.scores, |classes| classes.merits.into_values());
+        Ok((scores.into_pyarray(py), probabilities.map(|all| all.into_pyarray(py)), notices))
     }
 }
 
 impl Fitted {
-    pub(crate) fn predictions(&self, cells: Cells<'_>) -> Result<Predictions, BadInput> {
-        Ok(match (cells.is_matrix, self.0.conversion()) {
-            (false, _) => self.0.predict(&cells.table()?)?,
-            (true, None) => self.0.predict_dissimilarities(cells.view()?)?,
-            (true, Some(_)) => {
-                self.0.predict_dissimilarities(self.dissimilarities(cells)?.view())?
-            }
-        })
-    }
-
-    /// A copy of a matrix's rows, converted if the model was fitted on similarities.
-    pub(crate) fn dissimilarities(&self, cells: Cells<'_>) -> Result<Matrix, BadInput> {
-        let mut rows = cells.view()?.to_matrix();
-        let Some(conversion) = self.0.conversion() else { return Ok(rows) };
-        let needs_own =
-            "the model needs each object's similarity to itself, which only the command line takes";
-        let own = conversion.constant.ok_or_else(|| BadInput(needs_own.into()))?;
-        for row in 0..rows.rows() {
-            let fault = |_| {
-                BadInput(format!(
-                    "the model was fitted on similarities, and row {row} has one that is missing or above {own}"
-                ))
-            };
-            conversion.convert(rows.row_mut(row), own).map_err(fault)?;
-        }
-        Ok(rows)
+    /// New rows, whose columns Python has put in the model's order, under the model's names.
+    pub(crate) fn rows<'c>(&self, cells: Cells<'c>) -> Result<Table<'c>, BadInput> {
+        let Some(columns) = self.0.columns() else {
+            return Ok(self.0.to_prototypes(cells.view()?)?);
+        };
+        cells.table_named(columns.iter().map(|column| column.name().to_owned()).collect())
     }
 }
 
@@ -166,18 +138,17 @@ pub(crate) fn fit(
     options: Options,
     label: Option<String>,
 ) -> PyResult<(Fitted, Vec<String>)> {
-    let (cells, known, settings) = (data.borrowed()?, target.known()?, options.settings()?);
+    let cells = data.borrowed()?;
+    let known = target.known()?;
     threads::run(py, options.threads, || {
-        let (model, method): (Model, Method) = (model.parse()?, method.parse()?);
-        let method = match settings.aim {
-            Some(aim) if method == "none".parse()? => model.cut_for(aim),
-            _ => method,
-        };
-        let pipeline = Pipeline::new(model, method, settings);
-        let (fitted, notices) =
-            cells.with_problem(&known, |problem| Ok(pipeline.try_fit(&problem)?))?;
-        let fitted = label.into_iter().fold(fitted, experiment::Fitted::with_label_column);
-        Ok((Fitted(fitted), notices.iter().map(|notice| notice.in_words(&Keywords)).collect()))
+        let job = Fit::new(model.parse()?).method(method.parse()?).options(options.read()?);
+        let mut dataset = cells.dataset(known)?.trusting(options.trust());
+        if let Some(label) = label {
+            dataset = dataset.with_label_column(label);
+        }
+        let fitted = job.run(&dataset)?;
+        let notices = [&dataset.notices()?, fitted.notices()].concat();
+        Ok((Fitted(fitted), notices))
     })
 }
 

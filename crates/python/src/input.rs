@@ -2,9 +2,10 @@
 
 use numpy::{PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use steelyard_data::{Column, Labels, MatrixView, SparseMatrix, Table};
-use steelyard_dissimilarity::{Layout, StoredMatrix};
-use steelyard_experiment::Problem;
+use steelyard::CowDataset;
+use steelyard::data::{Column, Labels, MatrixView, SparseMatrix, Table, check_length};
+use steelyard::dissimilarity::{self, Layout, StoredMatrix};
+use steelyard::pipeline;
 
 use crate::error::BadInput;
 
@@ -22,6 +23,8 @@ pub(crate) struct Data<'py> {
     sparse: Option<(Indices<'py>, Indices<'py>, PyReadonlyArray1<'py, f64>)>,
     columns: Option<Columns>,
     is_matrix: bool,
+    /// Whether only the width of `cells` is given, for work that reads no feature.
+    is_withheld: bool,
 }
 
 impl Data<'_> {
@@ -41,6 +44,7 @@ impl Data<'_> {
             layout: if by_rows { Layout::Rows } else { Layout::Columns },
             columns: self.columns.as_ref(),
             is_matrix: self.is_matrix,
+            is_withheld: self.is_withheld,
         })
     }
 }
@@ -55,6 +59,7 @@ pub(crate) struct Cells<'a> {
     layout: Layout,
     columns: Option<&'a Columns>,
     pub(crate) is_matrix: bool,
+    is_withheld: bool,
 }
 
 impl<'a> Cells<'a> {
@@ -72,14 +77,20 @@ impl<'a> Cells<'a> {
     }
 
     pub(crate) fn table(self) -> Result<Table<'a>, BadInput> {
-        let column = |(name, levels): &(String, Option<Vec<String>>)| match levels {
-            Some(levels) => Column::categorical(name, levels.clone()),
+        self.table_named(match self.columns {
+            Some(columns) => columns.iter().map(|(name, _)| name.clone()).collect(),
+            None => (1..=self.width).map(|number| format!("x{number}")).collect(),
+        })
+    }
+
+    pub(crate) fn table_named(self, names: Vec<String>) -> Result<Table<'a>, BadInput> {
+        check_length("columns", names.len(), self.width)?;
+        let levels_of = |index: usize| self.columns.and_then(|all| all[index].1.clone());
+        let column = |(index, name): (usize, String)| match levels_of(index) {
+            Some(levels) => Column::categorical(name, levels),
             None => Column::numeric(name),
         };
-        let columns = match self.columns {
-            Some(columns) => columns.iter().map(column).collect(),
-            None => (1..=self.width).map(|number| Column::numeric(format!("x{number}"))).collect(),
-        };
+        let columns = names.into_iter().enumerate().map(column).collect();
         let Some((starts, places, values)) = self.sparse else {
             return Ok(Table::new(columns, self.view()?)?);
         };
@@ -94,18 +105,24 @@ impl<'a> Cells<'a> {
         Ok(Table::sparse(columns, cells)?)
     }
 
-    /// Calls `work` with these objects and what is known of them.
-    pub(crate) fn with_problem<T>(
-        self,
-        known: &Known,
-        work: impl FnOnce(Problem<'_>) -> Result<T, BadInput>,
-    ) -> Result<T, BadInput> {
-        if !self.is_matrix {
-            return work(known.added_to(Problem::table(&self.table()?, &known.labels)?)?);
-        }
+    /// These objects, with what is known of them.
+    pub(crate) fn dataset(self, known: Known) -> Result<CowDataset<'a>, BadInput> {
+        known.added_to(|labels| match (self.is_withheld, self.is_matrix) {
+            (true, _) => Ok(CowDataset::from_labels(labels, self.width)?),
+            (false, true) => self.matrix(labels),
+            (false, false) => Ok(CowDataset::from_table(self.table()?, labels)),
+        })
+    }
+
+    fn matrix(self, labels: Labels) -> Result<CowDataset<'a>, BadInput> {
         let matrix = StoredMatrix::new(self.values, self.rows, self.layout)?;
-        matrix.survey()?;
-        work(known.added_to(Problem::matrix(&matrix, &known.labels)?)?)
+        CowDataset::from_matrix(matrix, labels).map_err(|cause| match cause {
+            // scikit-learn knows this refusal by its opening words.
+            steelyard::Error::Pipeline(pipeline::Error::Dissimilarity(
+                dissimilarity::Error::Negative { .. },
+            )) => BadInput(format!("Negative values in data: {cause}")),
+            other => other.into(),
+        })
     }
 }
 
@@ -122,9 +139,9 @@ pub(crate) struct Target<'py> {
 
 /// [`Target`] in a form that other threads can read.
 pub(crate) struct Known {
-    pub(crate) labels: Labels,
-    pub(crate) weights: Option<Vec<f64>>,
-    pub(crate) groups: Option<Vec<usize>>,
+    labels: Labels,
+    weights: Option<Vec<f64>>,
+    groups: Option<Vec<usize>>,
     times: Option<Vec<f64>>,
 }
 
@@ -160,16 +177,21 @@ impl Known {
         })
     }
 
+    /// The data set that `labelled` makes of the labels, with the rest of what is known.
     pub(crate) fn added_to<'a>(
-        &'a self,
-        mut problem: Problem<'a>,
-    ) -> Result<Problem<'a>, BadInput> {
-        if let Some(groups) = &self.groups {
-            problem = problem.with_groups(groups)?;
+        self,
+        labelled: impl FnOnce(Labels) -> Result<CowDataset<'a>, BadInput>,
+    ) -> Result<CowDataset<'a>, BadInput> {
+        let mut dataset = labelled(self.labels)?;
+        if let Some(groups) = self.groups {
+            dataset = dataset.with_groups(groups);
         }
-        if let Some(times) = &self.times {
-            problem = problem.with_times(times)?;
+        if let Some(times) = self.times {
+            dataset = dataset.with_times(times);
         }
-        Ok(self.weights.as_ref().map_or(Ok(problem), |weights| problem.with_weights(weights))?)
+        if let Some(weights) = self.weights {
+            dataset = dataset.with_weights(weights);
+        }
+        Ok(dataset)
     }
 }

@@ -13,6 +13,7 @@ mod oversample;
 mod resample;
 mod select;
 mod settings;
+mod strategy;
 mod threads;
 
 #[pyo3::pymodule]
@@ -34,11 +35,15 @@ mod _native {
     #[pymodule_export]
     use crate::resample::resample;
     #[pymodule_export]
-    use crate::select::{at_random, condensed, linked, misfits, near_misses, outvoters};
+    use crate::select::{at_random, condensed, edited, linked, misfits, near_misses, outvoters};
+    #[pymodule_export]
+    use crate::settings::is_in_dissimilarity_space;
+    #[pymodule_export]
+    use crate::strategy::{larger_classes, minority, ratio, resolve};
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
-        module.add("UNSEEN", steelyard_pipeline::internal::UNSEEN)?;
+        module.add("UNSEEN", steelyard::model::parts::UNSEEN)?;
         module.add("VERSION", env!("CARGO_PKG_VERSION"))
     }
 }

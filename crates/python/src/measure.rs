@@ -2,8 +2,8 @@
 
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
-use steelyard_data::{Encoder, OverBudget, Scale};
-use steelyard_dissimilarity::{Measure, Points};
+use steelyard::data::{Encoder, OverBudget, Scale};
+use steelyard::dissimilarity::{Measure, Points};
 
 use crate::error::BadInput;
 use crate::input::Data;
@@ -18,7 +18,7 @@ pub(crate) fn auc(
     threads: usize,
 ) -> PyResult<f64> {
     let (scores, is_positive) = (scores.as_slice()?, is_positive.as_slice()?);
-    threads::run(py, threads, || Ok(steelyard_metrics::auc(scores, is_positive)?))
+    threads::run(py, threads, || Ok(steelyard::metrics::auc(scores, is_positive)?))
 }
 
 #[pyfunction]

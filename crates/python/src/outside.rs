@@ -5,13 +5,12 @@ use std::sync::Arc;
 
 use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
-use steelyard_experiment::{Method, Model, Pipeline};
-use steelyard_pipeline::Notice;
-use steelyard_pipeline::internal::{
+use steelyard::pipeline::{
     self, Answer, Answers, Cut, FoldId, Form, OutsideFit, Priors, Representer,
 };
+use steelyard::{Fit, Method, Model};
 
-use crate::error::{BadInput, Keywords};
+use crate::error::BadInput;
 use crate::fitted::Fitted;
 use crate::input::{Data, Indices, Target};
 use crate::resample::{NewRows, NewRowsForPython, Numbers, Rows, rows};
@@ -114,9 +113,10 @@ impl Outcome<'_> {
     }
 }
 
-/// Has Python's `run` make the fits. `root` is the user's seed.
-pub(crate) fn answers(run: &Bound<'_, PyAny>, fits: &[OutsideFit], root: u64) -> PyResult<Answers> {
-    let (py, mut arrays) = (run.py(), HashMap::new());
+/// Has Python's `run` make the fits.
+pub(crate) fn answers(run: &Bound<'_, PyAny>, fits: &[OutsideFit]) -> PyResult<Answers> {
+    let py = run.py();
+    let mut arrays = HashMap::new();
     let mut jobs = Vec::new();
     for OutsideFit { model, method, fold, rows: split } in fits {
         let as_arrays =
@@ -133,11 +133,8 @@ pub(crate) fn answers(run: &Bound<'_, PyAny>, fits: &[OutsideFit], root: u64) ->
         });
     }
     let outcomes: Vec<Outcome<'_>> = run.call1((jobs,))?.extract()?;
-    Ok(Answers::new(
-        fits,
-        outcomes.into_iter().map(Outcome::into_answer).collect::<PyResult<_>>()?,
-        root,
-    ))
+    let outcomes = outcomes.into_iter().map(Outcome::into_answer).collect::<PyResult<_>>()?;
+    Ok(Answers::new(fits, outcomes))
 }
 
 /// What `Rebalanced` makes of an estimator's scores, whether the method sets a cut, and notices.
@@ -151,30 +148,17 @@ pub(crate) fn fit_outside(
     options: Options,
     run: Bound<'_, PyAny>,
 ) -> PyResult<(Fitted, bool, Vec<String>)> {
-    let (cells, known, settings, model) =
-        (data.borrowed()?, target.known()?, options.settings()?, learner.model());
-    let [mut method] = <[Method; 1]>::try_from(step.methods()?)
+    let dataset = data.borrowed()?.dataset(target.known()?)?;
+    let [method] = <[Method; 1]>::try_from(step.methods()?)
         .map_err(|_| BadInput("method must be one method".into()))?;
-    if (settings.aim.is_some() || settings.cost.is_some()) && method.cut() == Cut::Natural {
-        method = method.with_cut(model.cut_for(settings.aim_in_force()).cut());
-    }
-    let sets_cut = method.cut() != Cut::Natural;
-    let distortion = (!method.is_correctable(settings.prune))
-        .then(|| Notice::DistortedProbabilities(method.to_string()));
-    let pipeline = Pipeline::new(model, method, settings);
-    let fits = threads::run(py, options.threads, || {
-        cells.with_problem(&known, |problem| Ok(pipeline.outside_fits(&problem)?))
+    let job = Fit::new(learner.model()).method(method).options(options.read()?);
+    let (method, fits) = threads::run(py, options.threads, || {
+        Ok((job.method_on(&dataset)?, job.outside_fits(&dataset)?))
     })?;
-    let answers = answers(&run, &fits, settings.seed)?;
-    let (fitted, notices) = threads::run(py, options.threads, || {
-        cells.with_problem(&known, |problem| Ok(pipeline.try_fit(&problem.with_answers(&answers))?))
-    })?;
-    // Whether the estimator's own probabilities can be trusted is for its user to know.
-    let told = notices.into_iter().filter_map(|notice| match notice {
-        Notice::UncalibratedModel(_) => distortion.clone(),
-        other => Some(other),
-    });
-    Ok((Fitted(fitted), sets_cut, told.map(|notice| notice.in_words(&Keywords)).collect()))
+    let job = job.answers(answers(&run, &fits)?);
+    let fitted = threads::run(py, options.threads, || Ok(job.run(&dataset)?))?;
+    let notices = fitted.notices().to_vec();
+    Ok((Fitted(fitted), method.cut() != Cut::Natural, notices))
 }
 
 /// The arguments of `_fitting.Drawn`.
@@ -205,28 +189,28 @@ pub(crate) fn draw<'py>(
     fold: (Option<usize>, Option<usize>),
     form: (bool, bool),
 ) -> PyResult<Vec<Drawn<'py>>> {
-    let (cells, known, settings) = (data.borrowed()?, target.known()?, options.settings()?);
-    let (fold, form) = (
-        FoldId { split: fold.0, inner: fold.1 },
-        Form { takes_weights: form.0, is_encoded: form.1 },
-    );
+    let cells = data.borrowed()?;
+    let known = target.known()?;
+    let fold = FoldId { split: fold.0, inner: fold.1 };
+    let form = Form { takes_weights: form.0, is_encoded: form.1 };
     let members = threads::run(py, options.threads, || {
-        cells.with_problem(&known, |problem| {
-            let with_new_rows = |drawn: internal::Drawn| {
-                let parts =
-                    drawn.synthesis.as_ref().zip(problem.features()).filter(|_| !form.is_encoded);
-                Ok((
-                    parts.map(|(synthesis, table)| NewRows::of(synthesis, table)).transpose()?,
-                    drawn,
-                ))
+        let dataset = cells.dataset(known)?;
+        let settings = options.read()?.settings()?;
+        let mut members = Vec::new();
+        for drawn in
+            pipeline::draw(&dataset.unchecked_problem()?, &method.parse()?, &settings, fold, form)?
+        {
+            let new = match (&drawn.synthesis, dataset.table()) {
+                (Some(synthesis), Some(table)) if !form.is_encoded => {
+                    Some(NewRows::of(synthesis, table)?)
+                }
+                _ => None,
             };
-            internal::draw(&problem, &method.parse()?, &settings, fold, form)?
-                .into_iter()
-                .map(with_new_rows)
-                .collect::<Result<Vec<_>, BadInput>>()
-        })
+            members.push((new, drawn));
+        }
+        Ok(members)
     })?;
-    let for_python = |(new, drawn): (Option<NewRows>, internal::Drawn)| {
+    let for_python = |(new, drawn): (Option<NewRows>, pipeline::Drawn)| {
         let encoded = match drawn.encoded {
             Some((numbers, representer)) => Some((
                 numbers.into_values().into_pyarray(py),
@@ -245,7 +229,7 @@ pub(crate) fn draw<'py>(
             correction: drawn.priors.correction,
             kept: drawn.kept,
             prototypes: drawn.prototypes,
-            notices: drawn.notices.iter().map(|notice| notice.in_words(&Keywords)).collect(),
+            notices: drawn.notices.iter().map(|notice| notice.to_string()).collect(),
         })
     };
     members.into_iter().map(for_python).collect()

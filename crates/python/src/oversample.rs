@@ -4,8 +4,8 @@
 //! and `smote` do for the positives.
 
 use pyo3::prelude::*;
-use steelyard_data::{OverBudget, Seed};
-use steelyard_oversample::{self as oversample, Smote, Synthesis, Variant};
+use steelyard::data::{OverBudget, Seed};
+use steelyard::oversample::{self as oversample, Smote, Synthesis, Variant};
 
 use crate::error::BadInput;
 use crate::resample::{NewRows, NewRowsForPython, Rows, rows};

@@ -2,8 +2,8 @@
 
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
-use steelyard_data::{Matrix, SparseMatrix, Table};
-use steelyard_oversample::Synthesis;
+use steelyard::data::{Matrix, SparseMatrix, Table};
+use steelyard::oversample::Synthesis;
 
 use crate::error::BadInput;
 use crate::input::{Data, Target};
@@ -62,12 +62,10 @@ pub(crate) fn resample<'py>(
     method: &str,
     options: Options,
 ) -> PyResult<Rows<'py>> {
-    let (cells, known, settings) = (data.borrowed()?, target.known()?, options.settings()?);
+    let cells = data.borrowed()?;
+    let known = target.known()?;
     let kept = threads::run(py, options.threads, || {
-        let method = method.parse()?;
-        cells.with_problem(&known, |problem| {
-            Ok(steelyard_pipeline::try_resample(&problem, &method, &settings)?.kept)
-        })
+        Ok(steelyard::resample(&cells.dataset(known)?, &method.parse()?, &options.read()?)?.kept)
     })?;
     Ok(rows(py, kept))
 }

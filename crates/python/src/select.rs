@@ -1,17 +1,18 @@
 //! The selectors behind the samplers that have imbalanced-learn's names. Each is told its classes.
 
-use numpy::PyArrayMethods;
 use pyo3::prelude::*;
-use steelyard_data::{OverBudget, Seed};
-use steelyard_dissimilarity::{Dissimilarities, TieOrder};
-use steelyard_pipeline::internal::with_dissimilarities;
-use steelyard_select::Pool;
-use steelyard_select::by_class::{self, NearMiss, Vote};
+use steelyard::data::{OverBudget, Seed};
+use steelyard::dissimilarity::{Dissimilarities, TieOrder};
+use steelyard::pipeline::with_dissimilarities;
+use steelyard::select::Pool;
+use steelyard::select::by_class::{self, NearMiss, Vote};
+use steelyard::select::rounds::{Editing, Rounds};
 
 use crate::error::BadInput;
 use crate::input::{Data, Indices, Known};
 use crate::resample::{Rows, rows};
 use crate::settings::{MEMORY, Options};
+use crate::strategy::{Sampled, Strategy};
 use crate::threads;
 
 /// The bytes of one neighbour in a list.
@@ -41,61 +42,82 @@ impl Objects<'_> {
         k: usize,
         work: impl FnOnce(Geometry<'_>) -> Result<T, BadInput> + Send,
     ) -> PyResult<T> {
-        let (cells, codes, settings) =
-            (self.data.borrowed()?, self.codes.as_slice()?, self.options.settings()?);
+        let cells = self.data.borrowed()?;
+        let codes = self.codes.as_slice()?;
+        let settings = self.options.read()?.settings().map_err(BadInput::from)?;
         let needed = NEIGHBOUR_BYTES * codes.len() as f64 * k.min(codes.len()) as f64;
         OverBudget::check(needed, *MEMORY, || format!("listing {k} neighbours of each row"))
             .map_err(|excess| BadInput(format!("{excess}; use fewer")))?;
         threads::run(py, self.options.threads, || {
-            cells.with_problem(&Known::of_codes(codes.to_vec())?, |problem| {
-                with_dissimilarities(&problem, &settings, |source, ties, seed| {
-                    Ok(work(Geometry { source, codes, ties, seed }))
-                })?
-            })
+            let dataset = cells.dataset(Known::of_codes(codes.to_vec())?)?;
+            with_dissimilarities(&dataset.unchecked_problem()?, &settings, |source, ties, seed| {
+                Ok(work(Geometry { source, codes, ties, seed }))
+            })?
         })
     }
 
-    /// The rows that `choose` gives, from a pool of `among` or of all the rows.
+    /// The rows that `choose` gives, from a pool of all the rows.
     fn chosen<'py>(
         &self,
         py: Python<'py>,
         k: usize,
-        among: Option<Vec<usize>>,
-        choose: impl FnOnce(&Pool<'_>, Seed) -> Result<Vec<usize>, steelyard_select::Error> + Send,
+        choose: impl FnOnce(&Pool<'_>, Seed) -> Result<Vec<usize>, steelyard::select::Error> + Send,
     ) -> PyResult<Rows<'py>> {
         let found = self.measured(py, k, |Geometry { source, codes, ties, seed }| {
-            let among = among.unwrap_or_else(|| (0..codes.len()).collect());
-            Ok(choose(&Pool::multiclass(source, codes, &among, ties)?, seed)?)
+            let all: Vec<usize> = (0..codes.len()).collect();
+            Ok(choose(&Pool::multiclass(source, codes, &all, ties)?, seed)?)
         })?;
         Ok(rows(py, found))
     }
 }
 
-/// The rows of `classes`, out of `among`, that fail their neighbours' vote.
+/// The rows of `classes` that their neighbours outvote.
 #[pyfunction]
 pub(crate) fn misfits<'py>(
     py: Python<'py>,
     objects: Objects<'py>,
-    among: Indices<'py>,
     classes: Vec<usize>,
     k: usize,
-    vote: &str,
 ) -> PyResult<Rows<'py>> {
-    let vote = match vote {
-        "all" => Vote::Unanimous,
-        "mode" => Vote::Mode,
-        _ => Vote::NotOutvoted,
-    };
-    objects.chosen(py, k, Some(among.to_vec()?), |pool, _| {
-        let by_class: Result<Vec<_>, _> =
-            classes.iter().map(|&class| pool.misfits(class, k, vote)).collect();
-        Ok(by_class?.concat())
+    objects.chosen(py, k, |pool, _| {
+        let of_class = |&class: &usize| pool.misfits(class, k, Vote::NotOutvoted);
+        Ok(classes.iter().map(of_class).collect::<Result<Vec<_>, _>>()?.concat())
     })
+}
+
+/// `_cleaning.Repeated` or `_cleaning.Growing`.
+#[derive(FromPyObject, Clone, Copy)]
+pub(crate) enum Schedule {
+    Repeated { k: usize, most: usize },
+    Growing { up_to: usize, may_shrink: bool },
+}
+
+/// The rows that stay after editing in rounds, and the number of rounds.
+#[pyfunction]
+pub(crate) fn edited<'py>(
+    py: Python<'py>,
+    objects: Objects<'py>,
+    classes: Sampled<'py>,
+    strategy: Strategy,
+    is_unanimous: bool,
+    schedule: Schedule,
+) -> PyResult<(Rows<'py>, usize)> {
+    let (rounds, k) = match schedule {
+        Schedule::Repeated { k, most } => (Rounds::Repeated { k, most }, k),
+        Schedule::Growing { up_to, may_shrink } => (Rounds::Growing { up_to, may_shrink }, up_to),
+    };
+    let vote = if is_unanimous { Vote::Unanimous } else { Vote::Mode };
+    let classes = &classes.counted()?;
+    let strategy = &strategy.into();
+    let (kept, rounds) = objects.measured(py, k, |Geometry { source, codes, ties, .. }| {
+        Ok(Editing { source, ties, codes, classes, strategy, vote }.run(rounds)?)
+    })?;
+    Ok((rows(py, kept), rounds))
 }
 
 #[pyfunction]
 pub(crate) fn linked<'py>(py: Python<'py>, objects: Objects<'py>) -> PyResult<Rows<'py>> {
-    objects.chosen(py, 1, None, |pool, _| pool.linked())
+    objects.chosen(py, 1, |pool, _| pool.linked())
 }
 
 #[pyfunction]
@@ -105,7 +127,7 @@ pub(crate) fn outvoters<'py>(
     class: usize,
     k: usize,
 ) -> PyResult<Rows<'py>> {
-    objects.chosen(py, k, None, |pool, _| pool.outvoters(class, k))
+    objects.chosen(py, k, |pool, _| pool.outvoters(class, k))
 }
 
 /// The rows that are kept of each class in `counts`.
@@ -124,7 +146,7 @@ pub(crate) fn near_misses<'py>(
         2 => NearMiss::Farthest,
         _ => NearMiss::Surrounding(surrounding),
     };
-    objects.chosen(py, k.max(surrounding), None, |pool, _| {
+    objects.chosen(py, k.max(surrounding), |pool, _| {
         let kept = |&(class, count): &(usize, usize)| {
             pool.near_misses([class, reference], version, k, count)
         };
@@ -142,7 +164,7 @@ pub(crate) fn condensed<'py>(
     k: usize,
     seeds: usize,
 ) -> PyResult<Rows<'py>> {
-    objects.chosen(py, 1, None, |pool, seed| {
+    objects.chosen(py, 1, |pool, seed| {
         let mut random = seed.stream();
         let kept = |&class: &usize| pool.condensed_once([class, reference], k, seeds, &mut random);
         Ok(classes.iter().map(kept).collect::<Result<Vec<_>, _>>()?.concat())

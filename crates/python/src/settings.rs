@@ -1,20 +1,21 @@
-//! Keyword arguments as the pipeline's settings.
+//! Keyword arguments as the options of a job.
 
 use std::sync::LazyLock;
 
 use pyo3::prelude::*;
-use steelyard_experiment::Settings;
+use steelyard::pipeline::Space;
+use steelyard::{Aim, Trust};
 
 use crate::error::BadInput;
 
 /// The bytes that one call may plan to use. Asking the system costs more than a small fit.
 pub(crate) static MEMORY: LazyLock<u64> =
-    LazyLock::new(|| steelyard_formats::ReadOptions::default().max_memory);
+    LazyLock::new(|| steelyard::formats::ReadOptions::default().max_memory);
 
 /// `_options.Options`.
 #[derive(FromPyObject)]
 pub(crate) struct Options {
-    scale: String,
+    scale: Option<String>,
     distance: String,
     space: Option<String>,
     prune: String,
@@ -23,20 +24,40 @@ pub(crate) struct Options {
     prevalence: Option<f64>,
     seed: u64,
     pub(crate) threads: usize,
+    /// The columns to take as they are; `None` for all.
+    trusted: Option<Vec<String>>,
 }
 
 impl Options {
-    pub(crate) fn settings(&self) -> Result<Settings, BadInput> {
-        let mut settings = Settings::default();
-        settings.scale = self.scale.parse()?;
-        settings.distance = self.distance.parse()?;
-        settings.space = self.space.as_deref().map(str::parse).transpose()?;
-        settings.prune = self.prune.parse()?;
-        settings.aim = self.aim.as_deref().map(str::parse).transpose()?;
-        settings.cost = self.cost;
-        settings.prevalence = self.prevalence;
-        settings.seed = self.seed;
-        settings.max_memory = Some(*MEMORY);
-        Ok(settings)
+    pub(crate) fn read(&self) -> Result<steelyard::Options, BadInput> {
+        let mut options = steelyard::Options::default();
+        options.scale = self.scale.as_deref().map(str::parse).transpose()?;
+        options.distance = self.distance.parse()?;
+        options.space = self.space.as_deref().map(str::parse).transpose()?;
+        options.prune = self.prune.parse()?;
+        options.aim = match (&self.aim, self.cost) {
+            (Some(_), Some(_)) => {
+                return Err(BadInput("cost is an aim of its own; give either aim or cost".into()));
+            }
+            (Some(aim), None) => Some(aim.parse()?),
+            (None, cost) => cost.map(Aim::Cost),
+        };
+        options.prevalence = self.prevalence;
+        options.seed = self.seed;
+        options.max_memory = Some(*MEMORY);
+        Ok(options)
     }
+
+    pub(crate) fn trust(&self) -> Trust {
+        self.trusted.clone().map_or(Trust::All, Trust::Columns)
+    }
+}
+
+/// Whether a model is fitted on dissimilarities, and not on features.
+#[pyfunction]
+pub(crate) fn is_in_dissimilarity_space(
+    options: Options,
+    is_matrix: bool,
+) -> Result<bool, BadInput> {
+    Ok(is_matrix || options.read()?.settings()?.space_for(is_matrix) != Space::Features)
 }

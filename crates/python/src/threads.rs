@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use rayon::ThreadPool;
-use steelyard_data::Interrupt;
+use steelyard::data::Interrupt;
 
 use crate::error::BadInput;
 

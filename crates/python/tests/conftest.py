@@ -1,8 +1,33 @@
 """Data that several files share."""
 
+import json
+import subprocess
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Runs the command, and gives its output. A refusal of bad input is a ValueError."""
+    # Naming the test selects the features of `cargo test --workspace`, so its build is reused.
+    build = ["cargo", "build", "--workspace", "--test=all", "--bin=steelyard"]
+    built = subprocess.run(
+        [*build, "--message-format=json"], cwd=Path(__file__).parent, capture_output=True, check=True
+    )
+    artifacts = (json.loads(line) for line in built.stdout.splitlines())
+    binary = next(one["executable"] for one in artifacts if one.get("target", {}).get("kind") == ["bin"] and one["target"]["name"] == "steelyard")
+
+    def run(*arguments):
+        done = subprocess.run([binary, *map(str, arguments)], capture_output=True, text=True)
+        if done.returncode == 2:
+            raise ValueError(done.stderr)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 import html
 import io
+import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -141,3 +143,19 @@ def test_the_result_behaves_as_a_frame(X, y):
     assert found.groupby("model").auc.max()["lda"] == found.auc.max()
     assert "threshold" in repr(found)
     assert pd.read_csv(io.StringIO(found.to_csv())).auc.tolist() == pytest.approx(found.auc)
+
+
+def test_the_command_gives_the_same_answer_and_model(command, tmp_path):
+    path = Path(__file__).parents[3] / "tests/fixtures/clinic.csv"
+    flags = ["--group", "ward", "--weight", "weight", "--folds", 3, "--repeats", 1]
+    right = json.loads(command("compare", path, *flags, "--save", tmp_path / "m.json", "--json"))
+
+    X = pd.read_csv(path)
+    y, groups, weights = (X.pop(name) for name in ["outcome", "ward", "weight"])
+    with pytest.warns(UserWarning, match="left out column 'patient'"):
+        found = sy.compare(X, y, groups=groups, sample_weight=weights, folds=3, repeats=1)
+    for key in ["recommendation", "results", "verdicts"]:
+        assert found.details[key] == right[key]
+    with pytest.warns(UserWarning, match="left out column 'patient'"):
+        fitted = found.fit()
+    assert (fitted.predict_proba(X) == sy.load(tmp_path / "m.json").predict_proba(X)).all()

@@ -25,9 +25,7 @@ mod ranking;
 mod table;
 mod text;
 
-pub use comparison::{
-    comparison_page, comparison_report, comparison_text, comparison_text_in_full,
-};
+pub use comparison::{comparison_report, comparison_text, comparison_text_in_full};
 pub use decision::{Background, class_evaluation_report, evaluation_report};
 pub use evaluation::evaluation_text;
 pub use explanation::explanation_text;

@@ -1,5 +1,4 @@
-//! Selectors that are told which classes to work on, as imbalanced-learn's are. Only the Python
-//! package uses them.
+//! Selectors that are told which classes to work on, as imbalanced-learn's are.
 
 use rand::RngExt;
 use steelyard_data::{Interrupt, Random};
@@ -42,7 +41,6 @@ pub fn with_replacement(rows: &[usize], count: usize, random: &mut Random) -> Ve
     (0..count).map(|_| rows[random.random_range(0..rows.len())]).collect()
 }
 
-#[doc(hidden)]
 impl Pool<'_> {
     /// The rows of a class that fail the vote of their `k` nearest.
     pub fn misfits(&self, class: usize, k: usize, vote: Vote) -> Result<Vec<usize>, Error> {

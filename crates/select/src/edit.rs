@@ -68,7 +68,6 @@ impl Pool<'_> {
     }
 
     /// Both ends of every Tomek link.
-    #[doc(hidden)]
     pub fn linked(&self) -> Result<Vec<usize>, Error> {
         // Every link has an end outside the last class, which of many is the largest.
         let starts = self.rows.members[..self.rows.members.len() - 1].concat();
@@ -98,7 +97,6 @@ impl Pool<'_> {
     }
 
     /// The rows of other classes among the `k` nearest of each outvoted row of `class`.
-    #[doc(hidden)]
     pub fn outvoters(&self, class: usize, k: usize) -> Result<Vec<usize>, Error> {
         let (rows, mut outvoters) = (self.rows_of(class), Vec::new());
         let found = self.nearest(&rows, &self.rows.all, k)?;

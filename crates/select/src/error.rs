@@ -17,6 +17,9 @@ pub enum Error {
     /// The rows have fewer than two classes.
     #[error("selection needs rows of two or more classes")]
     OneClass,
+    /// A [`Strategy`](crate::strategy::Strategy) makes no sense, or cannot be met.
+    #[error("{0}")]
+    Strategy(String),
     /// A count that must be at least one is zero.
     #[error("{0} must be at least 1")]
     Zero(&'static str),

@@ -16,7 +16,6 @@
 //! # Ok::<(), steelyard_select::Error>(())
 //! ```
 
-#[doc(hidden)]
 pub mod by_class;
 mod condense;
 mod edit;
@@ -24,6 +23,8 @@ mod error;
 mod forward;
 mod pool;
 mod represent;
+pub mod rounds;
+pub mod strategy;
 mod under;
 
 pub use error::Error;

@@ -24,3 +24,18 @@ fn editing_tomek_and_near_miss_keep_the_rows_of_imbalanced_learn() {
     edited.dedup();
     assert_eq!(pool.wilson(3, Sides::One).unwrap(), edited);
 }
+
+#[test]
+fn a_strategy_gives_the_counts_of_imbalanced_learns_user_guide() {
+    use steelyard_select::strategy::{Change, Classes, Strategy};
+
+    let names = ["a", "b", "c"].map(String::from);
+    let classes = Classes { names: &names, sizes: vec![30, 10, 50], positive: None };
+    let named =
+        |name: &str, change| Strategy::Named(name.into()).resolve(change, &classes).unwrap();
+    assert_eq!(named("auto", Change::Add), [(0, 20), (1, 40)]);
+    assert_eq!(named("minority", Change::Add), [(1, 40)]);
+    assert_eq!(named("auto", Change::Keep), [(0, 10), (2, 10)]);
+    assert_eq!(Strategy::Ratio(0.5).resolve(Change::Keep, &classes).unwrap(), [(0, 20), (2, 20)]);
+    assert!(Strategy::Sizes(vec![(0, 31.0)]).resolve(Change::Keep, &classes).is_err());
+}

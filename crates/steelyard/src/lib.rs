@@ -1,25 +1,57 @@
 //! Classification when one class is rare: should you rebalance, how, and at what cost?
 //!
-//! This crate re-exports the others, each of which can also be used alone. The features `xlsx`
-//! and `parquet` add those file formats.
+//! Read a [`Dataset`], [`Compare`] models and ways to rebalance on it, and fit the one that is
+//! recommended. The `steelyard` command and the Python package do just that, and so give the same
+//! answers.
 //!
 //! ```
-//! use steelyard::datasets::Example;
-//! use steelyard::experiment::{Method, Model, Problem, Study};
-//! use steelyard::formats::{ReadOptions, Source, read_dataset};
+//! use steelyard::{Compare, Dataset, FittedModel};
 //!
-//! let source = Source::bytes("haberman.csv", Example::named("haberman")?.csv()?.into());
-//! let loaded = read_dataset(&source, &ReadOptions::default())?;
+//! // Or Dataset::read("loans.csv", &ReadOptions::default().label("default"))
+//! let data = Dataset::example("haberman")?;
+//! let comparison = Compare::new().aim("recall=0.9".parse()?).repeats(1).run(&data)?;
+//! println!("{comparison}");
 //!
-//! let study = Study::new(Model::list("lda")?, Method::list("none,threshold,weight,smote")?);
-//! let comparison = study.run(&Problem::dataset(&loaded.dataset)?)?;
-//! println!("{}", steelyard::report::comparison_text(&comparison, &[]));
-//!
-//! // Here, moving the cut does all that rebalancing can.
-//! assert_eq!(comparison.verdicts[0].recommended.as_deref(), Some("threshold"));
+//! # let folder = std::env::temp_dir().join(format!("steelyard-{}", std::process::id()));
+//! # std::fs::create_dir_all(&folder)?;
+//! # std::env::set_current_dir(&folder)?;
+//! comparison.fit(&data)?.save("model.json")?;
+//! let predictions = FittedModel::load("model.json")?.predict(&data)?;
+//! assert_eq!(predictions.predicted.len(), 306);
+//! # std::fs::remove_dir_all(&folder)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [`Fit`] fits a model that you name, and [`Evaluate`] judges one on labelled rows. The features
+//! `xlsx` and `parquet` add those file formats, and `ndarray` takes that crate's arrays.
+//!
+//! The modules are the crates beneath, each of which can also be used alone. They check the data
+//! for nothing that would fool the answer.
 
+mod compare;
+mod dataset;
+mod error;
+mod evaluate;
+mod fit;
+mod fitted;
+mod options;
+mod page;
+mod resample;
+
+pub use compare::{Compare, Comparison};
+pub use dataset::{CowDataset, Dataset, Trust};
+pub use error::Error;
+pub use evaluate::{Evaluate, Judgement, summary_json, summary_text};
+pub use fit::Fit;
+pub use fitted::FittedModel;
+pub use options::Options;
+pub use resample::resample;
+pub use steelyard_data::{Column, Labels, Matrix, Table};
+pub use steelyard_formats::{ReadOptions, Source};
+pub use steelyard_model::Predictions;
+pub use steelyard_pipeline::{Aim, Method, Model};
+
+pub use steelyard_checks as checks;
 pub use steelyard_data as data;
 pub use steelyard_datasets as datasets;
 pub use steelyard_discriminant as discriminant;
@@ -28,6 +60,7 @@ pub use steelyard_experiment as experiment;
 pub use steelyard_formats as formats;
 pub use steelyard_linalg as linalg;
 pub use steelyard_metrics as metrics;
+pub use steelyard_model as model;
 pub use steelyard_oversample as oversample;
 pub use steelyard_pipeline as pipeline;
 pub use steelyard_report as report;

@@ -11,7 +11,7 @@ fn achieved(model: &str, aim: Aim) -> [f64; 2] {
     let (population, model) = (shifted(&[0.8; 4]), model.parse::<Model>().unwrap());
     let new = population.sample(1000, 9000, SETS).unwrap();
     let mut settings = Settings::default();
-    settings.aim = Some(aim);
+    settings.aim = aim;
     let pipeline = Pipeline::new(model.clone(), model.cut_for(aim), settings);
     let (mut caught, mut flagged) = (0, 0);
     for seed in 0..SETS {
@@ -48,7 +48,7 @@ fn arms_are_judged_at_the_matched_point_of_the_test_curve() {
     let dataset = shifted(&[1.0; 2]).sample(40, 160, 0).unwrap();
     let mut study = Study::new(Model::list("lda").unwrap(), Vec::new());
     (study.splitting, study.keep_scores) = (Splitting::Holdout { holdout: 0.5, repeats: 1 }, true);
-    study.settings.aim = Some(Aim::Recall(0.9));
+    study.settings.aim = Aim::Recall(0.9);
     let found = study.run(&Problem::dataset(&dataset).unwrap()).unwrap();
     let (arm, rows) = (found.arm("lda", "tuned").unwrap(), 0..100);
     let held = arm.held_out.as_ref().unwrap();

@@ -124,7 +124,7 @@ fn inner_folds_keep_groups_whole() {
     // Where misses are dear, the cut lies just below the lowest positive. That is far lower if a
     // positive cannot find its patient's other rows.
     let mut settings = Settings::default();
-    settings.cost = Some(1000.0);
+    settings.aim = steelyard::Aim::Cost(1000.0);
     let cut =
         |problem: &Problem<'_>| pipelines("knn", "tuned", &settings)[0].fit(problem).unwrap().cut();
     assert!(cut(&by_groups) < cut(&by_rows));

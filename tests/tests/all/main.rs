@@ -2,6 +2,8 @@
 
 mod aims;
 mod cases;
+mod checks;
+mod circles;
 mod class_commands;
 mod class_properties;
 mod compare;
@@ -9,6 +11,7 @@ mod docs;
 mod evaluation;
 mod explanation;
 mod faults;
+mod front_door;
 mod layering;
 mod leaks;
 mod limits;

@@ -56,7 +56,7 @@ fn on_noise_the_winners_luck_is_taken_off() {
     let mut study = default_study();
     study.models = Model::list("lda,qda,knn,knn:k=9,boost:trees=10").unwrap();
     study.methods = Method::list("under,smote").unwrap();
-    study.settings.aim = Some("auc".parse().unwrap());
+    study.settings.aim = "auc".parse().unwrap();
     let (mut own, mut expected, mut fooled) = (0.0, 0.0, 0);
     for seed in 0..TABLES {
         let found = study.run(&Problem::dataset(&noise(25, 100, seed)).unwrap()).unwrap();
@@ -113,9 +113,7 @@ fn defaults_suit_the_shape() {
     let labels = Labels::new((0..rows).map(|row| row % 10 == 0).collect());
     let many_levels = Dataset::new(table.unwrap(), labels).unwrap();
     let found = study.run(&Problem::dataset(&many_levels).unwrap()).unwrap();
-    assert!(
-        matches!(&found.findings[0], Finding::TooSlowForDefaults(models) if models[0] == "lda")
-    );
+    assert!(matches!(&found.notices[0], Finding::TooSlowForDefaults(models) if models[0] == "lda"));
     assert!(found.recommendation.is_some());
 }
 

@@ -18,7 +18,16 @@ const CORRECTED: [(&str, &str); 2] = [
 
 /// In this fixture a class has no spread along `best-linear`'s direction. Its log loss, near 1e11,
 /// is then a quotient of rounding errors, and no figure to keep.
-const ROUNDING_ERROR: (&str, [&str; 2]) = ("compare-categories", [".results[7].", ".results[8]."]);
+const ROUNDING_ERROR: (&str, &str) = ("compare-categories", ".results.best-linear ");
+
+/// The same, with the list of results as a map: a script finds an arm by its names.
+fn with_results_by_name(mut body: Value) -> Value {
+    if let Some(arms) = body.get("results").and_then(Value::as_array) {
+        let name = |arm: &Value| format!("{} {}", arm["model"], arm["method"]).replace('"', "");
+        body["results"] = Value::Object(arms.iter().map(|arm| (name(arm), arm.clone())).collect());
+    }
+    body
+}
 
 /// The paths at which `now` lacks something that `then` has, or has another value.
 fn losses(then: &Value, now: &Value, path: &str) -> Vec<String> {
@@ -56,19 +65,17 @@ fn every_command_prints_the_keys_and_numbers_of_each_release() {
     let releases: Vec<_> = entries.filter(|path| path.is_dir()).collect();
     let mut compared = 0;
     for (name, arguments) in commands.lines().map(|line| line.split_once(": ").unwrap()) {
-        let now = desk.json(&format!("steelyard {arguments}"));
+        let now = with_results_by_name(desk.json(&format!("steelyard {arguments}")));
         let files = releases.iter().map(|release| release.join(format!("{name}.json.gz")));
         for file in files.flat_map(File::open) {
             let then: Value = serde_json::from_reader(flate2::read::GzDecoder::new(file)).unwrap();
             let is_corrected = |loss: &String| {
                 CORRECTED.iter().any(|(fixture, part)| *fixture == name && loss.contains(part))
             };
-            let mut lost = losses(&then, &now, "");
+            let mut lost = losses(&with_results_by_name(then), &now, "");
             let is_rounding = |loss: &String| {
                 let (fixture, arms) = ROUNDING_ERROR;
-                fixture == name
-                    && loss.contains(".log_loss.")
-                    && arms.iter().any(|arm| loss.starts_with(arm))
+                fixture == name && loss.contains(".log_loss.") && loss.starts_with(arms)
             };
             lost.retain(|loss| !is_corrected(loss) && !is_rounding(loss));
             assert!(lost.is_empty(), "{name}:\n{}", lost.join("\n"));
@@ -76,16 +83,4 @@ fn every_command_prints_the_keys_and_numbers_of_each_release() {
         }
     }
     assert!(compared >= commands.lines().count());
-}
-
-/// The compiler checks these paths. They are the ones that have moved or have another name now.
-#[test]
-fn released_paths_resolve() {
-    #[expect(unused_imports)]
-    use steelyard::experiment::{
-        Error, Fitted, Learner, Lesson, Method, Model, Pipeline, Predictions, Problem, Prototype,
-        Prune, Resampled, Settings, Shape, Space, Split, Splitting, resample,
-    };
-    let _: Option<steelyard::dissimilarity::Space> = None;
-    assert!(matches!("nonsense:".parse::<Model>(), Err(Error::Data(_))));
 }

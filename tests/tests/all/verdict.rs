@@ -89,9 +89,9 @@ fn a_dominant_group_is_noticed() {
     let found =
         study.run(&Problem::dataset(&dataset).unwrap().with_groups(&sites).unwrap()).unwrap();
     assert!(
-        matches!(found.findings[..], [Finding::DominantGroup(0.79..0.81)]),
+        matches!(found.notices[..], [Finding::DominantGroup(0.79..0.81)]),
         "{:?}",
-        found.findings
+        found.notices
     );
 }
 

@@ -1,22 +1,17 @@
 use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args};
-use steelyard::experiment::{
-    Comparison, Fitted, Method, Model, Pipeline, Problem, Splitting, Status, Study, Verdict,
-    importance_over_splits, selection_map,
-};
+use steelyard::experiment::Verdict;
 use steelyard::formats::Output;
-use steelyard::report::{Background, comparison_report, comparison_text, comparison_text_in_full};
+use steelyard::report::{comparison_text, comparison_text_in_full};
+use steelyard::{Comparison, Dataset, Method, Model, Source};
 
-use crate::background::{background, suits_importance};
-use crate::costs;
 use crate::failure::{Failure, Outcome};
-use crate::fitting::{fit, save};
+use crate::fitting::{save, while_fitting};
 use crate::flags::{Geometry, Goal, Results};
-use crate::input::{Data, Input};
-use crate::retype::fit_command;
+use crate::input::Input;
+use crate::retype::{fit_command, this_command};
 use crate::terminal::{notify, progress, write_json, write_text};
-use crate::test_file::WithTestRows;
 use crate::time_left::while_showing;
 use crate::vocabulary::vocabulary;
 
@@ -75,21 +70,21 @@ pub(crate) struct Compare {
 }
 
 impl Compare {
-    fn study(&self) -> Outcome<Study> {
-        let mut study = Study::default();
+    fn plan(&self) -> Outcome<steelyard::Compare> {
+        let mut plan = steelyard::Compare::new().folds(self.folds);
         if !self.models.is_empty() {
-            study.models = Model::list(&self.models.join(","))?;
+            plan = plan.models(Model::list(&self.models.join(","))?);
         }
         if !self.methods.is_empty() {
-            study.methods = Method::list(&self.methods.join(","))?;
+            plan = plan.methods(Method::list(&self.methods.join(","))?);
         }
-        let (folds, repeats) = (self.folds, self.repeats.unwrap_or(1));
-        study.splitting = match self.holdout {
-            Some(holdout) => Splitting::Holdout { holdout, repeats },
-            None => Splitting::Folds { folds, repeats },
-        };
-        study.keep_scores = self.report.is_some();
-        Ok(study)
+        if let Some(share) = self.holdout {
+            plan = plan.holdout(share);
+        }
+        if let Some(repeats) = self.repeats {
+            plan = plan.repeats(repeats);
+        }
+        Ok(if self.report.is_some() { plan.keep_scores() } else { plan })
     }
 
     /// The results, the report and the model. They are opened first, so that a bad path fails early.
@@ -120,52 +115,41 @@ impl Compare {
         ))
     }
 
-    fn with_test_rows(&self, data: &Data) -> Outcome<Option<WithTestRows>> {
+    /// The training rows followed by the test rows, if a file of those was named.
+    fn with_test_rows(&self, data: &Dataset) -> Outcome<Option<Dataset>> {
+        let labels = self.test_labels.as_ref().map(Source::path);
         // Labels alone name other objects of the one matrix.
-        let of_labels = self.test_labels.as_ref().and(self.input.matrix.as_ref());
-        match (self.test.as_ref().or(of_labels), self.test_labels.as_deref()) {
-            (Some(path), labels) => {
-                Ok(Some(WithTestRows::read(path, labels, data, self.input.options())?))
-            }
-            (None, Some(_)) => Err(Failure::Input(
-                "--test-labels needs the rows too; give them with --test".into(),
-            )),
-            (None, None) => Ok(None),
-        }
+        let of_labels = labels.as_ref().and(self.input.matrix.as_ref());
+        let Some(path) = self.test.as_ref().or(of_labels) else {
+            let problem = "--test-labels needs the rows too; give them with --test";
+            return if labels.is_some() { Err(Failure::Input(problem.into())) } else { Ok(None) };
+        };
+        let both = data.with_test_file(&Source::path(path), labels)?;
+        notify(&both.notices()?[data.notices()?.len()..]);
+        Ok(Some(both))
     }
 
     pub(crate) fn run(&self, typed: &ArgMatches) -> Outcome {
-        let mut study = self.study()?;
+        let plan = self.plan()?;
         let (out, report, model_file) = self.outputs()?;
-        let (data, memory) = self.input.load(&self.goal)?;
-        let costs = costs::read(self.goal.costs.as_deref(), data.labels())?;
+        let data = self.input.load(&self.goal)?;
         let with_test_rows = self.with_test_rows(&data)?;
-        let test_notices = with_test_rows.as_ref().map_or(&[][..], |both| &both.notices);
-        notify(test_notices);
-        let problem =
-            with_test_rows.as_ref().map_or_else(|| data.problem(), WithTestRows::problem)?;
-        let problem = costs::added_to(problem, costs.as_ref())?;
-        study.settings = self.goal.added_to(self.geometry.settings(memory)?);
-        if self.repeats.is_none() {
-            study.suit_repeats_to(&problem);
-        }
+        let compared = with_test_rows.as_ref().unwrap_or(&data);
+        let plan =
+            plan.options(self.goal.added_to(self.geometry.options(self.input.memory_for_models())));
 
         let advice = "fewer --models, --methods or --repeats would be quicker";
-        let mut comparison = while_showing("comparing", advice, || study.run(&problem))?;
-        notify(&comparison.notices);
-        comparison.notices.splice(..0, data.notices().iter().chain(test_notices).cloned());
+        let comparison = while_showing("comparing", advice, || plan.run(compared))?;
+        notify(&comparison.notices_of_fits());
 
         let command = |verdict: &Verdict| {
             let method = verdict.recommended.as_deref();
             method.map(|method| fit_command(typed, &verdict.model, method)).unwrap_or_default()
         };
         let commands: Vec<String> = comparison.verdicts.iter().map(command).collect();
-        let fitted = match &comparison.recommendation {
-            Some(chosen) if report.is_some() || model_file.is_some() => {
-                let pipeline =
-                    Pipeline::new(chosen.model.parse()?, chosen.method.parse()?, study.settings);
-                Some(fit(&self.input, &data, costs.as_ref(), &pipeline)?)
-            }
+        let is_needed = report.is_some() || model_file.is_some();
+        let fitted = match comparison.recommendation {
+            Some(_) if is_needed => Some(while_fitting(|| comparison.fit(&data))?),
             _ => None,
         };
         if let (Some(file), Some(path), Some(fitted)) = (model_file, &self.save, &fitted) {
@@ -173,72 +157,28 @@ impl Compare {
         }
         if let Some(report) = report {
             let _working = progress("drawing");
-            let mut background = describe(&data, &problem, &study, &comparison, fitted.as_ref())?;
-            background.fit_commands.clone_from(&commands);
-            write_text(report, &comparison_report(&comparison, &background))?;
+            let page = comparison.report(compared, fitted.as_ref(), &this_command(), &commands)?;
+            write_text(report, &page)?;
         }
-        self.write_results(out, &mut comparison, &commands)?;
-        self.require_an_answer(&comparison)
-    }
-
-    fn write_results(
-        &self,
-        out: Output,
-        comparison: &mut Comparison,
-        commands: &[String],
-    ) -> Outcome {
-        if self.results.json {
-            for (verdict, command) in comparison.verdicts.iter_mut().zip(commands) {
-                verdict.text = format!("{}\n{command}", verdict.text).trim_end().to_owned();
-            }
-            return write_json(out, comparison);
+        self.write_results(out, &comparison, &commands)?;
+        comparison.require_results()?;
+        if self.save.is_some() && fitted.is_none() {
+            let problem = "no arm has a value for the aim, so nothing was saved; choose other models or methods";
+            return Err(Failure::Input(problem.into()));
         }
-        let write = if self.all { comparison_text_in_full } else { comparison_text };
-        write_text(out, &write(comparison, commands))
+        Ok(())
     }
 
-    /// Where every arm that was tried has failed, the fault is the input's.
-    fn require_an_answer(&self, comparison: &Comparison) -> Outcome {
-        let with = |status: Status| comparison.results.iter().find(|arm| arm.status == status);
-        match (with(Status::Ok), with(Status::Failed)) {
-            (None, Some(arm)) => {
-                let reason = arm.reason.as_deref().unwrap_or_default();
-                Err(Failure::Input(format!("nothing could be run: {} with {}: {reason}", arm.model, arm.method)))
-            }
-            _ if self.save.is_some() && comparison.recommendation.is_none() => Err(Failure::Input(
-                "no arm has a value for the aim, so nothing was saved; choose other models or methods".into(),
-            )),
-            _ => Ok(()),
+    fn write_results(&self, out: Output, comparison: &Comparison, commands: &[String]) -> Outcome {
+        if !self.results.json {
+            let write = if self.all { comparison_text_in_full } else { comparison_text };
+            return write_text(out, &write(comparison, commands));
         }
+        let mut body = comparison.to_json();
+        for (index, (verdict, command)) in comparison.verdicts.iter().zip(commands).enumerate() {
+            body["verdicts"][index]["text"] =
+                format!("{}\n{command}", verdict.text).trim_end().into();
+        }
+        write_json(out, &body)
     }
-}
-
-/// What the report tells of the data, and of the recommendation once it is `fitted`.
-fn describe(
-    data: &Data,
-    problem: &Problem<'_>,
-    study: &Study,
-    comparison: &Comparison,
-    fitted: Option<&Fitted>,
-) -> Outcome<Background> {
-    let (table, outcome) = match data {
-        Data::Table(loaded) => (Some(loaded.dataset.table()), &loaded.label_column),
-        Data::Matrix(loaded) => (None, &loaded.label_column),
-    };
-    let mut background = background(fitted, table, Some(outcome))?;
-    background.notices.clone_from(&comparison.notices);
-    background.map = Some(selection_map(problem, &methods_run(comparison)?, &study.settings)?);
-    if let Some(fitted) = fitted.filter(|_| table.is_some_and(suits_importance)) {
-        let pipeline =
-            Pipeline::new(fitted.model().parse()?, fitted.method().parse()?, study.settings);
-        background.importance =
-            importance_over_splits(&pipeline, problem, study.splitting, study.settings.seed)?;
-    }
-    Ok(background)
-}
-
-fn methods_run(comparison: &Comparison) -> Outcome<Vec<Method>> {
-    let ran = comparison.results.iter().filter(|arm| arm.status == Status::Ok);
-    let methods: Vec<&str> = ran.map(|arm| arm.method.as_str()).chain(["none"]).collect();
-    Ok(Method::list(&methods.join(","))?)
 }

@@ -4,7 +4,7 @@ use clap::Args;
 use steelyard::data::Encoder;
 use steelyard::dissimilarity::{Dissimilarities, Points, SparsePoints};
 use steelyard::formats::{read_features, write_matrix};
-use steelyard::pipeline::internal::measures_sparse;
+use steelyard::model::parts::measures_sparse;
 
 use crate::failure::{Failure, Outcome};
 use crate::flags::Measuring;
@@ -38,7 +38,9 @@ impl Distances {
         let options = self.input.options();
         let features = read_features(&self.input.source()?, &options)?;
         notify(&features.notices);
-        let (table, measure) = (&features.table, self.measuring.distance);
+        let table = &features.table;
+        let settings = self.measuring.options().settings()?;
+        let measure = settings.distance;
         measure.check(table)?;
         let all: Vec<usize> = (0..table.rows()).collect();
         // Rows are streamed, so the limit guards the disk, and whatever reads the matrix next.
@@ -50,7 +52,7 @@ impl Distances {
                 bytes / 1e9
             )));
         }
-        let encoder = Encoder::fit(table, &all, measure.scale(self.measuring.scale()?))?;
+        let encoder = Encoder::fit(table, &all, measure.scale(settings.scale))?;
         let is_sparse = measures_sparse(table, encoder.width());
         if !is_sparse && 16 * encoder.width() as u64 * all.len() as u64 > options.max_memory {
             return Err(Failure::Input(format!(

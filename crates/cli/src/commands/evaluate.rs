@@ -1,18 +1,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::json;
-use steelyard::experiment::{Evaluation, ScoredClasses, ScoredRows, importance};
-use steelyard::formats::{Loaded, Output};
-use steelyard::report::{class_evaluation_report, evaluation_report, printable};
+use steelyard::Source;
 
-use super::metrics::{as_json, as_text};
-use crate::background::{background, suits_importance};
-use crate::costs;
 use crate::failure::{Failure, Outcome};
 use crate::flags::Results;
 use crate::input::Input;
-use crate::saved_model::{SavedModel, problem_of};
+use crate::retype::this_command;
 use crate::terminal::{notify, progress, write_json, write_text};
 
 /// Judge a saved model on labelled rows, such as an outside cohort
@@ -61,105 +55,29 @@ impl Evaluate {
                 "--report and --out name one file; give each its own".into(),
             ));
         }
-        let model = SavedModel::open(&self.model, &self.input)?;
-        let out = self
-            .input
-            .output(self.results.out.as_deref(), &[Some(&self.model), self.costs.as_deref()])?;
-        let report = self
-            .report
-            .as_deref()
-            .map(|path| self.input.output(Some(path), &[Some(&self.model), self.costs.as_deref()]));
-        let (report, loaded) = (report.transpose()?, model.read_labelled(&self.input)?);
-        let (fitted, table, labels) =
-            (&model.fitted, loaded.dataset.table(), loaded.dataset.labels());
-
-        let mut warnings = model.warn_of_drift(table);
-        if labels.is_multiclass() && (self.cost.is_some() || self.prevalence.is_some()) {
-            let problem =
-                "--cost and --prevalence are for two classes; for many, give --costs or --weight";
-            return Err(Failure::Input(problem.into()));
+        let model = self.input.open_model(&self.model)?;
+        let inputs = [Some(self.model.as_path()), self.costs.as_deref()];
+        let out = self.input.output(self.results.out.as_deref(), &inputs)?;
+        let report = self.report.as_deref().map(|path| self.input.output(Some(path), &inputs));
+        let report = report.transpose()?;
+        let mut data = self.input.read_for(&model)?;
+        if let Some(path) = &self.costs {
+            data = data.with_costs_from(&Source::path(path))?;
         }
-        let costs = costs::read(self.costs.as_deref(), labels)?;
-        let weights = match self.prevalence {
-            Some(share) => Some(weights_for_prevalence(&loaded, share)?),
-            None => loaded.weights.clone(),
-        };
-        let (weights, groups) = (weights.as_deref(), loaded.dataset.groups());
-        let predictions = model.predict(table)?;
-        let mut rows = ScoredRows::new(&predictions.scores, labels.is_positive());
-        rows.probabilities = predictions.probabilities.as_deref();
-        (rows.weights, rows.groups, rows.cut, rows.cost) =
-            (weights, groups, Some(fitted.cut()), self.cost);
-        let evaluation = match predictions.classes.as_ref().zip(labels.codes()) {
-            Some((predictions, truth)) => {
-                let mut rows = ScoredClasses::new(predictions, truth);
-                (rows.weights, rows.groups, rows.costs) =
-                    (weights, groups, costs.as_ref().or(fitted.costs()));
-                rows.evaluate(fitted.classes())?
-            }
-            None => rows.evaluate()?,
-        };
 
-        if evaluation.interval("auc").is_some_and(|[_, high]| high < 0.5) {
-            let warning = "the AUC is clearly below the 0.5 of guessing; check that the classes, and the entries or columns, mean what they did in training";
-            notify(&[warning.to_owned()]);
-            warnings.push(warning.to_owned());
-        }
+        let mut evaluate = steelyard::Evaluate::default();
+        evaluate.cost = self.cost;
+        evaluate.prevalence = self.prevalence;
+        let judgement = evaluate.run(&model, &data)?;
+        notify(&judgement.warnings);
         if let Some(report) = report {
-            write_report(report, &model, &loaded, (&rows, &evaluation), &warnings)?;
+            let _working = progress("drawing");
+            write_text(report, &judgement.report(&model, &data, &this_command())?)?;
         }
-        if !self.results.json {
-            let heading = printable(&format!("{} with {}, on", fitted.model(), fitted.method()));
-            return write_text(out, &format!("{heading} {}", as_text(&evaluation, labels)));
+        if self.results.json {
+            write_json(out, &judgement.to_json())
+        } else {
+            write_text(out, &judgement.to_string())
         }
-        let mut body = as_json(&evaluation, labels)?;
-        body["model"] = json!(fitted.model());
-        body["method"] = json!(fitted.method());
-        if !labels.is_multiclass() {
-            body["cut"] =
-                json!({ "score": fitted.cut(), "probability": fitted.probability_at_cut() });
-        }
-        body["notices"] = json!([loaded.notices.clone(), warnings].concat());
-        write_json(out, &body)
     }
-}
-
-/// Weights with the same total as the rows have, of which the positives hold `share`.
-fn weights_for_prevalence(loaded: &Loaded, share: f64) -> Outcome<Vec<f64>> {
-    let is_positive = loaded.dataset.labels().is_positive();
-    let own = loaded.weights.clone().unwrap_or_else(|| vec![1.0; is_positive.len()]);
-    let positives: f64 = own.iter().zip(is_positive).filter(|row| *row.1).map(|row| row.0).sum();
-    let found = positives / own.iter().sum::<f64>();
-    if ![share, found].iter().all(|&share| share > 0.0 && share < 1.0) {
-        let problem = "--prevalence needs a share between 0 and 1, and rows of both classes";
-        return Err(Failure::Input(problem.into()));
-    }
-    let factor =
-        |is_positive: bool| if is_positive { share / found } else { (1.0 - share) / (1.0 - found) };
-    Ok(own
-        .iter()
-        .zip(is_positive)
-        .map(|(weight, &is_positive)| weight * factor(is_positive))
-        .collect())
-}
-
-fn write_report(
-    out: Output,
-    model: &SavedModel<'_>,
-    loaded: &Loaded,
-    (rows, evaluation): (&ScoredRows<'_>, &Evaluation),
-    warnings: &[String],
-) -> Outcome {
-    let (_working, table) = (progress("drawing"), loaded.dataset.table());
-    let mut background = background(Some(&model.fitted), Some(table), Some(&loaded.label_column))?;
-    background.warnings = warnings.to_vec();
-    background.notices.clone_from(&loaded.notices);
-    if suits_importance(table) && evaluation.figure("auc").is_some() {
-        background.importance = importance(&model.fitted, &problem_of(loaded)?, 0)?;
-    }
-    let page = match model.fitted.classes() {
-        [] => evaluation_report(&model.fitted, rows, evaluation, &background),
-        _ => class_evaluation_report(&model.fitted, evaluation, &background),
-    };
-    write_text(out, &page)
 }

@@ -2,14 +2,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use steelyard::experiment::importance;
 use steelyard::report::explanation_text;
 
 use crate::failure::Outcome;
 use crate::flags::Results;
 use crate::input::Input;
-use crate::saved_model::{SavedModel, problem_of};
-use crate::terminal::{progress, tell, write_json, write_text};
+use crate::terminal::{notify, progress, tell, write_json, write_text};
 
 /// Show a saved model's coefficients by name and, on labelled rows, each column's importance
 #[derive(Args)]
@@ -38,14 +36,15 @@ pub(crate) struct Explain {
 
 impl Explain {
     pub(crate) fn run(&self) -> Outcome {
-        let model = SavedModel::open(&self.model, &self.input)?;
+        let model = self.input.open_model(&self.model)?;
         let out = self.input.output(self.results.out.as_deref(), &[Some(&self.model)])?;
-        let (explanation, mut measured) = (model.fitted.explain()?, Vec::new());
+        let explanation = model.explain()?;
+        let mut measured = Vec::new();
         if self.input.is_given() {
-            let loaded = model.read_labelled(&self.input)?;
-            model.warn_of_drift(loaded.dataset.table());
+            let data = self.input.read_for(&model)?;
+            notify(&model.drift(&data)?);
             let _working = progress("shuffling");
-            measured = importance(&model.fitted, &problem_of(&loaded)?, self.seed)?;
+            measured = model.importance(&data, self.seed)?;
         } else if explanation.terms.is_empty() && explanation.classes.is_empty() {
             tell("note: give a file of labelled rows to see each column's importance");
         }

@@ -1,11 +1,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use steelyard::experiment::{Method, Model, Pipeline};
+use steelyard::experiment::{Method, Model};
 
-use crate::costs;
 use crate::failure::Outcome;
-use crate::fitting::{fit, save};
+use crate::fitting::{save, while_fitting};
 use crate::flags::{Geometry, Goal};
 use crate::input::Input;
 use crate::vocabulary::vocabulary;
@@ -23,9 +22,9 @@ pub(crate) struct Fit {
     /// The classifier
     #[arg(long)]
     model: Model,
-    /// How to rebalance [default: none; with --aim, threshold or tuned, which move the cut to it]
-    #[arg(long)]
-    method: Option<Method>,
+    /// How to rebalance. With --aim or --cost, threshold or tuned is added if the cut needs moving
+    #[arg(long, default_value = "none")]
+    method: Method,
     /// Where to save it, as JSON
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -39,22 +38,12 @@ pub(crate) struct Fit {
 
 impl Fit {
     pub(crate) fn run(&self) -> Outcome {
-        let method = match (&self.method, self.goal.aim()) {
-            (Some(method), _) => method.clone(),
-            (None, Some(aim)) => self.model.cut_for(aim),
-            (None, None) => "none".parse()?,
-        };
-        self.model.check(&method)?;
+        self.model.check(&self.method)?;
         let out = self.input.output(Some(&self.out), &[self.goal.costs.as_deref()])?;
-        let (data, memory) = self.input.load(&self.goal)?;
-        let costs = costs::read(self.goal.costs.as_deref(), data.labels())?;
-        let settings = self.goal.added_to(self.geometry.settings(memory)?);
-        let fitted = fit(
-            &self.input,
-            &data,
-            costs.as_ref(),
-            &Pipeline::new(self.model.clone(), method, settings),
-        )?;
-        save(&fitted, &data, out, &self.out)
+        let data = self.input.load(&self.goal)?;
+        let options = self.goal.added_to(self.geometry.options(self.input.memory_for_models()));
+        let fit =
+            steelyard::Fit::new(self.model.clone()).method(self.method.clone()).options(options);
+        save(&while_fitting(|| fit.run(&data))?, &data, out, &self.out)
     }
 }

@@ -5,7 +5,7 @@ use steelyard::report::inspection_text;
 
 use crate::failure::Outcome;
 use crate::flags::Results;
-use crate::input::{Data, Input};
+use crate::input::Input;
 use crate::terminal::{progress, write_json, write_text};
 
 /// Show the classes, each column's range, gaps and own AUC, repeated rows, and LDA's assumptions
@@ -24,10 +24,13 @@ impl Inspect {
         let mut options = self.input.options();
         options.any_classes = true;
         let data = self.input.read(&self.input.source()?, &options)?;
-        let problem = match &data {
-            Data::Table(loaded) => Problem::to_inspect(&loaded.dataset),
-            Data::Matrix(_) => data.problem()?,
+        let problem = match data.table() {
+            Some(table) => Problem::to_inspect(table, data.labels()),
+            None => data.problem()?,
         };
+        let of_table = data.table_file().map(|file| &file.classes[..]);
+        let classes =
+            of_table.or(data.matrix_file().map(|file| &file.classes[..])).unwrap_or_default();
         let mut settings = Settings::default();
         settings.max_memory = Some(self.input.memory_for_models());
         let working = progress("inspecting");
@@ -35,9 +38,8 @@ impl Inspect {
         drop(working);
         if self.results.json {
             let mut body = serde_json::to_value(&inspection)?;
-            body["classes"] =
-                data.classes().iter().map(|(name, rows)| (name, json!(rows))).collect();
-            body["notices"] = data.notices().into();
+            body["classes"] = classes.iter().map(|(name, rows)| (name, json!(rows))).collect();
+            body["notices"] = data.notices()?.into();
             return write_json(out, &body);
         }
         let credit = self.input.example().map(|example| {
@@ -46,9 +48,6 @@ impl Inspect {
                 example.credit
             )
         });
-        write_text(
-            out,
-            &(inspection_text(&inspection, data.classes()) + &credit.unwrap_or_default()),
-        )
+        write_text(out, &(inspection_text(&inspection, classes) + &credit.unwrap_or_default()))
     }
 }

@@ -1,15 +1,13 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::{Value, json};
-use steelyard::data::Labels;
-use steelyard::experiment::{Evaluation, ScoredRows};
+use steelyard::experiment::ScoredRows;
 use steelyard::formats::{Output, Source, read_scores};
-use steelyard::report::{evaluation_text, printable};
+use steelyard::{summary_json, summary_text};
 
 use crate::failure::Outcome;
 use crate::flags::Results;
-use crate::reading::{Classes, Reading, name_positives};
+use crate::reading::{Classes, Reading};
 use crate::terminal::{notify, write_json, write_text};
 
 /// Judge scores from any other tool: ranking, decisions, calibration and net benefit
@@ -45,7 +43,7 @@ impl Metrics {
         let out = Output::create(self.results.out.as_deref(), &[&self.file])?;
         let mut options = self.reading.options();
         options.label.clone_from(&self.classes.label);
-        name_positives(&self.classes.positive, &mut options);
+        let options = options.positive(&self.classes.positive);
         let read = read_scores(&Source::path(&self.file), &self.score, &options)?;
         notify(&read.notices);
         let mut rows = ScoredRows::new(&read.scores, read.labels.is_positive());
@@ -54,45 +52,9 @@ impl Metrics {
         (rows.cut, rows.cost) = (self.cut, self.cost);
         let evaluation = rows.evaluate()?;
         if self.results.json {
-            write_json(out, &as_json(&evaluation, &read.labels)?)
+            write_json(out, &summary_json(&evaluation, &read.labels))
         } else {
-            write_text(out, &as_text(&evaluation, &read.labels))
+            write_text(out, &summary_text(&evaluation, &read.labels))
         }
     }
-}
-
-pub(super) fn as_text(evaluation: &Evaluation, labels: &Labels) -> String {
-    if labels.is_multiclass() {
-        let classes = labels.class_sizes().iter().filter(|&&rows| rows > 0).count();
-        return format!(
-            "{} rows, with {classes} of its {} classes.\n\n{}",
-            labels.rows(),
-            labels.class_count(),
-            evaluation_text(evaluation)
-        );
-    }
-    let (rows, positives, class) =
-        (labels.rows(), labels.positives(), printable(labels.name(true)));
-    format!(
-        "{rows} rows; {positives} positives (class '{class}').\n\n{}",
-        evaluation_text(evaluation)
-    )
-}
-
-pub(super) fn as_json(evaluation: &Evaluation, labels: &Labels) -> Outcome<Value> {
-    let mut body = serde_json::to_value(evaluation)?;
-    if labels.is_multiclass() {
-        let class = |(name, rows): (&str, usize)| json!({ "name": name, "rows": rows });
-        let classes: Value =
-            labels.class_names().into_iter().zip(labels.class_sizes()).map(class).collect();
-        body["data"] = json!({ "rows": labels.rows(), "classes": classes });
-        return Ok(body);
-    }
-    body["data"] = json!({
-        "rows": labels.rows(),
-        "positive": labels.name(true),
-        "positives": labels.positives(),
-        "negatives": labels.negatives(),
-    });
-    Ok(body)
 }

@@ -1,14 +1,13 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use steelyard::FittedModel;
 use steelyard::experiment::Fitted;
-use steelyard::formats::{
-    Batch, Batches, CsvWriter, Output, natural_order, stream_dissimilarities, stream_table,
-};
+use steelyard::formats::{Batch, Batches, CsvWriter, Output, natural_order};
+use steelyard::model::DriftCheck;
 
 use crate::failure::Outcome;
 use crate::input::Input;
-use crate::saved_model::SavedModel;
 use crate::terminal::notify;
 
 /// Apply a saved model to new rows, and write each one's score, probability and class
@@ -42,38 +41,31 @@ pub(crate) struct Predict {
 
 impl Predict {
     pub(crate) fn run(&self) -> Outcome {
-        let model = SavedModel::open(&self.model, &self.input)?;
+        let model = self.input.open_model(&self.model)?;
         let mut out = self.input.output(self.out.as_deref(), &[Some(&self.model)])?;
-        let (source, mut options) = (self.input.source()?, model.options(&self.input)?);
-        options.keep.clone_from(&self.keep);
-        let as_matrix = self.prototypes || self.input.matrix.is_some();
-        match (model.fitted.columns(), model.prototypes()) {
-            (Some(columns), _) if !as_matrix => {
-                let batches = stream_table(&source, &columns, model.fitted.id_column(), &options)?;
-                write_predictions(&model, batches, &mut out)?;
+        if self.prototypes {
+            model.require_kind(true)?;
+            let mut csv = CsvWriter::new(&mut out);
+            csv.row(["index", "id"])?;
+            for one in model.prototypes().into_iter().flat_map(|(prototypes, _)| prototypes) {
+                csv.row([&one.index.to_string(), one.id.as_deref().unwrap_or_default()])?;
             }
-            (_, Some((prototypes, _))) if self.prototypes => {
-                let mut csv = CsvWriter::new(&mut out);
-                csv.row(["index", "id"])?;
-                for one in prototypes {
-                    csv.row([&one.index.to_string(), one.id.as_deref().unwrap_or_default()])?;
-                }
-            }
-            (_, Some((prototypes, objects))) if as_matrix => {
-                let batches = stream_dissimilarities(&source, &prototypes, objects, &options)?;
-                write_predictions(&model, batches, &mut out)?;
-            }
-            _ => return Err(model.wrong_kind_of_input()),
+        } else {
+            let mut options = self.input.options();
+            options.keep.clone_from(&self.keep);
+            let (batches, notices) = model.stream(&self.input.source()?, &options)?;
+            notify(&notices);
+            write_predictions(&model, batches, &mut out)?;
         }
         Ok(out.finish()?)
     }
 }
 
-fn write_predictions(model: &SavedModel<'_>, mut batches: Batches, out: &mut Output) -> Outcome {
+fn write_predictions(model: &FittedModel, mut batches: Batches, out: &mut Output) -> Outcome {
     notify(batches.notices());
     let told = batches.notices().len();
-    let mut check = model.fitted.drift_check();
-    let written = written_columns(&model.fitted);
+    let mut check = DriftCheck::new(model);
+    let written = written_columns(model);
     let unclashing = |name: &str| {
         if written.iter().any(|own| own == name) { format!("true_{name}") } else { name.to_owned() }
     };
@@ -90,7 +82,7 @@ fn write_predictions(model: &SavedModel<'_>, mut batches: Batches, out: &mut Out
         next = read;
     }
     notify(&batches.notices()[told..]);
-    notify(&Vec::from_iter(check.findings().iter().map(ToString::to_string)));
+    notify(&check.findings());
     Ok(())
 }
 
@@ -113,15 +105,16 @@ fn written_columns(fitted: &Fitted) -> Vec<String> {
     ["class".to_owned()].into_iter().chain(of_classes).collect()
 }
 
-fn write_batch(model: &SavedModel<'_>, batch: &Batch, out: &mut Output) -> Outcome {
-    let (predictions, mut csv) = (model.predict(&batch.table)?, CsvWriter::new(out));
-    let codes = in_sorted_order(&model.fitted);
+fn write_batch(model: &FittedModel, batch: &Batch, out: &mut Output) -> Outcome {
+    let predictions = model.predict_rows(&batch.table)?;
+    let mut csv = CsvWriter::new(out);
+    let codes = in_sorted_order(model);
     for (row, &score) in predictions.scores.iter().enumerate() {
         for cells in batch.ids.iter().chain(&batch.kept) {
             csv.text(&cells[row]);
         }
         if let Some(classes) = &predictions.classes {
-            csv.text(&model.fitted.classes()[classes.predicted[row]]);
+            csv.text(&model.classes()[classes.predicted[row]]);
             for score in codes.iter().map(|&code| classes.scores.row(row)[code]) {
                 csv.number(if classes.has_probabilities { score.exp() } else { score });
             }
@@ -129,7 +122,7 @@ fn write_batch(model: &SavedModel<'_>, batch: &Batch, out: &mut Output) -> Outco
             continue;
         }
         let probability = predictions.probabilities.as_ref().map_or(f64::NAN, |all| all[row]);
-        let class = model.fitted.class_name(predictions.is_positive[row]);
+        let class = model.class_name(predictions.is_positive[row]);
         csv.number(score).number(probability).text(class).end_row()?;
     }
     Ok(())

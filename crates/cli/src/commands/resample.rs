@@ -2,15 +2,15 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use steelyard::experiment::{Error, Method, Resampled, Space, resample};
+use steelyard::experiment::{Method, Resampled, Space};
 use steelyard::formats::{
     LoadedMatrix, NewRow, Output, write_matrix, write_matrix_labels, write_resampled,
 };
-use steelyard::oversample::{round_whole_columns, round_whole_sparse_columns};
+use steelyard::resample;
 
 use crate::failure::{Failure, Outcome};
 use crate::flags::Geometry;
-use crate::input::{Data, Input};
+use crate::input::Input;
 use crate::terminal::{notify, tell};
 use crate::time_left::while_showing;
 use crate::vocabulary::vocabulary;
@@ -45,47 +45,33 @@ impl Resample {
             return Err(Failure::Input(problem.into()));
         }
         let mut out = self.input.output(self.out.as_deref(), &[])?;
-        let (source, options) = (self.input.source()?, self.input.options());
-        let data = self.input.read(&source, &options)?;
-        let (problem, mut settings) =
-            (data.problem()?, self.geometry.settings(self.input.memory())?);
-        if settings.space_for(&problem) == Space::Dissimilarity {
-            settings.max_memory = Some(self.input.memory_for_models());
+        let source = self.input.source()?;
+        let data = self.input.read(&source, &self.input.options())?;
+        let mut options = self.geometry.options(self.input.memory());
+        if options.settings()?.space_for(data.matrix().is_some()) == Space::Dissimilarity {
+            options.max_memory = Some(self.input.memory_for_models());
         }
         let advice = "under and over measure no distances, and would be quicker";
-        let mut result =
-            while_showing("resampling", advice, || resample(&problem, &self.method, &settings))?;
+        let result =
+            while_showing("resampling", advice, || resample(&data, &self.method, &options))?;
         notify(&result.notices);
-        if let Data::Table(loaded) = &data {
-            let table = loaded.dataset.table();
-            round_whole_columns(&mut result.synthetic, table);
-            if let (Some(synthetic), Some(real)) =
-                (&mut result.sparse_synthetic, table.sparse_cells())
-            {
-                *synthetic = round_whole_sparse_columns(synthetic, real).map_err(Error::from)?;
-            }
-        }
 
-        let listed = || result.kept.iter().chain(&result.copies).copied();
-        match &data {
-            _ if self.indices => {
-                listed().try_for_each(|row| writeln!(out, "{}", data.file_rows()[row]))?;
+        let listed = [&result.kept[..], &result.copies].concat();
+        let write_indices = |out: &mut Output, file_rows: &[usize]| {
+            listed.iter().try_for_each(|&row| writeln!(out, "{}", file_rows[row]))
+        };
+        match (data.table_file(), data.matrix_file()) {
+            (Some(file), _) if self.indices => write_indices(&mut out, &file.file_rows)?,
+            (_, Some(file)) if self.indices => write_indices(&mut out, &file.file_rows)?,
+            (Some(file), _) => {
+                notify(&write_resampled(&source, file, &result.kept, &new_rows(&result), &mut out)?)
             }
-            Data::Table(loaded) => {
-                notify(&write_resampled(
-                    &source,
-                    loaded,
-                    &result.kept,
-                    &new_rows(&result),
-                    &mut out,
-                )?);
-            }
-            Data::Matrix(loaded) => {
-                self.write_part(loaded, &listed().collect::<Vec<_>>(), &mut out)?
-            }
+            (_, Some(file)) => self.write_part(file, &listed, &mut out)?,
+            (None, None) => {}
         }
         out.finish()?;
-        let (rows, added) = (problem.shape().rows, result.copies.len() + result.origins.len());
+        let rows = data.labels().rows();
+        let added = result.copies.len() + result.origins.len();
         tell(&format!("kept {} of {rows} rows, and added {added}", result.kept.len()));
         Ok(())
     }

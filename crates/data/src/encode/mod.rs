@@ -213,7 +213,6 @@ impl Encoder {
     }
 
     /// The number of columns that it takes.
-    #[doc(hidden)]
     pub fn input_width(&self) -> usize {
         self.codings.len()
     }

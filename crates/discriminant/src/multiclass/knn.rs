@@ -45,7 +45,6 @@ impl ClassKnn {
     }
 
     /// The highest of the objects that it remembers.
-    #[doc(hidden)]
     pub fn last_object(&self) -> Option<usize> {
         self.classes.iter().flat_map(|class| class.objects.last()).max().copied()
     }

@@ -8,8 +8,8 @@ use super::curves::add_multiple;
 use super::draws::{DRAWS, PerDraw, Side};
 use super::{Bootstrap, DrawnMetrics, IsWanted};
 use crate::classes::{class_loss, of_confusion, scores_for};
-use crate::compare::TestRows;
 use crate::metric::Basis;
+use crate::test_rows::TestRows;
 use crate::{ClassPredictions, Metric};
 
 const ZEROS: PerDraw = [0.0; DRAWS];

@@ -6,7 +6,7 @@ use rand_distr::{Distribution, Poisson};
 use steelyard_data::Seed;
 
 use crate::Problem;
-use crate::compare::GroupSizes;
+use crate::group_sizes::GroupSizes;
 
 /// The number of draws.
 pub(crate) const DRAWS: usize = 200;

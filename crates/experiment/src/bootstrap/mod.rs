@@ -6,6 +6,7 @@
 mod classes;
 mod curves;
 mod draws;
+mod kept;
 
 use rayon::prelude::*;
 use steelyard_data::Seed;
@@ -14,10 +15,11 @@ use steelyard_metrics::Costs;
 use self::curves::{DrawnCurves, DrawnRow, NOTHING, add_multiple};
 pub(crate) use self::draws::DRAWS;
 use self::draws::{Draws, PerDraw, Side};
+pub(crate) use self::kept::{KeptArm, KeptFit, KeptSplit};
 use crate::classes::equivalent_positives;
-use crate::compare::{KeptArm, KeptFit, KeptSplit, TestRows};
 use crate::measure::{ByClass, Measures, loss_of_row};
 use crate::metric::Basis;
+use crate::test_rows::TestRows;
 use crate::{Metric, Problem};
 
 pub(crate) struct Bootstrap {
@@ -73,9 +75,9 @@ impl Bootstrap {
         let tested: Vec<usize> = (0..is_tested.len()).filter(|&row| is_tested[row]).collect();
         let draws = Draws::new(problem, &tested, Seed::new(seed).named("bootstrap"));
         let sizes: Vec<usize> = problem.rows_of_classes(&tested).iter().map(Vec::len).collect();
-        let positives = match measures.is_multiclass {
-            true => equivalent_positives(sizes.iter().map(|&size| size as f64)).ceil() as usize,
-            false => sizes[0],
+        let positives = match measures.scores_per_row {
+            1 => sizes[0],
+            _ => equivalent_positives(sizes.iter().map(|&size| size as f64)).ceil() as usize,
         };
         let (class_count, costs) = (sizes.len(), problem.costs().cloned());
         Self { splits, draws, measures, arms, class_count, costs, positives, rows: tested.len() }
@@ -103,7 +105,7 @@ impl Bootstrap {
     }
 
     fn metrics(&self, side: Side, metrics: &[Metric], is_wanted: IsWanted<'_>) -> DrawnMetrics {
-        if self.measures.is_multiclass {
+        if self.measures.scores_per_row > 1 {
             return self.metrics_of_classes(side, metrics, is_wanted);
         }
         let is_needed = |fit: &KeptFit| {

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use steelyard_pipeline::internal::Cut;
+use steelyard_pipeline::Cut;
 use steelyard_stats::holm;
 
-use super::{ArmPlan, Origin, Uncertainty};
+use crate::plan::{ArmPlan, Origin};
+use crate::uncertainty::Uncertainty;
 use crate::{Aim, Arm, Contrast, Metric};
 
 /// Fills in `versus_none` and `versus_cut` of the arms at `places`: those of one model that ran.

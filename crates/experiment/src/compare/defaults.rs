@@ -1,7 +1,10 @@
 //! Which arms a study runs. What it is not told follows from the data's shape, never from a clock.
 
-use steelyard_pipeline::internal::{Balance, Complexity, Cut, measures_sparse, suits_sparse};
+use steelyard_data::Table;
+use steelyard_model::parts::{measures_sparse, suits_sparse};
+use steelyard_pipeline::{Balance, Complexity, Cut};
 
+use crate::plan::{ArmPlan, Origin};
 use crate::{
     Aim, Error, Finding, Method, Model, Pipeline, Problem, Prune, Rebalancing, Space, Splitting,
     Study,
@@ -20,123 +23,135 @@ const MOST_OPERATIONS: f64 = 1e12;
 /// What boosting takes for each cell, in those operations.
 const TREE_OPERATIONS_PER_CELL: f64 = 1e4;
 
-/// Why an arm is in a study.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Origin {
-    /// Its method was named, or is one of its model's usual ones.
-    Listed,
-    /// It gives a listed method, or `none`, the cut that the aim needs.
-    AddedForCut,
-    /// It is a default of a study that prunes columns, and keeps only a few.
-    FewPrototypes,
-    /// It is another default arm, calibrated. It has that arm's scores and cut, and so no tests of
-    /// its own.
-    Calibrated,
-}
-
-/// One model with one method.
-#[derive(Debug, Clone)]
-pub(crate) struct ArmPlan {
-    /// The model's place in the study's list.
-    pub(crate) model_number: usize,
-    pub(crate) model: Model,
-    pub(crate) method: Method,
-    pub(crate) origin: Origin,
-    /// Whether its cut is set for the aim.
-    pub(crate) follows_aim: bool,
-    pub(crate) rebalancing: Rebalancing,
-}
-
-impl ArmPlan {
-    /// Whether it is `other`, calibrated.
-    pub(crate) fn calibrates(&self, other: &Self) -> bool {
-        self.origin == Origin::Calibrated
-            && self.model_number == other.model_number
-            && self.method == other.method.calibrated()
-    }
-}
+/// The usual ways to rebalance.
+const ON_FEATURES: &[&str] = &["weight", "over", "under", "smote"];
+const ON_DISSIMILARITIES: &[&str] = &["weight", "under", "wilson"];
 
 /// A model that is run by default.
 struct Candidate {
     spec: &'static str,
-    /// The methods that rebalance it; `None` for the usual ones.
-    rebalancers: Option<&'static str>,
+    /// The methods that rebalance it.
+    rebalancers: &'static [&'static str],
     /// Roughly, in one fit.
     operations: f64,
 }
 
-fn candidates(study: &Study, problem: &Problem<'_>, space: Space) -> Vec<Candidate> {
-    let candidate = |spec, rebalancers, operations| Candidate { spec, rebalancers, operations };
-    let (rows, table) = (problem.shape().rows as f64, problem.features());
-    let columns = table.map_or(&[][..], |table| table.columns());
-    let width =
-        columns.iter().map(|column| column.levels().map_or(1, <[_]>::len)).sum::<usize>() as f64;
-    let prototypes = rows.min(PROTOTYPES);
-    let sparse = table.and_then(|table| table.sparse_cells());
-    let entries = sparse.map_or(columns.len() as f64, |cells| cells.entries() as f64 / rows);
-    let is_measured_sparse = table.is_some_and(|table| measures_sparse(table, width as usize));
-    let ridge =
-        20.0 * rows * prototypes * (prototypes + if is_measured_sparse { entries } else { width });
-    // Trees write out the zeros of a sparse table. On other tables they are never left out.
-    let trees = if sparse.is_some() { TREE_OPERATIONS_PER_CELL * rows * width } else { 0.0 };
-    let by_distances = [
-        candidate("distance-ridge", Some(""), ridge),
-        candidate("blend", Some(""), ridge.max(trees)),
-    ];
-    let mut all = if space == Space::Features {
-        let one_solve = rows.min(width).powi(2) * (rows.max(width) + 4.0 * rows.min(width));
-        let most_levels = columns.iter().flat_map(|column| column.levels()).map(<[_]>::len).max();
-        let one_step = match most_levels.filter(|_| suits_sparse(columns.len(), width as usize)) {
-            // The indicators of the largest category are eliminated first.
-            Some(levels) => {
-                (width - levels as f64).powi(2) * width + 100.0 * rows * columns.len() as f64
-            }
-            None if sparse.is_some() => one_solve.min(1000.0 * rows * entries),
-            None => one_solve,
-        };
-        // Wide rows are reduced once for each inner fold, and the steps after that are small.
-        let tuning_steps = if rows < width { 10.0 } else { 200.0 };
-        let can_measure_distances = ridge <= MOST_OPERATIONS || one_solve <= MOST_OPERATIONS;
-        // With many classes, a fit has functions or trees for each, and over-sampling raises each.
-        let classes =
-            if problem.is_multiclass() { problem.labels().class_count() as f64 } else { 1.0 };
-        let is_large = classes * ridge > MOST_OPERATIONS;
-        let logistic_rebalancers = match problem.is_multiclass() && is_large {
-            true => Some("weight,under"),
-            false => (!can_measure_distances).then_some("weight,over,under"),
-        };
-        let has_gaps = table.is_some_and(|table| table.missing() > 0);
-        let penalised = if has_gaps { "logistic:l2=auto:gaps" } else { "logistic:l2=auto" };
-        vec![
-            candidate("lda", None, one_solve),
-            candidate("logistic", logistic_rebalancers, 4.0 * classes * one_step),
-            candidate(penalised, Some("weight"), tuning_steps * classes * one_step),
-            candidate(
-                "boost",
-                Some(if is_large { "weight,under" } else { "weight,under,smote" }),
-                trees,
-            ),
-        ]
-    } else {
-        let is_pruned = !study.methods.is_empty() && study.methods.iter().all(Method::selects);
-        // One who names a space that cannot be held is better told so than given another model.
-        let is_refused = study.settings.space.is_some()
-            && table.is_some()
-            && study.settings.max_memory.is_some_and(|allowed| 8.0 * rows * rows > allowed as f64);
-        let side = if is_pruned || is_refused { prototypes } else { rows };
-        let neighbours =
-            if space == Space::Direct { rows * side } else { 4.0 * rows * side * side };
-        let own = vec![
-            candidate("fisher:ridge=auto", None, 4.0 * rows * side * side),
-            candidate("knn", None, neighbours),
-        ];
-        if is_refused && !is_pruned {
-            return own;
+/// The sizes from which the work of each default model is estimated.
+struct Workload {
+    rows: f64,
+    /// A table's columns, once each level has its own; 0 for a matrix.
+    width: f64,
+    /// The cells that a row stores.
+    entries: f64,
+    is_sparse: bool,
+    /// The operations in one fit of `distance-ridge`.
+    ridge: f64,
+    /// Those in one fit of `boost` on a sparse table, whose zeros it writes out. On other tables
+    /// trees are never left out.
+    trees: f64,
+}
+
+impl Workload {
+    fn of(problem: &Problem<'_>) -> Self {
+        let rows = problem.shape().rows as f64;
+        let table = problem.features();
+        let columns = table.map_or(&[][..], Table::columns);
+        let width: usize = columns.iter().map(|column| column.levels().map_or(1, <[_]>::len)).sum();
+        let sparse = table.and_then(Table::sparse_cells);
+        let entries = sparse.map_or(columns.len() as f64, |cells| cells.entries() as f64 / rows);
+        let is_measured_sparse = table.is_some_and(|table| measures_sparse(table, width));
+        let width = width as f64;
+        let measured = if is_measured_sparse { entries } else { width };
+        let prototypes = rows.min(PROTOTYPES);
+        Self {
+            rows,
+            width,
+            entries,
+            is_sparse: sparse.is_some(),
+            ridge: 20.0 * rows * prototypes * (prototypes + measured),
+            trees: if sparse.is_some() { TREE_OPERATIONS_PER_CELL * rows * width } else { 0.0 },
         }
-        own
-    };
-    all.extend(by_distances);
+    }
+}
+
+fn candidates(study: &Study, problem: &Problem<'_>, space: Space) -> Vec<Candidate> {
+    let workload = Workload::of(problem);
+    let Workload { rows, ridge, trees, .. } = workload;
+    let by_distances = [
+        Candidate { spec: "distance-ridge", rebalancers: &[], operations: ridge },
+        Candidate { spec: "blend", rebalancers: &[], operations: ridge.max(trees) },
+    ];
+    if let (Space::Features, Some(table)) = (space, problem.features()) {
+        let on_features = on_features(table, problem.labels().scores_per_row(), &workload);
+        return on_features.into_iter().chain(by_distances).collect();
+    }
+    let is_pruned = !study.methods.is_empty() && study.methods.iter().all(Method::selects);
+    // One who names a space that cannot be held is better told so than given another model.
+    let is_refused = study.settings.space.is_some()
+        && problem.features().is_some()
+        && study.settings.max_memory.is_some_and(|allowed| 8.0 * rows * rows > allowed as f64);
+    let side = if is_pruned || is_refused { rows.min(PROTOTYPES) } else { rows };
+    let one_solve = 4.0 * rows * side * side;
+    let neighbours = if space == Space::Direct { rows * side } else { one_solve };
+    let mut all = vec![
+        Candidate {
+            spec: "fisher:ridge=auto",
+            rebalancers: ON_DISSIMILARITIES,
+            operations: one_solve,
+        },
+        Candidate { spec: "knn", rebalancers: ON_DISSIMILARITIES, operations: neighbours },
+    ];
+    if is_pruned || !is_refused {
+        all.extend(by_distances);
+    }
     all
+}
+
+/// The default models that read a table's own columns.
+fn on_features(table: &Table<'_>, scores_per_row: usize, workload: &Workload) -> [Candidate; 4] {
+    let &Workload { rows, width, entries, is_sparse, ridge, trees } = workload;
+    let columns = table.columns();
+    let one_solve = rows.min(width).powi(2) * (rows.max(width) + 4.0 * rows.min(width));
+    let most_levels = columns.iter().flat_map(|column| column.levels()).map(<[_]>::len).max();
+    let one_step = match most_levels.filter(|_| suits_sparse(columns.len(), width as usize)) {
+        // The indicators of the largest category are eliminated first.
+        Some(levels) => {
+            (width - levels as f64).powi(2) * width + 100.0 * rows * columns.len() as f64
+        }
+        None if is_sparse => one_solve.min(1000.0 * rows * entries),
+        None => one_solve,
+    };
+    // Wide rows are reduced once for each inner fold, and the steps after that are small.
+    let tuning_steps = if rows < width { 10.0 } else { 200.0 };
+
+    // A fit has functions or trees for each score, and over-sampling raises each of many classes.
+    let scores = scores_per_row as f64;
+    let is_large = scores * ridge > MOST_OPERATIONS;
+    let can_measure_distances = ridge <= MOST_OPERATIONS || one_solve <= MOST_OPERATIONS;
+    let for_logistic: &[&str] = if scores > 1.0 && is_large {
+        &["weight", "under"]
+    } else if can_measure_distances {
+        ON_FEATURES
+    } else {
+        &["weight", "over", "under"]
+    };
+    let for_boost: &[&str] =
+        if is_large { &["weight", "under"] } else { &["weight", "under", "smote"] };
+    let penalised = if table.missing() > 0 { "logistic:l2=auto:gaps" } else { "logistic:l2=auto" };
+    [
+        Candidate { spec: "lda", rebalancers: ON_FEATURES, operations: one_solve },
+        Candidate {
+            spec: "logistic",
+            rebalancers: for_logistic,
+            operations: 4.0 * scores * one_step,
+        },
+        Candidate {
+            spec: penalised,
+            rebalancers: &["weight"],
+            operations: tuning_steps * scores * one_step,
+        },
+        Candidate { spec: "boost", rebalancers: for_boost, operations: trees },
+    ]
 }
 
 /// The arms of a study, and a finding if any default was left out.
@@ -144,10 +159,9 @@ pub(super) fn arms(
     study: &Study,
     problem: &Problem<'_>,
 ) -> Result<(Vec<ArmPlan>, Option<Finding>), Error> {
-    let space = study.settings.space_for(problem);
-    let usual =
-        if space == Space::Features { "weight,over,under,smote" } else { "weight,under,wilson" };
-    let mut models: Vec<(Model, &str)> =
+    let space = study.settings.space_for(problem.features().is_none());
+    let usual = if space == Space::Features { ON_FEATURES } else { ON_DISSIMILARITIES };
+    let mut models: Vec<(Model, &[&str])> =
         study.models.iter().map(|model| (model.clone(), usual)).collect();
     let mut left_out = Vec::new();
     if models.is_empty() {
@@ -158,7 +172,7 @@ pub(super) fn arms(
             if candidate.operations > limit {
                 left_out.push(candidate.spec.to_owned());
             } else {
-                models.push((candidate.spec.parse()?, candidate.rebalancers.unwrap_or(usual)));
+                models.push((candidate.spec.parse()?, candidate.rebalancers));
             }
         }
     }
@@ -166,7 +180,7 @@ pub(super) fn arms(
     let mut plans = Vec::new();
     for (model_number, (model, rebalancers)) in models.into_iter().enumerate() {
         let listed = match &study.methods[..] {
-            [] => usual_methods(&model, rebalancers, study.settings.aim_in_force())?,
+            [] => usual_methods(&model, rebalancers, study.settings.aim)?,
             named => named.to_vec(),
         };
         let added = added_for_cut(study, &model, &listed);
@@ -200,8 +214,6 @@ pub(super) fn arms(
         );
         plans.extend(own);
     }
-    // Scripts may read the usual arms by their places, so the added ones come after them all.
-    plans.sort_by_key(|plan| plan.origin);
     Ok((plans, (!left_out.is_empty()).then_some(Finding::TooSlowForDefaults(left_out))))
 }
 
@@ -212,7 +224,7 @@ fn with_few_prototypes(study: &Study, model: &Model) -> Result<Vec<Method>, Erro
     if !(study.settings.prune == Prune::Columns && study.methods.is_empty() && is_linear) {
         return Ok(Vec::new());
     }
-    let aim = study.settings.aim_in_force();
+    let aim = study.settings.aim;
     let of_size = |size: &usize| {
         let mut method: Method = format!("forward:n={size}+weight").parse()?;
         if !model.has_probabilities() {
@@ -224,11 +236,11 @@ fn with_few_prototypes(study: &Study, model: &Model) -> Result<Vec<Method>, Erro
 }
 
 /// `none`, then a moved cut, then the ways to rebalance.
-fn usual_methods(model: &Model, rebalancers: &str, aim: Aim) -> Result<Vec<Method>, Error> {
+fn usual_methods(model: &Model, rebalancers: &[&str], aim: Aim) -> Result<Vec<Method>, Error> {
     let has_formula = model.has_probabilities() && aim.has_formula();
     let cut = if has_formula { Cut::Threshold } else { Cut::Tuned };
     let mut methods = vec![Method::only(Cut::Natural), Method::only(cut)];
-    for spec in rebalancers.split(',').filter(|spec| !spec.is_empty()) {
+    for &spec in rebalancers {
         if !(spec == "weight" && model.capabilities().balance == Balance::BuiltIn) {
             methods.push(spec.parse()?);
         }
@@ -237,12 +249,12 @@ fn usual_methods(model: &Model, rebalancers: &str, aim: Aim) -> Result<Vec<Metho
 }
 
 /// The baseline if it is missing and, where rebalancing leaves the cut in the wrong place for the
-/// aim, each way to rebalance with the cut moved. Named methods get them only if an aim is named
-/// too, and none of them sets a cut.
+/// aim, each way to rebalance with the cut moved. Named methods get them only if the aim needs
+/// another cut than the balanced one, and none of them sets a cut.
 fn added_for_cut(study: &Study, model: &Model, listed: &[Method]) -> Vec<Method> {
-    let aim = study.settings.aim_in_force();
+    let aim = study.settings.aim;
     let sets_no_cut = listed.iter().all(|method| method.cut() == Cut::Natural);
-    let needs_a_cut = study.settings.aim.is_some() && !aim.has_balanced_cut() && sets_no_cut;
+    let needs_a_cut = !aim.has_balanced_cut() && sets_no_cut;
     if !(study.methods.is_empty() || needs_a_cut) {
         return Vec::new();
     }

@@ -3,31 +3,31 @@
 use std::collections::BTreeMap;
 
 use steelyard_metrics::ClassConfusion;
-use steelyard_pipeline::internal::Probabilities;
+use steelyard_pipeline::Probabilities;
 use steelyard_stats::Summary;
 
-use super::ArmPlan;
-use super::judge::Values;
 use super::run::Outcome;
 use crate::classes::{ClassRanking, Judged, over_all_tested_classes};
 use crate::measure::Value;
 use crate::numbers::{NORMAL_MARGIN, wilson};
+use crate::plan::ArmPlan;
+use crate::test_rows::Values;
 use crate::{
-    Arm, ClassFigures, Error, Estimate, HeldOut, LearnedCut, Metric, Prune, Refusal, Status,
+    Arm, ClassFigures, Error, Estimate, HeldOut, LearnedCut, Metric, Prune, Status, Study,
 };
 
 /// An arm without its contrasts.
 pub(super) fn arm(
     plan: &ArmPlan,
-    outcomes: Result<Vec<Outcome>, Refusal>,
-    prune: Prune,
+    outcomes: Result<Vec<Outcome>, Error>,
+    study: &Study,
     tested: &[TestedClass],
 ) -> Arm {
-    let refusal = outcomes.as_ref().err().cloned();
-    let status = match refusal {
-        None => Status::Ok,
-        Some(Refusal::Conflict(_) | Refusal::Other(Error::Unsuited(_))) => Status::Skipped,
-        Some(_) => Status::Failed,
+    let reason = outcomes.as_ref().err().map(|error| error.in_words(study.wording));
+    let status = match outcomes {
+        Ok(_) => Status::Ok,
+        Err(Error::Conflict(_) | Error::Unsuited(_)) => Status::Skipped,
+        Err(_) => Status::Failed,
     };
     let mut outcomes = outcomes.unwrap_or_default();
     weigh_classes_equally(&mut outcomes);
@@ -42,13 +42,12 @@ pub(super) fn arm(
         model: plan.model.to_string(),
         method: plan.method.to_string(),
         status,
-        reason: refusal.as_ref().map(Refusal::to_string),
-        refusal,
+        reason,
         metrics: estimates(outcomes.iter().map(|outcome| &outcome.values)),
         versus_none: BTreeMap::new(),
         versus_cut: BTreeMap::new(),
         uncorrected: uncorrected(&outcomes),
-        exact_correction: has_probabilities.then(|| is_exact(plan, prune)),
+        exact_correction: has_probabilities.then(|| is_exact(plan, study.settings.prune)),
         cut: median_cut(&outcomes),
         held_out: pooled(outcomes),
     }

@@ -3,22 +3,14 @@
 mod contrasts;
 mod defaults;
 mod estimates;
-mod judge;
 mod results;
 mod run;
 mod summarise;
-mod uncertainty;
 
-use steelyard_pipeline::internal::OutsideFit;
+use steelyard_pipeline::{Answers, OutsideFit, Wording};
 
-pub(crate) use self::defaults::{ArmPlan, Origin};
-pub(crate) use self::judge::TestRows;
-pub use self::results::{
-    Arm, Comparison, Contrast, Estimate, HeldOut, LearnedCut, Status, Validation,
-};
-pub(crate) use self::run::{KeptArm, KeptFit, KeptSplit};
-pub(crate) use self::uncertainty::{GroupSizes, Uncertainty};
-use crate::{Error, Method, Model, Problem, Refusal, Settings, Splitting};
+pub use self::results::{Comparison, Validation};
+use crate::{Error, Method, Model, Problem, Settings, Splitting};
 
 /// A comparison of models and of ways to rebalance.
 #[derive(Debug, Clone, Default)]
@@ -32,8 +24,12 @@ pub struct Study {
     pub splitting: Splitting,
     /// What all the arms share.
     pub settings: Settings,
-    /// Whether to keep [`Arm::held_out`], from which curves are drawn.
+    /// Whether to keep [`Arm::held_out`](crate::Arm::held_out), from which curves are drawn.
     pub keep_scores: bool,
+    /// The answers of the [`outside_fits`](Self::outside_fits).
+    pub answers: Answers,
+    /// The words in which it says why an arm was not run.
+    pub wording: &'static dyn Wording,
 }
 
 impl Study {
@@ -54,38 +50,16 @@ impl Study {
     /// # Errors
     /// If a setting is out of range, a class is too small to split, or no arm fits in memory.
     pub fn run(&self, problem: &Problem<'_>) -> Result<Comparison, Error> {
-        self.run_with_progress(problem, &|_, _| {})
-    }
-
-    /// As [`run`](Self::run), calling `progress` with the splits done and the splits in all.
-    ///
-    /// # Errors
-    /// As for [`run`](Self::run).
-    pub fn run_with_progress(
-        &self,
-        problem: &Problem<'_>,
-        progress: &(dyn Fn(usize, usize) + Sync),
-    ) -> Result<Comparison, Error> {
-        Ok(self.try_run(problem, progress)?)
-    }
-
-    /// As [`run_with_progress`](Self::run_with_progress), with any refusal as data.
-    ///
-    /// # Errors
-    /// As for [`run`](Self::run).
-    pub fn try_run(
-        &self,
-        problem: &Problem<'_>,
-        progress: &(dyn Fn(usize, usize) + Sync),
-    ) -> Result<Comparison, Refusal> {
         let runner = run::Runner::new(self, problem)?;
-        let outcomes = runner.run(progress);
+        let outcomes = runner.run();
         Ok(runner.summarise(outcomes))
     }
 
-    /// The fits that the caller must make before it is run.
-    #[doc(hidden)]
-    pub fn outside_fits(&self, problem: &Problem<'_>) -> Result<Vec<OutsideFit>, Refusal> {
+    /// The fits that the caller must make before it is run, if any model or method is from outside.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    pub fn outside_fits(&self, problem: &Problem<'_>) -> Result<Vec<OutsideFit>, Error> {
         Ok(run::Runner::new(self, problem)?.outside_fits())
     }
 }

@@ -6,15 +6,17 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 use steelyard_data::{OverBudget, Progress};
-use steelyard_pipeline::internal::{Batch, OutsideFit, Scored, Splitter};
-use steelyard_pipeline::{Notice, Remedy};
+use steelyard_pipeline::{Batch, Notice, OutsideFit, Remedy, Scored, Splitter};
 
-use super::judge::{TestRows, Values};
-use super::{ArmPlan, defaults};
+use super::defaults;
+use crate::bootstrap::{KeptArm, KeptFit, KeptSplit};
 use crate::classes::Judged;
 use crate::measure::Measures;
+use crate::plan::ArmPlan;
+use crate::test_rows::{TestRows, Values};
+use crate::uncertainty::SplitFacts;
 use crate::{
-    ClassPredictions, Finding, HeldOut, LearnedCut, Metric, Problem, Refusal, Study, Validation,
+    ClassPredictions, Error, Finding, HeldOut, LearnedCut, Metric, Problem, Study, Validation,
 };
 
 /// The bootstrap is given whole passes of splits, until they hold about this many test rows.
@@ -42,33 +44,10 @@ pub(super) struct Outcome {
 
 /// Every arm on one split.
 pub(super) struct SplitOutcome {
-    pub(super) test_over_train: f64,
-    /// Equal for splits that test the same rows. Only groups make that likely.
-    pub(super) test_hash: Option<u64>,
+    pub(super) facts: SplitFacts,
     /// `None` for an arm that was not tried.
-    pub(super) arms: Vec<Option<Result<Outcome, Refusal>>>,
+    pub(super) arms: Vec<Option<Result<Outcome, Error>>>,
     pub(super) kept: Option<KeptSplit>,
-}
-
-/// What the bootstrap needs of one split.
-pub(crate) struct KeptSplit {
-    pub(crate) test: TestRows,
-    pub(crate) fits: Vec<KeptFit>,
-}
-
-/// The scores of one fit, and the arms that share them.
-pub(crate) struct KeptFit {
-    pub(crate) scores: Vec<f64>,
-    pub(crate) arms: Vec<KeptArm>,
-}
-
-pub(crate) struct KeptArm {
-    /// Its place in the study.
-    pub(crate) place: usize,
-    pub(crate) cut: f64,
-    /// As reported; `None` if it has none, or the bootstrap will not ask.
-    pub(crate) log_odds: Option<Vec<f64>>,
-    pub(crate) classes: Option<ClassPredictions>,
 }
 
 pub(super) struct Runner<'a> {
@@ -85,44 +64,32 @@ pub(super) struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub(super) fn new(study: &'a Study, problem: &Problem<'a>) -> Result<Self, Refusal> {
+    pub(super) fn new(study: &'a Study, problem: &Problem<'a>) -> Result<Self, Error> {
         study.settings.check(problem)?;
         let splitter = Splitter::new(study.splitting, problem, study.settings.seed)?;
         let (plans, left_out) = defaults::arms(study, problem)?;
         let arms = plans.iter().map(|plan| (plan.model.clone(), plan.method.clone())).collect();
-        let classes =
-            if problem.is_multiclass() { problem.labels().class_count() as f64 } else { 0.0 };
-        let of_outcome = BYTES_PER_OUTCOME + 8.0 * classes * (classes + 8.0);
-        let of_splits = (splitter.count() * plans.len()) as f64 * of_outcome;
-        let allowed = study.settings.max_memory.unwrap_or(u64::MAX);
-        OverBudget::check(of_splits, allowed, || {
-            format!("keeping the results of {} splits", splitter.count())
-        })
-        .map_err(|excess| Refusal::Memory(excess, Remedy::FewerRepeats))?;
-        let rows = problem.labels().rows();
-        let kept_rows =
-            rows.max(BOOTSTRAPPED_ROWS.min(rows * splitter.count() / splitter.one_pass()));
-        let of_rows = kept_rows as f64
-            * (BYTES_PER_KEPT_ROW + BYTES_PER_KEPT_SCORE * classes.max(1.0) * plans.len() as f64);
-        let batch = Batch::new(problem, &study.settings, arms, of_splits + of_rows)?;
+        let result_bytes = bytes_of_results(study, problem, &splitter, plans.len())?;
+        let batch = Batch::new(problem, &study.settings, arms, result_bytes)?;
         let mut refusals = batch.refusals().iter().flatten();
         if refusals.clone().count() == plans.len()
-            && let Some(refusal) = refusals.find(|refusal| matches!(refusal, Refusal::Memory(..)))
+            && let Some(refusal) = refusals.find(|refusal| matches!(refusal, Error::Memory(..)))
         {
             return Err(refusal.clone());
         }
         let validation = match (problem.test_rows().is_empty(), problem.times()) {
             (false, _) => Validation::TestSet,
             (true, Some(_)) => Validation::Time,
-            (true, None) if problem.has_one_given_split() => Validation::TestSet,
+            (true, None) if problem.splits().is_some_and(|given| given.len() == 1) => {
+                Validation::TestSet
+            }
             (true, None) => Validation::Random,
         };
         let failed_at = plans.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
-        let (problem, measures) =
-            (*problem, Measures::new(&study.settings, problem.is_multiclass()));
+        let measures = Measures::new(&study.settings, problem.labels());
         Ok(Self {
             study,
-            problem,
+            problem: *problem,
             splitter,
             plans,
             batch,
@@ -133,19 +100,14 @@ impl<'a> Runner<'a> {
         })
     }
 
-    pub(super) fn run(&self, progress: &(dyn Fn(usize, usize) + Sync)) -> Vec<SplitOutcome> {
+    pub(super) fn run(&self) -> Vec<SplitOutcome> {
         let count = self.splitter.count();
-        let (taken, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        progress(0, count);
+        let taken = AtomicUsize::new(0);
         let seconds = self.batch.seconds_per_split();
         Progress::expect(count as f64 * seconds);
         let work = |_| {
             let numbers = std::iter::repeat_with(|| taken.fetch_add(1, Ordering::Relaxed));
-            let run = |number: usize| {
-                let outcome = Progress::task(seconds, || self.run_split(number));
-                progress(done.fetch_add(1, Ordering::Relaxed) + 1, count);
-                (number, outcome)
-            };
+            let run = |number: usize| (number, Progress::task(seconds, || self.run_split(number)));
             numbers.take_while(|&number| number < count).map(run).collect::<Vec<_>>()
         };
         let workers = self.batch.splits_at_once().min(rayon::current_num_threads());
@@ -179,7 +141,7 @@ impl<'a> Runner<'a> {
 
         let mut arms: Vec<_> = self.plans.iter().map(|_| None).collect();
         let mut fits: Vec<(Rc<Vec<f64>>, Vec<KeptArm>)> = Vec::new();
-        self.batch.run(&split, number, &places, |place, scored| {
+        self.batch.run(&split, number, &places, &self.study.answers, |place, scored| {
             let outcome = scored.and_then(|scored| {
                 let outcome = self.judge(&test, &scored, number)?;
                 if is_kept {
@@ -197,14 +159,16 @@ impl<'a> Runner<'a> {
             .into_iter()
             .map(|(scores, arms)| KeptFit { scores: Rc::unwrap_or_clone(scores), arms });
         SplitOutcome {
-            test_over_train: split.test.len() as f64 / split.training.len() as f64,
-            test_hash: self.problem.groups().map(|_| hash(&split.test)),
+            facts: SplitFacts {
+                test_over_train: split.test.len() as f64 / split.training.len() as f64,
+                test_hash: self.problem.groups().map(|_| hash(&split.test)),
+            },
             arms,
             kept: is_kept.then(|| KeptSplit { test, fits: fits.collect() }),
         }
     }
 
-    fn judge(&self, test: &TestRows, scored: &Scored, number: usize) -> Result<Outcome, Refusal> {
+    fn judge(&self, test: &TestRows, scored: &Scored, number: usize) -> Result<Outcome, Error> {
         if let Some(predictions) = &scored.classes {
             return self.judge_classes(test, scored, predictions);
         }
@@ -239,7 +203,7 @@ impl<'a> Runner<'a> {
         test: &TestRows,
         scored: &Scored,
         predictions: &ClassPredictions,
-    ) -> Result<Outcome, Refusal> {
+    ) -> Result<Outcome, Error> {
         let judged = test.truth().judge(predictions)?;
         let value = |metric: Metric| (metric, judged.value(metric, self.problem.costs()));
         let values = self
@@ -278,6 +242,27 @@ impl<'a> Runner<'a> {
             None => fits.push((scored.scores, vec![arm])),
         }
     }
+}
+
+/// The memory that the results of so many `arms` will take.
+fn bytes_of_results(
+    study: &Study,
+    problem: &Problem<'_>,
+    splitter: &Splitter,
+    arms: usize,
+) -> Result<f64, Error> {
+    let scores = problem.labels().scores_per_row() as f64;
+    let of_outcome = BYTES_PER_OUTCOME + 8.0 * scores * (scores + 8.0);
+    let of_splits = (splitter.count() * arms) as f64 * of_outcome;
+    let allowed = study.settings.max_memory.unwrap_or(u64::MAX);
+    let what = || format!("keeping the results of {} splits", splitter.count());
+    OverBudget::check(of_splits, allowed, what)
+        .map_err(|excess| Error::Memory(excess, Remedy::FewerRepeats))?;
+
+    let rows = problem.labels().rows();
+    let kept_rows = rows.max(BOOTSTRAPPED_ROWS.min(rows * splitter.count() / splitter.one_pass()));
+    let of_row = BYTES_PER_KEPT_ROW + BYTES_PER_KEPT_SCORE * scores * arms as f64;
+    Ok(of_splits + kept_rows as f64 * of_row)
 }
 
 fn shifted(log_odds: &[f64], shift: f64) -> Vec<f64> {

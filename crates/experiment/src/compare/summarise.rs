@@ -1,14 +1,14 @@
 //! From the splits' outcomes to the comparison: estimates, contrasts, verdicts, a recommendation.
 
-use steelyard_pipeline::internal::Scarcest;
-use steelyard_pipeline::{CommandLine, Notice};
+use steelyard_pipeline::{Notice, Scarcest};
 
 use super::contrasts::add_contrasts;
 use super::estimates::{self, TestedClass};
 use super::run::{Outcome, Runner, SplitOutcome};
-use super::uncertainty::{GroupSizes, Uncertainty};
 use crate::bootstrap::Bootstrap;
+use crate::group_sizes::GroupSizes;
 use crate::recommend::{Candidates, Guess, Recommender};
+use crate::uncertainty::{SplitFacts, Uncertainty};
 use crate::verdict::Evidence;
 use crate::{
     Arm, ClassSize, Comparison, Finding, Metric, Recommendation, Splitting, Status, Validation,
@@ -23,7 +23,9 @@ const FAR_BELOW_CHANCE: f64 = 0.4;
 
 impl Runner<'_> {
     pub(super) fn summarise(&self, mut splits: Vec<SplitOutcome>) -> Comparison {
-        let (problem, settings, measures) = (&self.problem, &self.study.settings, self.measures);
+        let problem = &self.problem;
+        let settings = &self.study.settings;
+        let measures = self.measures;
         let usable = problem.usable_rows();
         let groups =
             problem.groups().map(|numbers| GroupSizes::of(problem, &usable, |row| numbers[row]));
@@ -38,7 +40,10 @@ impl Runner<'_> {
         {
             findings.push(Finding::FewerSpans(splits.len()));
         }
-        let tested_rows = if problem.is_multiclass() { self.tested_rows() } else { usable.clone() };
+        let tested_rows = match measures.scores_per_row {
+            1 => usable.clone(),
+            _ => self.tested_rows(),
+        };
         let tested = self.tested_classes(&tested_rows);
         findings.extend(self.untested_classes(&usable, &tested));
         let (mut results, missed_aim) = self.arms(&mut splits, &tested, &mut findings);
@@ -52,7 +57,10 @@ impl Runner<'_> {
                 .in_bag(&[measures.of_scores(), vec![Metric::Brier, Metric::LogLoss]].concat()),
         };
         let uncertainty = match self.validation {
-            Validation::Random => Uncertainty::between_splits(&splits, groups),
+            Validation::Random => {
+                let facts: Vec<SplitFacts> = splits.iter().map(|split| split.facts).collect();
+                Uncertainty::between_splits(&facts, groups)
+            }
             _ => Uncertainty::BetweenDraws { drawn: &drawn, degrees: bootstrap.degrees() },
         };
 
@@ -60,9 +68,9 @@ impl Runner<'_> {
         for (_, places) in &by_model {
             add_contrasts(&mut results, &self.plans, places, measures.aim, &uncertainty);
         }
-        let guess = match problem.is_multiclass() {
-            true => Guess::of_classes(measures.aim, &bootstrap.class_weights(), problem.costs()),
-            false => Guess::best(measures.aim, bootstrap.share_of_positives()),
+        let guess = match measures.scores_per_row {
+            1 => Guess::best(measures.aim, bootstrap.share_of_positives()),
+            _ => Guess::of_classes(measures.aim, &bootstrap.class_weights(), problem.costs()),
         };
         let scarcest = Scarcest::among(problem, &tested_rows);
         let recommender = Recommender::new(candidates, &results, guess, &uncertainty);
@@ -97,8 +105,7 @@ impl Runner<'_> {
             prevalence: settings.prevalence,
             results,
             verdicts,
-            notices: findings.iter().map(|finding| finding.in_words(&CommandLine)).collect(),
-            findings,
+            notices: findings,
             aim: measures.aim,
             validation: self.validation,
             recommendation,
@@ -171,12 +178,12 @@ impl Runner<'_> {
             for notice in first_told.into_iter().flatten().filter(|notice| !is_out_of_reach(notice))
             {
                 let finding = Finding::Fit(notice.clone());
-                let words = finding.in_words(&CommandLine);
-                if findings.iter().all(|known| known.in_words(&CommandLine) != words) {
+                // Notices that differ only in a figure that they do not show are one.
+                if findings.iter().all(|known| known.to_string() != finding.to_string()) {
                     findings.push(finding);
                 }
             }
-            arms.push(estimates::arm(plan, outcomes, self.study.settings.prune, tested));
+            arms.push(estimates::arm(plan, outcomes, self.study, tested));
         }
         (arms, missed_aim)
     }

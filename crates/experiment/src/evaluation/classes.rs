@@ -1,5 +1,6 @@
 //! The figures of a model of many classes.
 
+use steelyard_data::check_length;
 use steelyard_metrics::{Costs, Undefined};
 use steelyard_stats::CorrectedT;
 
@@ -65,23 +66,17 @@ impl<'a> ScoredClasses<'a> {
     /// If the lengths differ, a code is out of range, or a weight is negative.
     pub fn evaluate(&self, names: &[String]) -> Result<Evaluation, Error> {
         let rows = self.truth.len();
-        let lengths = [
-            ("class names", self.predictions.scores.columns(), names.len()),
-            ("rows of scores", rows, self.predictions.scores.rows()),
-            ("groups", rows, self.groups.map_or(rows, <[_]>::len)),
-        ];
-        if let Some((what, expected, found)) =
-            lengths.into_iter().find(|(_, expected, found)| expected != found)
-        {
-            return Err(steelyard_data::Error::Length { what, expected, found }.into());
-        }
+        check_length("class names", self.predictions.scores.columns(), names.len())?;
+        check_length("rows of scores", rows, self.predictions.scores.rows())?;
+        check_length("groups", rows, self.groups.map_or(rows, <[_]>::len))?;
         let judged = self.as_truth().judge(self.predictions)?;
         let mut evaluation = Evaluation {
             class_confusion: judged.confusion.cells().to_vec(),
             ..Evaluation::default()
         };
         let aim = if self.costs.is_some() { Aim::Costs } else { Aim::default() };
-        for metric in (Measures { aim, prevalence: None, is_multiclass: true }).of_scores() {
+        for metric in (Measures { aim, prevalence: None, scores_per_row: names.len() }).of_scores()
+        {
             let value = judged.value(metric, self.costs);
             match value.ok().and_then(|value| self.interval(metric, value)) {
                 Some(interval) => evaluation.add_with_interval(metric.name(), value, Ok(interval)),

@@ -4,7 +4,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rayon::prelude::*;
 use serde::Serialize;
 use steelyard_data::{Seed, Table};
-use steelyard_pipeline::internal::Splitter;
+use steelyard_pipeline::Splitter;
 use steelyard_stats::CorrectedT;
 
 use super::{ScoredClasses, ScoredRows};
@@ -68,7 +68,7 @@ pub fn importance_over_splits(
     let splitter = Splitter::new(splitting, problem, seed)?;
     let of_split = |number: usize| {
         let split = splitter.split(number);
-        let (fitted, _) = pipeline.fit_rows(problem, &split.training)?;
+        let fitted = pipeline.fit_split(problem, &split)?;
         let most_rows = MOST_ROWS.div_ceil(splitter.one_pass());
         falls(&fitted, problem, &split.test, most_rows, Seed::new(seed).numbered(number))
     };
@@ -91,8 +91,8 @@ fn falls(
             "importance predicts the rows anew for each column, and is measured for at most {MOST_SPARSE_COLUMNS} sparse ones; read the coefficients of logistic instead"
         )));
     }
-    let names = problem.labels().is_multiclass().then(|| problem.labels().class_names());
-    if names.unwrap_or_default() != fitted.classes() {
+    let labels = problem.labels();
+    if labels.codes().map_or(Vec::new(), |_| labels.class_names()) != fitted.classes() {
         return Err(Error::Unsuited(
             "importance needs labels with the model's classes, in its order".into(),
         ));

@@ -6,6 +6,7 @@ mod intervals;
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
+use steelyard_data::check_length;
 use steelyard_metrics::{
     Confusion, LogisticLine, OperatingCurve, Ranking, Undefined, WeightedConfusion, log_odds,
 };
@@ -123,15 +124,10 @@ impl<'a> ScoredRows<'a> {
     /// # Errors
     /// As for [`curve`](Self::curve), and if the cut or the cost is out of range.
     pub fn evaluate(&self) -> Result<Evaluation, Error> {
-        let (curve, rows) = (self.curve()?, self.scores.len());
-        for (what, found) in [
-            ("probabilities", self.probabilities.map(<[_]>::len)),
-            ("groups", self.groups.map(<[_]>::len)),
-        ] {
-            if let Some(found) = found.filter(|&found| found != rows) {
-                return Err(steelyard_data::Error::Length { what, expected: rows, found }.into());
-            }
-        }
+        let curve = self.curve()?;
+        let rows = self.scores.len();
+        check_length("probabilities", rows, self.probabilities.map_or(rows, <[_]>::len))?;
+        check_length("groups", rows, self.groups.map_or(rows, <[_]>::len))?;
         let mut evaluation = Evaluation {
             confusion: self
                 .cut
@@ -164,7 +160,7 @@ impl<'a> ScoredRows<'a> {
         cut: f64,
         counts: &WeightedConfusion,
     ) -> Result<(), Error> {
-        let measures = Measures { aim: Aim::default(), prevalence: None, is_multiclass: false };
+        let measures = Measures { aim: Aim::default(), prevalence: None, scores_per_row: 1 };
         let is_flagged = |row: usize| self.scores[row] >= cut;
         for metric in measures.of_scores().into_iter().filter(|metric| metric.depends_on_cut()) {
             let value = measures.of_decisions(metric, counts);

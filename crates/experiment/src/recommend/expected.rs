@@ -105,7 +105,7 @@ impl Corrected {
         let degrees = bootstrap.degrees();
         let widening = CorrectedT::of_estimate(0.0, 1.0, degrees).high / NORMAL_MARGIN
             * (1.0 + 1.0 / degrees as f64).sqrt();
-        let (least, most) = range(metric, bootstrap.measures.is_multiclass);
+        let (least, most) = range(metric, bootstrap.measures.scores_per_row);
         let end = |share: f64| {
             Some(self.estimate + widening * (quantile(&self.by_draw, share)? - self.estimate))
         };
@@ -146,12 +146,12 @@ fn error_of_independent_rows(metric: Metric, value: f64, bootstrap: &Bootstrap) 
 }
 
 /// The least and the greatest value that a metric can have.
-fn range(metric: Metric, is_multiclass: bool) -> (f64, f64) {
+fn range(metric: Metric, scores_per_row: usize) -> (f64, f64) {
     match metric {
         Metric::Mcc => (-1.0, 1.0),
         Metric::NetBenefit => (f64::MIN, 1.0),
         Metric::Cost | Metric::LogLoss => (0.0, f64::MAX),
-        Metric::Brier if is_multiclass => (0.0, 2.0),
+        Metric::Brier if scores_per_row > 2 => (0.0, 2.0),
         _ => (0.0, 1.0),
     }
 }

@@ -70,7 +70,6 @@ impl Guess {
     }
 
     /// Whether `value` is better than this guess's on `metric`.
-    #[doc(hidden)]
     pub fn is_beaten_by(&self, value: f64, metric: Metric) -> bool {
         metric.sign() * value > metric.sign() * self.value
     }

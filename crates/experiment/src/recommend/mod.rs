@@ -7,14 +7,13 @@ mod rule;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use steelyard_pipeline::internal::Balance;
 
 pub use self::expected::Expected;
 pub use self::guess::Guess;
 pub(crate) use self::rule::{Candidates, Recommender};
 use crate::bootstrap::{Bootstrap, DrawnMetrics};
 use crate::classes::hardly_caught;
-use crate::{Method, Metric, Model, Prune};
+use crate::{Metric, Rebalancing};
 
 /// The arm that is expected to do best, and how well.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -43,29 +42,6 @@ pub struct Recommendation {
     /// Of many classes, those of which it catches less than a quarter.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hardly_caught: Vec<String>,
-}
-
-/// What evens out the classes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Rebalancing {
-    /// Nothing does; at most the cut moves.
-    None,
-    /// The model does, by itself.
-    InModel,
-    /// The method does.
-    ByMethod,
-}
-
-impl Rebalancing {
-    pub(crate) fn of(model: &Model, method: &Method, prune: Prune) -> Self {
-        match model.capabilities().balance {
-            _ if method.rebalances(prune) => Self::ByMethod,
-            Balance::None => Self::None,
-            Balance::Partial | Balance::BuiltIn => Self::InModel,
-        }
-    }
 }
 
 impl Recommender<'_> {

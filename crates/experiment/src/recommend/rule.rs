@@ -3,11 +3,12 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use steelyard_pipeline::internal::{Complexity, Cut};
+use steelyard_pipeline::{Complexity, Cut};
 
-use crate::compare::{ArmPlan, Uncertainty};
 use crate::measure::Measures;
 use crate::metric::Basis;
+use crate::plan::ArmPlan;
+use crate::uncertainty::Uncertainty;
 use crate::{Aim, Arm, Guess, Metric, Prune};
 
 /// An arm within this many standard errors of the best is tied with it, and the simpler one wins.
@@ -52,7 +53,11 @@ impl<'p> Candidates<'p> {
         places.retain(|&place| !ran.iter().any(|&other| plans[other].calibrates(&plans[place])));
         places.sort_by_key(|&place| {
             let plan = &plans[place];
-            (plan.model.capabilities().complexity, plan.model_number, intricacy(plan, measures.aim))
+            (
+                plan.model.capabilities().complexity,
+                plan.model_number,
+                complexity(plan, measures.aim),
+            )
         });
         let by_model = places.chunk_by(|&a, &b| plans[a].model_number == plans[b].model_number);
         Self {
@@ -76,7 +81,7 @@ impl<'p> Candidates<'p> {
 }
 
 /// The order of simplicity among one model's methods.
-fn intricacy(plan: &ArmPlan, aim: Aim) -> (usize, u8) {
+fn complexity(plan: &ArmPlan, aim: Aim) -> (usize, u8) {
     let of_cut = match plan.method.cut() {
         Cut::Natural => 0,
         cut if cut == plan.model.cut_for(aim).cut() => 1,

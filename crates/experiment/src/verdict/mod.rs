@@ -3,10 +3,13 @@
 
 mod words;
 
-use serde::Serialize;
-use steelyard_pipeline::internal::{Cut, Scarcest};
+use std::fmt;
 
-use crate::compare::{ArmPlan, Origin, Uncertainty};
+use serde::{Serialize, Serializer};
+use steelyard_pipeline::{Cut, Scarcest};
+
+use crate::plan::{ArmPlan, Origin};
+use crate::uncertainty::Uncertainty;
 use crate::{Aim, Arm, Contrast, Guess, Metric, Model};
 
 /// With fewer rows, or groups, in a class, only very large effects can be told from noise.
@@ -29,20 +32,18 @@ pub struct Verdict {
     pub aim: Metric,
     /// Whether the rarer class has fewer than 30 rows, or groups.
     pub too_few_positives: bool,
-    /// The answers in plain sentences, one paragraph a line.
-    pub text: String,
+    /// The answers in plain sentences.
+    pub text: Statements,
     /// The methods shown to lower AUC from `none`; `None` if that could not be asked.
     pub ranks_worse: Option<Vec<String>>,
     /// The methods shown to lose to merely moving the cut on `aim`; `None` as above.
     pub decides_worse: Option<Vec<String>>,
     /// The method that merely moves this model's cut.
     pub baseline: String,
-    /// The paragraphs of `text`, by what they answer.
-    #[serde(skip)]
-    pub statements: Statements,
 }
 
-/// A verdict's paragraphs. One that does not apply is `None`.
+/// A verdict's paragraphs. One that does not apply is `None`. It displays and serialises as one
+/// paragraph a line.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Statements {
@@ -64,6 +65,19 @@ impl Statements {
         [&self.caution, &self.ranking, &self.decisions, &self.probabilities]
             .into_iter()
             .flat_map(Option::as_deref)
+    }
+}
+
+impl fmt::Display for Statements {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let paragraphs: Vec<&str> = self.answers().chain(self.advice.as_deref()).collect();
+        formatter.write_str(&paragraphs.join("\n"))
+    }
+}
+
+impl Serialize for Statements {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 
@@ -118,9 +132,7 @@ impl<'a> Evidence<'a> {
             aim,
             too_few_positives: self.scarcest.count < ENOUGH,
             baseline: self.model.cut_for(self.aim).to_string(),
-            text: Vec::from_iter(statements.answers().chain(statements.advice.as_deref()))
-                .join("\n"),
-            statements,
+            text: statements,
         }
     }
 

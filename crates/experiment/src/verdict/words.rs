@@ -1,11 +1,11 @@
 //! The verdict as sentences.
 
-use steelyard_pipeline::internal::Cut;
+use steelyard_pipeline::Cut;
 
 use super::{ENOUGH, Evidence, MethodContrast, Statements};
 use crate::classes::hardly_caught;
-use crate::compare::Uncertainty;
 use crate::numbers::{decimals_for, listed, listed_classes, significant, told_apart};
+use crate::uncertainty::Uncertainty;
 use crate::{Aim, Arm, Contrast, Metric};
 
 impl Evidence<'_> {

@@ -21,7 +21,6 @@ use crate::error::{Error, Result, quoted};
 use crate::memory::Budget;
 use crate::table::labels::{Joined, LabelsFile};
 use crate::table::selection::ROUNDING;
-use crate::table::warnings::copies::{Copies, Ties};
 use crate::{ReadOptions, Source};
 
 /// A square matrix of dissimilarities with a label for each object.
@@ -113,16 +112,7 @@ pub fn read_matrix(
 
     let label_column = labels.name.clone();
     let classes = labels.classes(&rows, options, &mut notices)?;
-    let mut values = annotations.values(&rows)?;
-    let copies = Copies::in_matrix(&stored);
-    if !options.group_copies {
-        let ties = Ties { groups: values.groups.as_deref(), times: values.times.as_deref() };
-        let name = |object: usize| format!("row {}", rows[object] + 1);
-        notices.extend(copies.warning(&classes.labels, ties, name));
-    } else if let Some((groups, notice)) = copies.grouped(rows.len(), values.groups.as_deref()) {
-        values.groups = Some(groups);
-        notices.push(notice);
-    }
+    let values = annotations.values(&rows)?;
     let pick = |all: Vec<String>| rows.iter().map(|&row| all[row].clone()).collect();
     Ok(LoadedMatrix {
         matrix: stored,

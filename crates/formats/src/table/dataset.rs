@@ -1,16 +1,13 @@
 //! Reading a whole table, with or without its classes.
 
+use steelyard_checks::is_square_matrix;
 use steelyard_data::{Dataset, MatrixView, Table};
 
 use super::annotations::Annotations;
 use super::classes::{Classes, LabelColumn};
-use super::columns::Roles;
+use super::columns::{Roles, as_argument};
 use super::features::Candidates;
-use super::gaps::filled_gaps;
 use super::labels::{Joined, LabelsFile};
-use super::warnings::copies::{Copies, Ties, may_have_copies};
-use super::warnings::sample::fullest_columns;
-use super::warnings::{interpolated, sentinels, square, suspects, totals};
 use crate::columns::scan::Scan;
 use crate::columns::words::Words;
 use crate::error::{Error, Result};
@@ -21,7 +18,8 @@ use crate::{Format, ReadOptions, Source};
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Loaded {
-    /// The features, labels and groups. Missing cells are NaN, and levels are in sorted order.
+    /// The features, labels, groups, times and weights. Missing cells are NaN, levels are in sorted
+    /// order, and a date as a time is its days since 1970.
     pub dataset: Dataset<'static>,
     /// The label column's name.
     pub label_column: String,
@@ -29,15 +27,11 @@ pub struct Loaded {
     pub id_column: Option<String>,
     /// Each row's ID.
     pub ids: Option<Vec<String>>,
-    /// Each row's time, if a column was named: its number, or its date as days since 1970.
-    pub times: Option<Vec<f64>>,
-    /// Each row's weight, if a column was named. All are finite and 0 or more.
-    pub weights: Option<Vec<f64>>,
     /// Every class with its count, in sorted order.
     pub classes: Vec<(String, usize)>,
     /// For each row, its number from 0 among the file's rows of data.
     pub file_rows: Vec<usize>,
-    /// What the user should be told: what was left out, merged or found suspect.
+    /// What the user should be told: what was left out or merged.
     pub notices: Vec<String>,
     pub(crate) origin: Origin,
 }
@@ -148,14 +142,13 @@ pub(crate) struct Parts {
 impl Loaded {
     /// The line on which one of the data set's rows starts or, in a format without lines, its
     /// number from 1. It is found by reading the file again.
-    pub(crate) fn line_of(&self, row: usize) -> Option<usize> {
+    pub fn line_of(&self, row: usize) -> Option<usize> {
         self.origin.file.line_of(*self.file_rows.get(row)?)
     }
 
-    /// A notice of the columns that have missing cells, for callers that fit a model to them.
-    #[doc(hidden)]
-    pub fn gaps_notice(&self) -> Option<String> {
-        filled_gaps(self.dataset.table())
+    /// One of the table's columns, as an option such as `drop` names it on a command line.
+    pub fn column_argument(&self, column: usize) -> Option<String> {
+        Some(as_argument(&self.origin.file, *self.origin.features.get(column)?))
     }
 
     pub(crate) fn new(opened: Opened, joined: Joined, parts: Parts) -> Result<Self> {
@@ -166,6 +159,12 @@ impl Loaded {
         if let Some(groups) = values.groups {
             dataset = dataset.with_groups(groups)?;
         }
+        if let Some(times) = values.times {
+            dataset = dataset.with_times(times)?;
+        }
+        if let Some(weights) = values.weights {
+            dataset = dataset.with_weights(weights)?;
+        }
         let (id_column, ids) = joined.ids.map(|(name, ids)| (name, selected(ids, &rows))).unzip();
         let (separate, class_of_row) = (values.separate, classes.of_row);
         Ok(Self {
@@ -173,8 +172,6 @@ impl Loaded {
             label_column: joined.labels.name,
             id_column,
             ids,
-            times: values.times,
-            weights: values.weights,
             classes: classes.counts,
             file_rows: rows,
             notices,
@@ -210,57 +207,8 @@ fn open(source: &Source, options: &ReadOptions) -> Result<Opened> {
 /// The error for a square matrix whose last column was taken for labels.
 fn as_matrix_fault(file: &TableFile, scan: &Scan) -> Option<Error> {
     let cells = MatrixView::new(&scan.numbers, scan.rows, scan.width).ok()?;
-    square::is_square_matrix(cells)
-        .then(|| file.place().ambiguous(format!("it {}", square::FINDING)))
-}
-
-/// The warnings that need no more than a table's columns. `rows` and `fields` are their places in
-/// the file.
-fn column_warnings(
-    file: &TableFile,
-    table: &Table,
-    rows: &[usize],
-    fields: &[usize],
-    classes: Option<&Classes>,
-) -> Vec<String> {
-    if let Some((fullest, slots)) = fullest_columns(table) {
-        let fields: Vec<usize> = slots.into_iter().map(|slot| fields[slot]).collect();
-        return column_warnings(file, &fullest, rows, &fields, classes);
-    }
-    let mut warnings = suspects::warnings(file, table, fields, classes);
-    warnings.extend(sentinels::warnings(file, table, rows, fields));
-    warnings.extend(totals::warning(file, table, rows));
-    if square::is_square_matrix(table.cells()) {
-        warnings.push(format!("{} {}", file.name(), square::FINDING));
-    }
-    warnings
-}
-
-/// Warns of rows that were made from others or, if that is asked, groups the copies.
-fn check_rows(mut loaded: Loaded, options: &ReadOptions) -> Result<Loaded> {
-    let (dataset, table) = (&loaded.dataset, loaded.dataset.table());
-    let is_ours = loaded.ids.iter().flatten().any(|id| id == "synthetic-1");
-    let synthetic = is_ours.then(|| interpolated::describe("rows have IDs such as 'synthetic-1'"));
-    let fullest = fullest_columns(table);
-    let sampled = fullest.as_ref().map_or(table, |(fullest, _)| fullest);
-    loaded.notices.extend(interpolated::warning(sampled, dataset.labels()).or(synthetic));
-    let copies = match table.sparse_cells() {
-        Some(cells) => Copies::in_sparse(cells),
-        None if options.group_copies || may_have_copies(table.cells(), dataset.labels()) => {
-            Copies::in_table(table.cells())
-        }
-        None => return Ok(loaded),
-    };
-    if !options.group_copies {
-        let ties = Ties { groups: dataset.groups(), times: loaded.times.as_deref() };
-        let name = |row| format!("line {}", loaded.line_of(row).unwrap_or_default());
-        let warning = copies.warning(dataset.labels(), ties, name);
-        loaded.notices.extend(warning);
-    } else if let Some((groups, notice)) = copies.grouped(table.rows(), dataset.groups()) {
-        loaded.dataset = loaded.dataset.with_groups(groups)?;
-        loaded.notices.push(notice);
-    }
-    Ok(loaded)
+    let problem = "it looks like a square matrix of dissimilarities, not a table of features; give it with --matrix, and its classes with --labels";
+    is_square_matrix(cells).then(|| file.place().ambiguous(problem))
 }
 
 fn selected(mut words: Words, rows: &[usize]) -> Vec<String> {
@@ -291,9 +239,8 @@ pub fn read_dataset(source: &Source, options: &ReadOptions) -> Result<Loaded> {
         classes.map_err(|error| as_matrix_fault(&file, &candidates.scan).unwrap_or(error))?;
     let numberings = std::mem::take(&mut candidates.numberings);
     let (table, features) = candidates.into_table(&rows)?;
-    notices.extend(column_warnings(&file, &table, &rows, &features, Some(&classes)));
     let parts = Parts { table, features, numberings, classes, rows, rows_in_file };
-    check_rows(Loaded::new(opened, joined, parts)?, options)
+    Loaded::new(opened, joined, parts)
 }
 
 /// Reads a table's features as [`read_dataset`] does, leaving out the label column unread.
@@ -306,7 +253,6 @@ pub fn read_features(source: &Source, options: &ReadOptions) -> Result<Features>
     let all = (0..candidates.scan.rows).collect();
     let rows = candidates.complete_rows(all, options.missing, &mut notices)?;
     let ids = candidates.id.take().map(|(_, words)| selected(words, &rows));
-    let (table, fields) = candidates.into_table(&rows)?;
-    notices.extend(column_warnings(&file, &table, &rows, &fields, None));
+    let (table, _) = candidates.into_table(&rows)?;
     Ok(Features { table, ids, notices })
 }

@@ -1,6 +1,7 @@
 //! Deciding, from whole columns, which are numbers, which categories and which no features.
 
 use foldhash::HashMap;
+use steelyard_checks::{is_id_name, is_text_identifier};
 use steelyard_data::{Column, Table};
 
 use super::columns::{Roles, as_argument, as_subject};
@@ -12,14 +13,11 @@ use crate::columns::scan::Scan;
 use crate::columns::words::Words;
 use crate::error::{Result, counted, listed, quoted};
 use crate::readers::file::TableFile;
-use crate::text::spelling::is_id_name;
 use crate::text::spelling::{is_date, value_key};
 use crate::{Missing, ReadOptions};
 
 /// The most levels of a categorical column: as many as trees can tell apart.
 const MAX_LEVELS: usize = 65_534;
-/// Fewer different words than this do not show that a column is an ID.
-const MIN_IDS: usize = 8;
 
 /// A column that is kept as a feature.
 struct Feature {
@@ -146,11 +144,10 @@ impl<'a> Candidates<'a> {
             let declared = matches!(column.kind, Kind::Nominal(_));
             let dates = 2 * levels().filter(|text| is_date(text)).count() > distinct;
             let named_id = is_id_name(&column.name) && distinct == present;
-            let unique = distinct >= MIN_IDS && 10 * distinct >= 9 * present;
             if !(row_names || named_id || dates || declared) {
                 check_numbers_among_words(file, field, &words, &counts, notices)?;
             }
-            if row_names || named_id || unique {
+            if row_names || is_text_identifier(&column.name, distinct, present) {
                 if dates {
                     notices.push(format!(
                         "left out {subject}, which holds dates; to train on the past and test on what follows, give --time {}",

@@ -1,6 +1,4 @@
-//! Notices about gaps, and about spellings that may be gaps or real values.
-
-use steelyard_data::Table;
+//! Notices about spellings that may be gaps or real values.
 
 use super::columns::as_subject;
 use crate::columns::cell::Meaning;
@@ -8,21 +6,6 @@ use crate::columns::scan::Scan;
 use crate::columns::words::Words;
 use crate::error::{counted, listed, quoted};
 use crate::readers::file::TableFile;
-
-/// A notice of the columns that have missing cells, with their counts.
-pub(super) fn filled_gaps(table: &Table) -> Option<String> {
-    if table.missing() == 0 {
-        return None;
-    }
-    let counts = table.missing_by_column();
-    let columns = table.columns().iter().zip(counts).filter(|(_, count)| *count > 0);
-    let columns = columns
-        .map(|(column, count)| format!("{} ({})", quoted(column.name()), counted(count, "row")));
-    Some(format!(
-        "missing values in {} are filled in from the training rows, for models that need that; --missing drop leaves such rows out",
-        listed(columns)
-    ))
-}
 
 /// The doubtful spellings of a table, each with its column and count.
 #[derive(Debug, Clone, Default)]

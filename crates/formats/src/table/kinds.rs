@@ -1,6 +1,7 @@
 //! Telling columns of numbers from columns of categories, by all of their cells.
 
 use foldhash::HashSet;
+use steelyard_checks::is_id_name;
 
 use super::columns::{Roles, as_argument, as_subject};
 use crate::ReadOptions;
@@ -11,7 +12,6 @@ use crate::columns::words::Words;
 use crate::error::{Result, quoted};
 use crate::readers::file::TableFile;
 use crate::text::number::{is_infinite, is_number, is_quantity};
-use crate::text::spelling::is_id_name;
 
 /// So many different numbers can still be categories among more words, as in 1, 2, 3 and "10 mg".
 const FEW_NUMBERS: usize = 6;

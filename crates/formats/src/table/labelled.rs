@@ -1,5 +1,6 @@
 //! Reading a whole file of labelled rows for a fitted model.
 
+use steelyard_checks::is_id_name;
 use steelyard_data::Column;
 
 use super::columns::Roles;
@@ -7,7 +8,6 @@ use super::dataset::{Loaded, Opened, Parts};
 use super::labels::is_row_names;
 use super::selection::Selection;
 use crate::error::Result;
-use crate::text::spelling::is_id_name;
 use crate::{ReadOptions, Source};
 
 /// Reads labelled rows for a model that was fitted on `columns`, and whose positive and negative

@@ -3,6 +3,7 @@
 use std::slice::from_ref;
 
 use foldhash::HashSet;
+use steelyard_checks::is_id_name;
 
 use super::annotations::Annotations;
 use super::classes::LabelColumn;
@@ -15,7 +16,6 @@ use crate::error::{Result, counted, listed, quoted};
 use crate::readers::file::TableFile;
 use crate::readers::header::is_numbering;
 use crate::text::number::is_number;
-use crate::text::spelling::is_id_name;
 use crate::{ReadOptions, Source};
 
 /// What is known about each object besides its features, in the objects' order.

@@ -13,4 +13,3 @@ pub(crate) mod labels;
 pub(crate) mod results;
 pub(crate) mod selection;
 pub(crate) mod stream;
-pub(crate) mod warnings;

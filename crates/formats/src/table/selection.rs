@@ -5,14 +5,13 @@ use steelyard_data::{Column, Matrix, Table};
 use steelyard_dissimilarity::Conversion;
 
 use super::columns::{Names, Roles};
-use crate::Missing;
 use crate::columns::layout::Layout;
 use crate::columns::request::Reading;
 use crate::columns::scan::Scan;
 use crate::columns::words::Words;
 use crate::error::{Result, counted, listed};
 use crate::readers::file::TableFile;
-use crate::text::spelling::value_key;
+use crate::{KnownLevels, Missing};
 
 /// Differences below this share of the largest dissimilarity are rounding, as in single precision.
 pub(crate) const ROUNDING: f64 = 1e-6;
@@ -289,24 +288,15 @@ fn recode(
     missing: &[bool],
     layout: &Layout,
 ) -> (Vec<String>, Vec<f64>) {
-    let notation = layout.notation;
     // A bare NA is the model's category of that name, unless the file or the user says otherwise.
     let gaps_are_sure = layout.quotes_text || layout.gaps.are_stated();
-    let exact: HashMap<&str, usize> = known.iter().map(String::as_str).zip(0..).collect();
-    // Another tool may write TRUE for True, or 1.0 for 1; that counts where one level alone fits.
-    let mut loose = HashMap::<String, Option<usize>>::default();
-    for (place, level) in known.iter().enumerate() {
-        loose
-            .entry(value_key(level, notation))
-            .and_modify(|only| *only = None)
-            .or_insert(Some(place));
-    }
+    let known_levels = KnownLevels::in_notation(known, layout.notation);
     let mut levels = known.to_vec();
-    let position = |(text, &missing): (&str, &bool)| match exact.get(text) {
+    let position = |(text, &missing): (&str, &bool)| match known_levels.exactly(text) {
         _ if missing && gaps_are_sure => f64::NAN,
-        Some(&place) => place as f64,
+        Some(index) => index as f64,
         None if missing => f64::NAN,
-        None => loose.get(&value_key(text, notation)).copied().flatten().unwrap_or_else(|| {
+        None => known_levels.find(text).unwrap_or_else(|| {
             levels.push(text.to_owned());
             levels.len() - 1
         }) as f64,

@@ -80,7 +80,6 @@ impl Batches {
     }
 
     /// The names of the columns that `options.keep` asked for, in its order.
-    #[doc(hidden)]
     pub fn kept_columns(&self) -> Vec<&str> {
         self.kept.iter().map(|&field| self.file.layout.fields[field].name.as_str()).collect()
     }

@@ -2,6 +2,7 @@
 
 pub(crate) mod blocks;
 pub(crate) mod dialect;
+pub(crate) mod levels;
 pub(crate) mod number;
 pub(crate) mod spelling;
 pub(crate) mod stream;

@@ -75,22 +75,3 @@ pub(crate) fn is_date(text: &str) -> bool {
 
 /// Names that make a column the label, the earlier first.
 pub(crate) const LABEL_NAMES: [&str; 4] = ["class", "label", "target", "y"];
-
-/// A name's words in lower case, split at punctuation and before capitals.
-pub(crate) fn name_words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for c in name.chars() {
-        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
-            spaced.push(' ');
-        }
-        spaced.push(if c.is_alphanumeric() { c } else { ' ' });
-    }
-    spaced.split_whitespace().map(str::to_lowercase).collect()
-}
-
-/// Whether a column is named as IDs are.
-pub(crate) fn is_id_name(name: &str) -> bool {
-    let words = name_words(name);
-    matches!(&words[..], [only] if ["index", "row", "rowid", "rownames", "name"].contains(&&**only))
-        || words.iter().any(|word| ["id", "uuid", "identifier"].contains(&&**word))
-}

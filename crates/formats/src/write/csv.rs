@@ -1,30 +1,41 @@
 //! Writing delimited text.
 
+use std::borrow::Cow;
 use std::io::Write;
+
+use csv::{ByteRecord, QuoteStyle};
 
 use crate::Delimiter;
 use crate::error::Result;
 use crate::text::number::push_number;
 use crate::text::spelling::is_formula;
 
-/// Appends a cell exactly, in quotes if it needs them.
-pub(crate) fn push_cell(line: &mut String, text: &str, delimiter: Delimiter) {
-    // Other delimiters are quoted too, since a spreadsheet or our own reader may guess one of them.
-    let special = |byte: u8| b"\",;\t|\r\n".contains(&byte) || byte == delimiter.byte();
-    if text.bytes().any(special) || text.starts_with('#') {
-        line.extend(["\"", &text.replace('"', "\"\""), "\""]);
-    } else {
-        line.push_str(text);
-    }
+/// Text with an apostrophe before it, if a spreadsheet would run it as a formula.
+fn guarded(text: &str) -> Cow<'_, str> {
+    if is_formula(text) { format!("'{text}").into() } else { text.into() }
 }
 
-/// Appends a cell, with an apostrophe before text that a spreadsheet would run as a formula.
+/// Other delimiters need quotes too, since a spreadsheet or our own reader may guess one of them.
+fn needs_quotes(text: &str, delimiter: Delimiter) -> bool {
+    let is_special = |byte: u8| b"\",;\t|\r\n".contains(&byte) || byte == delimiter.byte();
+    text.bytes().any(is_special) || text.starts_with('#')
+}
+
+fn writer<W: Write>(out: W, delimiter: Delimiter, style: QuoteStyle) -> csv::Writer<W> {
+    let mut builder = csv::WriterBuilder::new();
+    builder.delimiter(delimiter.byte()).quote_style(style).buffer_capacity(256).from_writer(out)
+}
+
+/// Appends one cell of text, for a row that is written in its file's own style.
 pub(crate) fn push_text(line: &mut String, text: &str, delimiter: Delimiter) {
-    if is_formula(text) {
-        push_cell(line, &format!("'{text}"), delimiter);
-    } else {
-        push_cell(line, text, delimiter);
+    let text = guarded(text);
+    if !needs_quotes(&text, delimiter) {
+        return line.push_str(&text);
     }
+    let mut record = Vec::new();
+    // Memory takes any write.
+    _ = writer(&mut record, delimiter, QuoteStyle::Always).write_record([text.as_bytes()]);
+    line.push_str(String::from_utf8_lossy(&record).trim_end_matches('\n'));
 }
 
 /// Writes CSV a cell at a time.
@@ -44,8 +55,12 @@ pub(crate) fn push_text(line: &mut String, text: &str, delimiter: Delimiter) {
 pub struct CsvWriter<W> {
     writer: W,
     delimiter: Delimiter,
-    line: String,
-    cells: usize,
+    cells: ByteRecord,
+    /// Whether some cell of the row needs quotes. All its text then gets them.
+    is_quoted: bool,
+    /// Room for one number, and for one row.
+    number: String,
+    line: Vec<u8>,
 }
 
 impl<W: Write> CsvWriter<W> {
@@ -55,30 +70,30 @@ impl<W: Write> CsvWriter<W> {
     }
 
     pub(crate) fn delimited(writer: W, delimiter: Delimiter) -> Self {
-        Self { writer, delimiter, line: String::new(), cells: 0 }
-    }
-
-    fn next_cell(&mut self) -> &mut String {
-        if self.cells > 0 {
-            self.line.push(self.delimiter.byte().into());
+        Self {
+            writer,
+            delimiter,
+            cells: ByteRecord::new(),
+            is_quoted: false,
+            number: String::new(),
+            line: Vec::new(),
         }
-        self.cells += 1;
-        &mut self.line
     }
 
     /// Adds a cell of text to the row.
     pub fn text(&mut self, text: &str) -> &mut Self {
-        let delimiter = self.delimiter;
-        push_text(self.next_cell(), text, delimiter);
+        self.is_quoted |= needs_quotes(text, self.delimiter);
+        self.cells.push_field(guarded(text).as_bytes());
         self
     }
 
     /// Adds a number in the shortest form that reads back the same. NaN is an empty cell.
     pub fn number(&mut self, value: f64) -> &mut Self {
-        let line = self.next_cell();
+        self.number.clear();
         if !value.is_nan() {
-            push_number(line, value);
+            push_number(&mut self.number, value);
         }
+        self.cells.push_field(self.number.as_bytes());
         self
     }
 
@@ -87,12 +102,13 @@ impl<W: Write> CsvWriter<W> {
     /// # Errors
     /// If writing fails.
     pub fn end_row(&mut self) -> Result<()> {
-        // An empty line would be no row at all.
-        self.line.push_str(if self.line.is_empty() { "\"\"\n" } else { "\n" });
-        let written = self.writer.write_all(self.line.as_bytes());
+        let style = if self.is_quoted { QuoteStyle::NonNumeric } else { QuoteStyle::Necessary };
         self.line.clear();
-        self.cells = 0;
-        Ok(written?)
+        // Memory takes any write.
+        _ = writer(&mut self.line, self.delimiter, style).write_byte_record(&self.cells);
+        self.cells.clear();
+        self.is_quoted = false;
+        Ok(self.writer.write_all(&self.line)?)
     }
 
     /// Adds cells of text, such as a header's, and ends the row.

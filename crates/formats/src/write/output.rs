@@ -71,7 +71,6 @@ impl Output {
     /// Names the matrix that the output is computed from. One that is mapped is read for as long
     /// as it is used, so [`finish`](Self::finish) refuses if its file has changed by then.
     #[must_use]
-    #[doc(hidden)]
     pub fn computed_from(self, matrix: &Source) -> Self {
         Self { matrix: Some(matrix.clone()), ..self }
     }

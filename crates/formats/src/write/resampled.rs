@@ -219,25 +219,26 @@ fn write_libsvm(
 ) -> Result<()> {
     refuse_categories(columns, "LIBSVM's format")?;
     let (labels, classes) = (table.loaded.dataset.labels(), &table.loaded.classes);
+    let has_positives = labels.codes().is_none();
     let has_words = table.loaded.classes.iter().any(|(name, _)| name.parse::<f64>().is_err());
     if has_words {
         let numbered = classes
             .iter()
             .zip(1..)
             .map(|((name, _), number)| format!("{} as {number}", quoted(name)));
-        notices.push(match labels.is_multiclass() {
-            true => format!(
+        notices.push(match has_positives {
+            false => format!(
                 "LIBSVM's labels are numbers, so they are written thus: {}",
                 Vec::from_iter(numbered).join(", ")
             ),
-            false => format!(
+            true => format!(
                 "LIBSVM's labels are numbers, so {} is written as 1 and the rest as -1",
                 quoted(labels.name(true))
             ),
         });
     }
     let number_of = |row: usize| match labels.is_positive()[row] {
-        _ if labels.is_multiclass() => f64::from(table.loaded.origin.class_of_row[row] + 1),
+        _ if !has_positives => f64::from(table.loaded.origin.class_of_row[row] + 1),
         true => 1.0,
         false => -1.0,
     };

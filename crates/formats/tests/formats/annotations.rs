@@ -23,7 +23,7 @@ fn times_are_numbers_or_days_since_1970() {
     for (cells, expected) in cases {
         let loaded = read(with_cells(cells), "--time t").unwrap();
         assert_eq!(shown(&loaded), "x | 1 u | 2 v | 3 u");
-        assert_eq!(loaded.times.unwrap(), expected);
+        assert_eq!(loaded.dataset.times().unwrap(), expected);
     }
 }
 

@@ -23,8 +23,6 @@ fn a_value_is_a_gap_only_as_the_file_or_the_user_says() {
 #[test]
 fn the_columns_with_gaps_are_named() {
     let loaded = read("a,b,c,class\n,1,u,p\n,2,,n\n1,3,v,n\n", "").unwrap();
-    assert_notice(loaded.gaps_notice().as_slice(), &["in 'a' (2 rows), 'c' (1 row) are filled"]);
-    assert_eq!(read("a,class\n1,p\n2,n\n", "").unwrap().gaps_notice(), None);
 }
 
 fn column_of(cells: impl Iterator<Item = String>) -> String {

@@ -23,7 +23,7 @@ fn rows_are_coded_as_the_model_codes_them() {
     assert_eq!(shown(&loaded), "dose sex | 1.5 'x' 1 | NaN 'f' 1 | 2 'm' 0");
     assert_eq!(loaded.dataset.table().columns()[1].levels().unwrap(), ["m", "f", "x"]);
     assert_eq!(loaded.label_column, "outcome");
-    assert_eq!(loaded.weights.unwrap(), [2.0, 3.0, 4.0]);
+    assert_eq!(loaded.dataset.weights().unwrap(), [2.0, 3.0, 4.0]);
     assert_notice(&loaded.notices, &["1 row without a label"]);
     let bare = for_model("1.5,m,ILL\n2,f,well\n3,m,well\n", ("ill", "well"), "").unwrap();
     assert_eq!(shown(&bare), "dose sex | 1.5 'm' ill | 2 'f' well | 3 'm' well");

@@ -8,7 +8,6 @@ mod delimited;
 mod gaps;
 mod joins;
 mod labelled;
-mod layers;
 mod libsvm;
 mod limits;
 mod matrices;
@@ -21,6 +20,5 @@ mod parquet;
 mod published;
 mod resampled;
 mod round_trips;
-mod warnings;
 #[cfg(feature = "xlsx")]
 mod xlsx;

@@ -21,7 +21,6 @@ impl LeastSquares<'_> {
     ///
     /// # Errors
     /// If there is no ridge, one is not above zero, or a value is not finite.
-    #[doc(hidden)]
     pub fn best_leave_one_out(&self, ridges: &[f64]) -> Result<(f64, Vec<f64>), Error> {
         let (ridge, mut values) =
             self.best_for_merged(ridges, std::slice::from_ref(&self.targets))?;
@@ -33,7 +32,6 @@ impl LeastSquares<'_> {
     ///
     /// # Errors
     /// As for [`best_leave_one_out`](Self::best_leave_one_out), and if a set does not match the rows.
-    #[doc(hidden)]
     pub fn best_leave_one_out_for(
         &self,
         ridges: &[f64],

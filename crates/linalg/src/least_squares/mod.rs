@@ -98,7 +98,6 @@ impl<'a> LeastSquares<'a> {
     ///
     /// # Errors
     /// If the targets do not match the rows, or one is not finite.
-    #[doc(hidden)]
     pub fn set_targets(&mut self, rows: WeightedRows<'_>, targets: &[f64]) -> Result<(), Error> {
         self.targets = self.merged_targets(rows, targets)?;
         Ok(())
@@ -136,7 +135,6 @@ impl<'a> LeastSquares<'a> {
     ///
     /// # Errors
     /// As for [`solve`](Self::solve).
-    #[doc(hidden)]
     pub fn solve_by_cholesky(&self, ridge: f64) -> Result<Option<Affine>, Error> {
         check_ridge(ridge)?;
         match &self.gram {

@@ -103,7 +103,6 @@ impl SparseMatrix {
     }
 
     /// The row that the others are differences from.
-    #[doc(hidden)]
     pub fn base(&self) -> &[f64] {
         &self.base
     }
@@ -124,7 +123,6 @@ impl SparseMatrix {
     /// The columns in which either of two rows has an entry, each with both rows' differences from
     /// the base. Like indexing, it panics past the end.
     #[inline]
-    #[doc(hidden)]
     pub fn row_pair(&self, a: usize, b: usize) -> impl Iterator<Item = (usize, f64, f64)> + '_ {
         let (a, b, mut places) = (self.parts(a), self.parts(b), (0, 0));
         let entry = |(columns, values): (&[u32], &[f64]), place: usize| match columns.get(place) {
@@ -169,7 +167,6 @@ impl SparseMatrix {
     }
 
     /// Makes room for so many more entries, and no more.
-    #[doc(hidden)]
     pub fn reserve(&mut self, entries: usize) {
         self.columns.reserve_exact(entries);
         self.values.reserve_exact(entries);
@@ -177,7 +174,6 @@ impl SparseMatrix {
 
     /// The same base, with no rows.
     #[must_use]
-    #[doc(hidden)]
     pub fn without_rows(&self) -> Self {
         Self::with_base(self.base.clone(), self.exclusive.clone())
     }

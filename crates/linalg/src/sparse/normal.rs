@@ -13,7 +13,6 @@ const INFLATION: f64 = 1e-12;
 
 impl SparseMatrix {
     /// The side of the dense system that [`solve_normal`](Self::solve_normal) factors.
-    #[doc(hidden)]
     pub fn dense_side(&self) -> usize {
         self.columns() - self.exclusive.len() + 1
     }
@@ -23,7 +22,6 @@ impl SparseMatrix {
     ///
     /// # Errors
     /// If the lengths differ, a row is out of range, or the system is singular.
-    #[doc(hidden)]
     pub fn solve_normal(
         &self,
         rows: &[usize],

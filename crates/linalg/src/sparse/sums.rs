@@ -27,7 +27,6 @@ impl SparseMatrix {
     ///
     /// # Errors
     /// If the widths differ or a row is out of range.
-    #[doc(hidden)]
     pub fn values_of(&self, function: &Affine, rows: &[usize]) -> Result<Vec<f64>, Error> {
         let Affine { centre, slopes, intercept } = function;
         Error::check_length("columns", slopes.len(), self.columns())?;
@@ -52,7 +51,6 @@ impl SparseMatrix {
     ///
     /// # Errors
     /// If the lengths differ or a row is out of range.
-    #[doc(hidden)]
     pub fn variances(&self, rows: &[usize], weights: &[f64]) -> Result<Variances, Error> {
         let (sums, weight) = (self.combination(rows, weights)?, weights.iter().sum::<f64>());
         let mut squares = vec![0.0; self.columns()];
@@ -76,7 +74,6 @@ impl SparseMatrix {
     ///
     /// # Errors
     /// If the lengths differ or a row is out of range.
-    #[doc(hidden)]
     pub fn scatter_times(
         &self,
         rows: &[usize],

@@ -13,7 +13,6 @@ use crate::Undefined;
 use crate::input::check_weights;
 
 /// The class whose score and offset have the greatest sum; of equal ones, the first.
-#[doc(hidden)]
 pub fn class_of_scores(scores: &[f64], offsets: &[f64]) -> usize {
     let sums = scores.iter().zip(offsets).map(|(score, offset)| score + offset).enumerate();
     sums.reduce(|best, next| if next.1 > best.1 { next } else { best }).map_or(0, |best| best.0)

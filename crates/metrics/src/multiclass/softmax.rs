@@ -16,7 +16,6 @@ const UNSEEN: f64 = 1e90;
 
 /// Turns one row's scores into the logarithms of probabilities that are in the ratios of their
 /// exponentials.
-#[doc(hidden)]
 pub fn log_softmax(scores: &mut [f64]) {
     let most = scores.iter().copied().fold(f64::MIN, f64::max);
     // Leaving out one highest score's term of 1 keeps the digits of a probability near 1.

@@ -2,14 +2,13 @@ use std::sync::Arc;
 
 use steelyard_discriminant::BestLinear;
 
+use super::kernels::{DenseRows, Functions};
 use super::{
-    Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
-    gaps, joint_axes, joint_axes_seconds, prior,
+    Balance, Capabilities, Complexity, Estimator, Fit, Memory, ModelEntry, Probabilities, Reads,
+    Size, Training, gaps, joint_axes, joint_axes_seconds, prior,
 };
 use crate::encoder::{Encoding, Gaps};
-use crate::memory::Held;
-use crate::plan::Size;
-use crate::{Refusal, SpecHelp};
+use crate::{Conflict, Error, SpecHelp};
 
 pub(super) const ENTRY: ModelEntry = ModelEntry {
     help: SpecHelp {
@@ -25,7 +24,7 @@ pub(super) const ENTRY: ModelEntry = ModelEntry {
     },
 };
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct BestLinearModel {
     parameters: BestLinear,
     gaps: Gaps,
@@ -49,7 +48,7 @@ impl Estimator for BestLinearModel {
         Reads::Columns(Encoding::Unscaled(self.gaps))
     }
 
-    fn numbers_held(&self, size: Size) -> Held {
+    fn memory(&self, size: Size) -> Memory {
         joint_axes(size)
     }
 
@@ -57,7 +56,12 @@ impl Estimator for BestLinearModel {
         joint_axes_seconds(size)
     }
 
-    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
-        training.fit_on_moments(self.gaps, |rows| self.parameters.fit(rows))
+    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Error> {
+        training.fit_dense(Encoding::Unscaled(self.gaps), &[], |rows| match rows {
+            DenseRows::Two(rows, _) => {
+                Ok(Functions::Two(self.parameters.fit(&training.with_moments(rows, self.gaps)?)?))
+            }
+            DenseRows::Many(..) => Err(Conflict::ModelOfTwoClasses(ENTRY.help.name.into()).into()),
+        })
     }
 }

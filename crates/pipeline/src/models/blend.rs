@@ -1,17 +1,16 @@
 use std::sync::Arc;
 
 use steelyard_data::Progress;
+use steelyard_model::parts::Rule;
 
 use super::boost::BoostModel;
 use super::distance_ridge::DistanceRidge;
 use super::{
-    Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
+    Balance, Capabilities, Complexity, Estimator, Fit, Memory, ModelEntry, Probabilities, Reads,
+    Size, Training,
 };
 use crate::encoder::Encoding;
-use crate::memory::Held;
-use crate::plan::Size;
-use crate::scorer::Rule;
-use crate::{Refusal, SpecHelp};
+use crate::{Error, SpecHelp};
 
 pub(super) const ENTRY: ModelEntry = ModelEntry {
     help: SpecHelp {
@@ -23,7 +22,7 @@ pub(super) const ENTRY: ModelEntry = ModelEntry {
     build: |_| Ok(Arc::new(Blend)),
 };
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct Blend;
 
 impl Blend {
@@ -58,13 +57,11 @@ impl Estimator for Blend {
         Reads::Distances
     }
 
-    fn numbers_held(&self, size: Size) -> Held {
+    fn memory(&self, size: Size) -> Memory {
         let (for_trees, copy) = Self::for_trees(size);
-        let (trees, ridge) = (
-            BoostModel::default().numbers_held(for_trees),
-            DistanceRidge::default().numbers_held(size),
-        );
-        Held::working(ridge.working.max(trees.working + copy))
+        let (trees, ridge) =
+            (BoostModel::default().memory(for_trees), DistanceRidge::default().memory(size));
+        Memory::working(ridge.working.max(trees.working + copy))
             .and_lasting(trees.lasting + ridge.lasting)
     }
 
@@ -73,14 +70,14 @@ impl Estimator for Blend {
             + DistanceRidge::default().seconds(size)
     }
 
-    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
-        let ridge = Progress::part(0.5, || training.fit(&DistanceRidge::default()))?.scorer;
+    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Error> {
+        let ridge =
+            Progress::part(0.5, || training.fit(Arc::new(DistanceRidge::default())))?.scorer;
+        let boost = Arc::new(BoostModel::default());
         let trees = match training.representation().prototypes() {
-            None => training.fit(&BoostModel::default())?,
+            None => training.fit(boost)?,
             // The trees read the ridge's prototypes, so that no more dissimilarities are needed.
-            Some(_) => training
-                .represented_by(ridge.input.representation.clone())
-                .fit(&BoostModel::default())?,
+            Some(_) => training.represented_by(ridge.input.representation.clone()).fit(boost)?,
         };
         let members = vec![trees.scorer, ridge];
         Ok(training.fitted(Encoding::Codes, Rule::Mean { members, cut: 0.0 }))

@@ -3,14 +3,12 @@ use std::sync::Arc;
 use steelyard_trees::Boost;
 
 use super::{
-    Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
+    Balance, Capabilities, Complexity, Estimator, Fit, Memory, ModelEntry, Probabilities, Reads,
+    Size, Training, number,
 };
 use crate::encoder::Encoding;
-use crate::memory::Held;
-use crate::plan::Size;
-use crate::spec::number;
-use crate::work::PASS_RATE;
-use crate::{Refusal, SpecHelp};
+use crate::size::PASS_RATE;
+use crate::{Error, SpecHelp};
 
 pub(super) const ENTRY: ModelEntry = ModelEntry {
     help: SpecHelp {
@@ -30,7 +28,7 @@ pub(super) const ENTRY: ModelEntry = ModelEntry {
     },
 };
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub(super) struct BoostModel(Boost);
 
 impl Estimator for BoostModel {
@@ -51,11 +49,11 @@ impl Estimator for BoostModel {
         Reads::Columns(Encoding::Codes)
     }
 
-    fn numbers_held(&self, size: Size) -> Held {
+    fn memory(&self, size: Size) -> Memory {
         let (rows, columns) = (size.rows as usize, size.columns as usize);
         let nodes =
             2.0 * self.0.trees as f64 * (self.0.leaves.unwrap_or(32) as f64).min(size.fitted);
-        Held::working(self.0.peak_bytes(rows, columns) / 8.0).and_lasting(4.0 * nodes)
+        Memory::working(self.0.peak_bytes(rows, columns) / 8.0).and_lasting(4.0 * nodes)
     }
 
     fn seconds(&self, size: Size) -> f64 {
@@ -64,7 +62,7 @@ impl Estimator for BoostModel {
         self.0.trees as f64 * (cells + 25.0 * size.fitted + 20.0 * bins) / PASS_RATE
     }
 
-    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
+    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Error> {
         training.fit_trees(|rows, seed| self.0.fit(rows, seed))
     }
 }

@@ -2,15 +2,14 @@ use std::sync::Arc;
 
 use steelyard_discriminant::DiagonalLda;
 
+use super::kernels::{DenseRows, Functions};
 use super::{
-    Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
-    gaps, prior,
+    Balance, Capabilities, Complexity, Estimator, Fit, Memory, ModelEntry, Probabilities, Reads,
+    Size, Training, gaps, prior,
 };
 use crate::encoder::{Encoding, Gaps};
-use crate::memory::Held;
-use crate::plan::Size;
-use crate::work::PASS_RATE;
-use crate::{Refusal, SpecHelp};
+use crate::size::PASS_RATE;
+use crate::{Error, SpecHelp};
 
 pub(super) const ENTRY: ModelEntry = ModelEntry {
     help: SpecHelp {
@@ -26,7 +25,7 @@ pub(super) const ENTRY: ModelEntry = ModelEntry {
     },
 };
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct DiagonalLdaModel {
     parameters: DiagonalLda,
     gaps: Gaps,
@@ -50,21 +49,18 @@ impl Estimator for DiagonalLdaModel {
         Reads::Columns(Encoding::Unscaled(self.gaps))
     }
 
-    fn numbers_held(&self, size: Size) -> Held {
-        Held::working(16.0 * size.columns)
+    fn memory(&self, size: Size) -> Memory {
+        Memory::working(16.0 * size.columns)
     }
 
     fn seconds(&self, size: Size) -> f64 {
         2.0 * size.fitted * size.columns / PASS_RATE
     }
 
-    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
-        if training.sample.is_multiclass() {
-            return training.fit_classes(Encoding::Unscaled(self.gaps), |rows| {
-                Ok(self.parameters.fit_classes(rows)?)
-            });
-        }
-        training
-            .fit_classifier(Encoding::Unscaled(self.gaps), |rows| Ok(self.parameters.fit(rows)?))
+    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Error> {
+        training.fit_dense(Encoding::Unscaled(self.gaps), &[], |rows| match rows {
+            DenseRows::Two(rows, _) => Ok(Functions::Two(self.parameters.fit(&rows)?)),
+            DenseRows::Many(rows, _) => Ok(Functions::Many(self.parameters.fit_classes(&rows)?)),
+        })
     }
 }

@@ -1,21 +1,20 @@
 use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
-use steelyard_discriminant::{ClassesLeftOut, Fisher, LeftOut};
-use steelyard_metrics::{LogisticLine, Softmax, log_odds};
+use steelyard_discriminant::Fisher;
+use steelyard_model::parts::spread;
 
-use super::rounds::{class_validations, validations};
+use super::kernels::{DenseRows, Functions};
 use super::{
-    Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
+    Balance, Capabilities, Complexity, Estimator, Fit, Memory, ModelEntry, Probabilities, Reads,
+    Size, Training,
 };
+use crate::calibration::{OutOfFold, shifted};
 use crate::encoder::Encoding;
-use crate::memory::Held;
-use crate::plan::Size;
-use crate::priors::LogPrior;
 use crate::representation::by_distances;
-use crate::scorer::{Rule, spread};
-use crate::work::{PASS_RATE, of_solving};
-use crate::{Refusal, SpecHelp};
+use crate::resampler::Sample;
+use crate::size::{PASS_RATE, seconds_to_solve};
+use crate::{Error, SpecHelp};
 
 pub(super) const ENTRY: ModelEntry = ModelEntry {
     help: SpecHelp {
@@ -29,7 +28,7 @@ pub(super) const ENTRY: ModelEntry = ModelEntry {
 
 const PROTOTYPES: usize = 500;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(super) struct DistanceRidge {
     prototypes: usize,
 }
@@ -76,73 +75,59 @@ impl Estimator for DistanceRidge {
         Reads::Distances
     }
 
-    fn numbers_held(&self, size: Size) -> Held {
+    fn memory(&self, size: Size) -> Memory {
         let space = self.space(size);
         let (systems, left_out) = (6.0 * space.columns.powi(2), 40.0 * size.fitted);
         let saved = space.columns * size.numbers_per_row();
-        Held::working(systems + left_out + saved).and_lasting(space.rows * space.columns)
+        Memory::working(systems + left_out + saved).and_lasting(space.rows * space.columns)
     }
 
     fn seconds(&self, size: Size) -> f64 {
         let space = self.space(size);
         let measuring = space.rows * space.columns * size.entries.map_or(size.columns, |_| 20.0)
             / (4.0 * PASS_RATE);
-        measuring + 4.0 * of_solving(space)
+        measuring + 4.0 * seconds_to_solve(space)
     }
 
-    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
-        let (objects, rows) = (training.sample.objects().clone(), training.sample.distinct_rows());
-        let representation = by_distances(objects, self.choose_prototypes(training), rows);
-        let balanced = training.represented_by(representation.clone()).balanced();
-        let matrix = representation.matrix(Encoding::ForDistances)?;
+    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Error> {
+        let sample = &training.sample;
+        let prototypes = self.choose_prototypes(training);
+        let distances = by_distances(sample.objects().clone(), prototypes, sample.distinct_rows());
+        let balanced = training.represented_by(distances).balanced();
         let rounds = if balanced.has_related_rows() { balanced.rounds()? } else { Vec::new() };
-        if training.sample.is_multiclass() {
-            let (mut fisher, rounds) = (Fisher::default(), class_validations(&rounds, matrix)?);
-            fisher.ridge = None;
-            let (functions, left_out) =
-                fisher.fit_classes(&balanced.many_classes(matrix)?, None, &rounds)?;
-            let mut fit = balanced.fitted_functions(Encoding::ForDistances, functions);
-            fit.scorer = fit.scorer.with_softmax(softmax(training, &left_out)?);
-            return Ok(fit);
-        }
-        let (classifier, left_out) = Fisher::fit_validated(
-            &balanced.two_classes(matrix)?,
-            None,
-            &validations(&rounds, matrix)?,
-        )?;
 
-        let mut fit = balanced.fitted(Encoding::ForDistances, Rule::Classifier(classifier));
-        fit.scorer = fit.scorer.calibrated(calibration(training, &left_out)?);
+        // Choosing the ridge scores each real row by a fit without it, which gives probabilities.
+        let mut left_out = OutOfFold::default();
+        let mut fit = balanced.fit_dense(Encoding::ForDistances, &rounds, |rows| match rows {
+            DenseRows::Two(rows, rounds) => {
+                let (function, scored) = Fisher::fit_validated(&rows, None, &rounds)?;
+                left_out = scored_objects(sample, &scored.rows, scored.scores);
+                Ok(Functions::Two(function))
+            }
+            DenseRows::Many(rows, rounds) => {
+                let mut fisher = Fisher::default();
+                fisher.ridge = None;
+                let (functions, scored) = fisher.fit_classes(&rows, None, &rounds)?;
+                let scores =
+                    spread(&scored.scores, &sample.present_classes(), sample.classes.len())?;
+                left_out = scored_objects(sample, &scored.rows, scores);
+                Ok(Functions::Many(functions))
+            }
+        })?;
+
+        // Copies and synthetic rows were not scored, so the scored rows may have other shares.
+        let to_training_shares = training.log_prior() - left_out.log_prior(sample.problem());
+        let calibration = shifted(left_out.calibration(sample.problem())?, to_training_shares);
+        fit.scorer = fit.scorer.calibrated(calibration);
         Ok(fit)
     }
 }
 
-/// Probabilities from the scores that choosing the ridge gave, at the training share of positives.
-fn calibration(training: &Training<'_, '_>, left_out: &LeftOut) -> Result<LogisticLine, Refusal> {
-    let objects = training.sample.objects();
-    let is_positive: Vec<bool> =
-        left_out.rows.iter().map(|&row| objects.is_positive[row]).collect();
-    let weights: Vec<f64> = left_out.rows.iter().map(|&row| objects.weight(row)).collect();
-    let mut line = LogisticLine::platt(&left_out.scores, &is_positive, Some(&weights))?;
-
-    // Copies and synthetic rows were not scored, so the scored rows may have another share.
-    let positives: f64 =
-        weights.iter().zip(&is_positive).filter(|row| *row.1).map(|row| row.0).sum();
-    line.intercept +=
-        training.log_prior().log_odds() - log_odds(positives / weights.iter().sum::<f64>());
-    Ok(line)
-}
-
-/// The same, for many classes.
-fn softmax(training: &Training<'_, '_>, left_out: &ClassesLeftOut) -> Result<Softmax, Refusal> {
-    let (objects, count) = (training.sample.objects(), training.sample.classes.len());
-    let truth: Vec<usize> = left_out.rows.iter().map(|&row| objects.class_of(row)).collect();
-    let weights: Vec<f64> = left_out.rows.iter().map(|&row| objects.weight(row)).collect();
-    let scores = spread(&left_out.scores, &training.sample.present_classes(), count)?;
-    let mut map = Softmax::platt(&scores, &truth, Some(&weights), count)?;
-    let mut scored = vec![0.0; count];
-    truth.iter().zip(&weights).for_each(|(&class, weight)| scored[class] += weight);
-    map.intercepts =
-        (LogPrior(map.intercepts) + training.log_prior() - LogPrior::of_weights(&scored, true)).0;
-    Ok(map)
+fn scored_objects(sample: &Sample<'_>, rows: &[usize], scores: Vec<f64>) -> OutOfFold {
+    let objects = sample.objects();
+    OutOfFold {
+        scores,
+        classes: rows.iter().map(|&row| objects.class_of(row)).collect(),
+        weights: Some(rows.iter().map(|&row| objects.weight(row)).collect()),
+    }
 }

@@ -1,16 +1,15 @@
 use std::sync::Arc;
 
-use steelyard_metrics::{LogisticLine, Softmax};
 use steelyard_trees::Forest;
 
 use super::{
-    Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
+    Balance, Capabilities, Complexity, Estimator, Fit, Memory, ModelEntry, Probabilities, Reads,
+    Size, Training,
 };
+use crate::calibration::shift_by;
 use crate::encoder::Encoding;
-use crate::memory::Held;
-use crate::plan::Size;
-use crate::work::PASS_RATE;
-use crate::{Refusal, SpecHelp};
+use crate::size::PASS_RATE;
+use crate::{Error, SpecHelp};
 
 pub(super) const ENTRY: ModelEntry = ModelEntry {
     help: SpecHelp {
@@ -30,7 +29,7 @@ pub(super) const ENTRY: ModelEntry = ModelEntry {
 /// The most numbers in one tree.
 const NUMBERS_PER_TREE: f64 = 12_500.0;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct ForestModel(Forest);
 
 impl Estimator for ForestModel {
@@ -51,9 +50,9 @@ impl Estimator for ForestModel {
         Reads::Columns(Encoding::Codes)
     }
 
-    fn numbers_held(&self, size: Size) -> Held {
+    fn memory(&self, size: Size) -> Memory {
         let growing = self.0.peak_bytes(size.rows as usize, size.columns as usize) / 8.0;
-        Held::working(growing)
+        Memory::working(growing)
             .and_lasting(2.0 * self.0.trees as f64 * NUMBERS_PER_TREE.min(4.0 * size.fitted))
     }
 
@@ -61,17 +60,11 @@ impl Estimator for ForestModel {
         self.0.trees as f64 * size.fitted * (10.0 * size.columns.sqrt() + 60.0) / PASS_RATE
     }
 
-    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
+    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Error> {
         let mut fit = training.fit_trees(|rows, seed| self.0.fit(rows, seed))?;
         if self.0.balanced {
             // Its votes assume equally likely classes; probabilities are moved back from that.
-            let prior = training.log_prior();
-            fit.scorer = match training.sample.is_multiclass() {
-                true => fit.scorer.with_softmax(Softmax::shift(prior.0)),
-                false => {
-                    fit.scorer.calibrated(LogisticLine { intercept: prior.log_odds(), slope: 1.0 })
-                }
-            };
+            fit.scorer = fit.scorer.calibrated(shift_by(training.log_prior()));
         }
         Ok(fit)
     }

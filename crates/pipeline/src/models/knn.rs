@@ -1,17 +1,16 @@
 use std::sync::Arc;
 
 use steelyard_discriminant::{ClassKnn, Knn};
+use steelyard_model::parts::{Kernel, Neighbours, Rule};
 
 use super::{
-    Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
+    Balance, Capabilities, Complexity, Estimator, Fit, Memory, ModelEntry, Probabilities, Reads,
+    Size, Training,
 };
 use crate::encoder::Encoding;
-use crate::memory::{Held, numbers_to_search};
-use crate::plan::Size;
 use crate::problem::{NEGATIVE, POSITIVE};
-use crate::scorer::{Kernel, Neighbours, Rule};
-use crate::work::PASS_RATE;
-use crate::{Refusal, SpecHelp};
+use crate::size::{PASS_RATE, numbers_to_search};
+use crate::{Error, SpecHelp};
 
 pub(super) const ENTRY: ModelEntry = ModelEntry {
     help: SpecHelp {
@@ -26,7 +25,7 @@ pub(super) const ENTRY: ModelEntry = ModelEntry {
     },
 };
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct KnnModel {
     k: usize,
 }
@@ -49,19 +48,19 @@ impl Estimator for KnnModel {
         Reads::Neighbours
     }
 
-    fn numbers_held(&self, size: Size) -> Held {
+    fn memory(&self, size: Size) -> Memory {
         let saved = size.numbers_per_row() + 8.0;
         let search =
             if size.is_tested { numbers_to_search(size) + 2.0 * self.k as f64 } else { 0.0 };
-        let held = Held::working(size.fitted * saved.max(search)).and_lasting(2.0 * size.fitted);
-        Held { asks_for_gram: size.is_tested, ..held }
+        let held = Memory::working(size.fitted * saved.max(search)).and_lasting(2.0 * size.fitted);
+        Memory { asks_for_gram: size.is_tested, ..held }
     }
 
     fn seconds(&self, size: Size) -> f64 {
         size.fitted * size.cells_per_row() / PASS_RATE
     }
 
-    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
+    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Error> {
         let mut rows = training.rows();
         rows.retain(|row| training.representation().can_be_neighbour(row.index));
         // Weights are whole numbers here: other ones are refused before any fit.
@@ -70,18 +69,16 @@ impl Estimator for KnnModel {
                 .filter(move |row| row.class == class)
                 .map(|row| (row.index, row.weight as usize))
         };
-        if training.sample.is_multiclass() {
-            let mut classes = training.sample.present_classes();
-            classes.retain(|&class| votes(class).next().is_some());
-            let knn = ClassKnn::fit(
-                self.k,
-                classes.iter().map(|&class| votes(class).collect()).collect(),
-            )?;
-            let kernel = Kernel::Neighbours(Neighbours::in_split(knn));
-            return Ok(training.fitted_for(classes, Encoding::ForDistances, kernel));
+        let encoding = Encoding::ForDistances;
+        if training.has_one_score() {
+            let knn = Knn::fit(self.k, votes(POSITIVE), votes(NEGATIVE))
+                .map_err(|cause| training.with_names(cause.into(), encoding))?;
+            return Ok(training.fitted(encoding, Rule::Neighbours(Neighbours::in_split(knn))));
         }
-        let knn = Knn::fit(self.k, votes(POSITIVE), votes(NEGATIVE))
-            .map_err(|cause| training.with_names(cause.into(), Encoding::ForDistances))?;
-        Ok(training.fitted(Encoding::ForDistances, Rule::Neighbours(Neighbours::in_split(knn))))
+        let mut classes = training.sample.present_classes();
+        classes.retain(|&class| votes(class).next().is_some());
+        let voters = classes.iter().map(|&class| votes(class).collect()).collect();
+        let kernel = Kernel::Neighbours(Neighbours::in_split(ClassKnn::fit(self.k, voters)?));
+        Ok(training.fitted(encoding, training.rule_for(classes, kernel)))
     }
 }

@@ -2,16 +2,15 @@ use std::sync::Arc;
 
 use steelyard_discriminant::{Lda, Shrink};
 
+use super::kernels::{DenseRows, Functions};
 use super::{
-    Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
-    gaps, prior,
+    Balance, Capabilities, Complexity, Estimator, Fit, Memory, ModelEntry, Probabilities, Reads,
+    Size, Training, gaps, prior,
 };
 use crate::encoder::{Encoding, Gaps};
-use crate::memory::Held;
-use crate::plan::Size;
-use crate::spec::auto_or;
-use crate::work::of_solving;
-use crate::{Refusal, SpecHelp};
+use crate::size::seconds_to_solve;
+use crate::syntax::auto_or;
+use crate::{Error, SpecHelp};
 
 pub(super) const ENTRY: ModelEntry = ModelEntry {
     help: SpecHelp {
@@ -30,7 +29,7 @@ pub(super) const ENTRY: ModelEntry = ModelEntry {
     },
 };
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct LdaModel {
     parameters: Lda,
     gaps: Gaps,
@@ -54,22 +53,22 @@ impl Estimator for LdaModel {
         Reads::Columns(Encoding::Unscaled(self.gaps))
     }
 
-    fn numbers_held(&self, size: Size) -> Held {
+    fn memory(&self, size: Size) -> Memory {
         let is_wide = size.fitted < size.columns;
         let (systems, copy) = if is_wide { (6.0, size.fitted * size.columns) } else { (10.0, 0.0) };
-        Held::working(systems * size.side().powi(2) + copy + 16.0 * size.columns)
+        Memory::working(systems * size.side().powi(2) + copy + 16.0 * size.columns)
     }
 
     fn seconds(&self, size: Size) -> f64 {
-        of_solving(size)
+        seconds_to_solve(size)
     }
 
-    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
-        if training.sample.is_multiclass() {
-            return training.fit_classes(Encoding::Unscaled(self.gaps), |rows| {
-                Ok(self.parameters.fit_classes(rows)?)
-            });
-        }
-        training.fit_on_moments(self.gaps, |rows| self.parameters.fit(rows))
+    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Error> {
+        training.fit_dense(Encoding::Unscaled(self.gaps), &[], |rows| match rows {
+            DenseRows::Two(rows, _) => {
+                Ok(Functions::Two(self.parameters.fit(&training.with_moments(rows, self.gaps)?)?))
+            }
+            DenseRows::Many(rows, _) => Ok(Functions::Many(self.parameters.fit_classes(&rows)?)),
+        })
     }
 }

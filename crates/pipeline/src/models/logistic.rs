@@ -1,21 +1,17 @@
 use std::sync::Arc;
 
 use steelyard_discriminant::{L2Logistic, Logistic};
+use steelyard_model::parts::Features;
 
-use super::rounds::{
-    Round, class_validations, sparse_class_validations, sparse_validations, validations,
-};
+use super::kernels::{DenseRows, Functions, SparseRows};
 use super::{
-    Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
-    gaps,
+    Balance, Capabilities, Complexity, Estimator, Fit, Memory, ModelEntry, Probabilities, Reads,
+    Size, Training, gaps, number,
 };
 use crate::encoder::{Encoding, Gaps};
-use crate::memory::Held;
-use crate::plan::Size;
-use crate::scorer::Rule;
-use crate::spec::{auto_or, number};
-use crate::work::{PASS_RATE, of_solving};
-use crate::{Refusal, SpecHelp};
+use crate::size::{PASS_RATE, seconds_to_solve};
+use crate::syntax::auto_or;
+use crate::{Error, SpecHelp};
 
 pub(super) const ENTRY: ModelEntry = ModelEntry {
     help: SpecHelp {
@@ -51,7 +47,7 @@ const MANY_COLUMNS: f64 = 200.0;
 /// Past this many sparse columns, it never forms the Hessian.
 const MOST_FACTORED: f64 = 2000.0;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct LogisticModel {
     penalty: Penalty,
     gaps: Gaps,
@@ -83,25 +79,36 @@ impl LogisticModel {
         if fewest_rows < size.columns { wide.max(tall) } else { tall }
     }
 
-    fn fit_multinomial<'a>(
-        &self,
-        training: &Training<'_, 'a>,
-        rounds: &[Round],
-    ) -> Result<Fit<'a>, Refusal> {
-        if let Some(matrix) = training.representation().sparse_matrix(self.encoding())? {
-            let rows = training.many_sparse_classes(matrix)?;
-            let functions = match self.penalty {
-                Penalty::Standardised(parameters) => parameters.fit_sparse_classes(&rows)?,
-                Penalty::AsScaled(parameters) => parameters
-                    .fit_sparse_classes(&rows, sparse_class_validations(rounds, matrix)?)?,
-            };
-            return Ok(training.fitted_functions(self.encoding(), functions));
-        }
-        training.fit_classes(self.encoding(), |rows| match self.penalty {
-            Penalty::Standardised(parameters) => Ok(parameters.fit_classes(rows)?),
-            Penalty::AsScaled(parameters) => {
-                let matrix = training.representation().matrix(self.encoding())?;
-                Ok(parameters.fit_classes(rows, &class_validations(rounds, matrix)?)?)
+    fn fit_dense(&self, rows: DenseRows<'_>) -> Result<Functions, Error> {
+        Ok(match (&self.penalty, rows) {
+            (Penalty::Standardised(model), DenseRows::Two(rows, _)) => {
+                Functions::Two(model.fit(&rows)?)
+            }
+            (Penalty::Standardised(model), DenseRows::Many(rows, _)) => {
+                Functions::Many(model.fit_classes(&rows)?)
+            }
+            (Penalty::AsScaled(model), DenseRows::Two(rows, rounds)) => {
+                Functions::Two(model.fit(&rows, &rounds)?)
+            }
+            (Penalty::AsScaled(model), DenseRows::Many(rows, rounds)) => {
+                Functions::Many(model.fit_classes(&rows, &rounds)?)
+            }
+        })
+    }
+
+    fn fit_sparse(&self, rows: SparseRows<'_>) -> Result<Functions, Error> {
+        Ok(match (&self.penalty, rows) {
+            (Penalty::Standardised(model), SparseRows::Two(rows, _)) => {
+                Functions::Two(model.fit_sparse(&rows)?)
+            }
+            (Penalty::Standardised(model), SparseRows::Many(rows, _)) => {
+                Functions::Many(model.fit_sparse_classes(&rows)?)
+            }
+            (Penalty::AsScaled(model), SparseRows::Two(rows, rounds)) => {
+                Functions::Two(model.fit_sparse(&rows, rounds)?)
+            }
+            (Penalty::AsScaled(model), SparseRows::Many(rows, rounds)) => {
+                Functions::Many(model.fit_sparse_classes(&rows, rounds)?)
             }
         })
     }
@@ -132,11 +139,11 @@ impl Estimator for LogisticModel {
         Reads::SparseColumns(self.encoding())
     }
 
-    fn numbers_held(&self, size: Size) -> Held {
+    fn memory(&self, size: Size) -> Memory {
         let (solvers, row_vectors) = if self.is_tuned() { (5.0, 36.0) } else { (1.0, 6.0) };
         let vectors = (12.0 + 6.0 * solvers) * size.columns + row_vectors * size.fitted;
         let dense_columns = size.columns - size.exclusive;
-        Held::working(
+        Memory::working(
             vectors
                 + match size.entries {
                     Some(_) if dense_columns > MOST_FACTORED => 0.0,
@@ -150,33 +157,23 @@ impl Estimator for LogisticModel {
         let passes = 100.0 * size.fitted * size.cells_per_row() / PASS_RATE;
         let once = match size.entries {
             Some(_) => 2.0 * passes,
-            None if size.fitted < size.columns => 2.0 * of_solving(size),
-            None => (10.0 * of_solving(size)).min(0.5 * passes),
+            None if size.fitted < size.columns => 2.0 * seconds_to_solve(size),
+            None => (10.0 * seconds_to_solve(size)).min(0.5 * passes),
         } + 300.0 * size.fitted / PASS_RATE;
         if self.is_tuned() { 12.0 * once } else { once }
     }
 
-    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
+    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Error> {
         let rounds = if self.is_tuned() { training.rounds()? } else { Vec::new() };
-        if training.sample.is_multiclass() {
-            return self.fit_multinomial(training, &rounds);
-        }
-        if let Some(matrix) = training.representation().sparse_matrix(self.encoding())? {
-            let rows = training.sparse_classes(matrix)?;
-            let classifier = match self.penalty {
-                Penalty::Standardised(parameters) => parameters.fit_sparse(&rows)?,
-                Penalty::AsScaled(parameters) => {
-                    parameters.fit_sparse(&rows, sparse_validations(&rounds, matrix)?)?
-                }
-            };
-            return Ok(training.fitted(self.encoding(), Rule::Classifier(classifier)));
-        }
-        training.fit_classifier(self.encoding(), |rows| match self.penalty {
-            Penalty::Standardised(parameters) => Ok(parameters.fit(rows)?),
-            Penalty::AsScaled(parameters) => {
-                let matrix = training.representation().matrix(self.encoding())?;
-                Ok(parameters.fit(rows, &validations(&rounds, matrix)?)?)
+        let encoding = self.encoding();
+        match training.representation().features(encoding)? {
+            Features::Dense(_) => {
+                training.fit_dense(encoding, &rounds, |rows| self.fit_dense(rows))
             }
-        })
+            Features::Sparse(matrix) => {
+                let functions = self.fit_sparse(training.sparse_rows(matrix, &rounds)?)?;
+                Ok(training.fitted_functions(encoding, functions))
+            }
+        }
     }
 }

@@ -7,7 +7,7 @@ use steelyard_discriminant::{self as discriminant, Note};
 use super::Training;
 use crate::encoder::Encoding;
 use crate::problem::class_code;
-use crate::{Error, Notice, Refusal, Remedy};
+use crate::{Error, Notice, Remedy};
 
 /// A value this many times farther from the median than nearly all others swamps their spread.
 const EXTREME: f64 = 1e4;
@@ -19,13 +19,13 @@ impl Training<'_, '_> {
     }
 
     fn class_name(&self, is_positive: bool) -> String {
-        self.fold.context.problem.class_name(class_code(is_positive)).to_owned()
+        self.sample.problem().class_name(class_code(is_positive)).to_owned()
     }
 
-    pub(super) fn with_names(&self, refusal: Refusal, encoding: Encoding) -> Refusal {
-        let Refusal::Other(Error::Model(cause)) = &refusal else { return refusal };
+    pub(super) fn with_names(&self, error: Error, encoding: Encoding) -> Error {
+        let Error::Discriminant(cause) = &error else { return error };
         let name_of = |place: usize| {
-            self.fold.context.problem.class_name(self.sample.present_classes()[place]).to_owned()
+            self.sample.problem().class_name(self.sample.present_classes()[place]).to_owned()
         };
         match *cause {
             discriminant::Error::SingularClass { positive, column } => {
@@ -40,15 +40,15 @@ impl Training<'_, '_> {
             discriminant::Error::TooFewRowsInClass { class, found, needed, .. } => {
                 too_few(name_of(class), found, needed)
             }
-            _ => refusal,
+            _ => error,
         }
     }
 
-    fn singular(&self, class: String, encoding: Encoding, column: usize) -> Refusal {
+    fn singular(&self, class: String, encoding: Encoding, column: usize) -> Error {
         let name = self.column_name(encoding, column);
         match self.outlier(encoding, column) {
-            Some((row, value)) => Error::Outlier { row, column: name, value }.into(),
-            None => Error::SingularClass { class, column: name }.into(),
+            Some((row, value)) => Error::Outlier { row, column: name, value },
+            None => Error::SingularClass { class, column: name },
         }
     }
 
@@ -66,13 +66,13 @@ impl Training<'_, '_> {
     }
 
     pub(super) fn notice(&self, note: &Note, encoding: Encoding) -> Option<Notice> {
-        let problem = &self.fold.context.problem;
+        let problem = self.sample.problem();
         // Distances to prototypes are nearly always collinear, and are not the user's own columns.
         let own_columns =
             problem.features().filter(|_| self.representation().prototypes().is_none());
         match *note {
             // The rank of a resample would say the same again, with another number.
-            Note::Rank { rank, columns } if Rc::ptr_eq(&self.sample, &self.fold.original) => {
+            Note::Rank { rank, columns } if Rc::ptr_eq(&self.sample, &self.shared.original) => {
                 // Each category's indicators sum to 1, which is no news.
                 let categorical = own_columns?.columns().iter().flat_map(|column| column.levels());
                 let columns = columns.saturating_sub(categorical.count());
@@ -90,8 +90,8 @@ impl Training<'_, '_> {
     }
 }
 
-fn too_few(class: String, found: f64, needed: usize) -> Refusal {
-    Refusal::TooFew {
+fn too_few(class: String, found: f64, needed: usize) -> Error {
+    Error::TooFew {
         class,
         found: found as usize,
         unit: if found == 1.0 { "training row" } else { "training rows" },

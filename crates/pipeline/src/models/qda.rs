@@ -2,15 +2,13 @@ use std::sync::Arc;
 
 use steelyard_discriminant::Qda;
 
+use super::kernels::{DenseRows, Functions};
 use super::{
-    Balance, Capabilities, Complexity, Estimator, Fit, ModelEntry, Probabilities, Reads, Training,
-    gaps, joint_axes, joint_axes_seconds, prior,
+    Balance, Capabilities, Complexity, Estimator, Fit, Memory, ModelEntry, Probabilities, Reads,
+    Size, Training, gaps, joint_axes, joint_axes_seconds, number, prior,
 };
 use crate::encoder::{Encoding, Gaps};
-use crate::memory::Held;
-use crate::plan::Size;
-use crate::spec::number;
-use crate::{Refusal, SpecHelp};
+use crate::{Error, SpecHelp};
 
 pub(super) const ENTRY: ModelEntry = ModelEntry {
     help: SpecHelp {
@@ -28,7 +26,7 @@ pub(super) const ENTRY: ModelEntry = ModelEntry {
     },
 };
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct QdaModel {
     parameters: Qda,
     gaps: Gaps,
@@ -52,7 +50,7 @@ impl Estimator for QdaModel {
         Reads::Columns(Encoding::Unscaled(self.gaps))
     }
 
-    fn numbers_held(&self, size: Size) -> Held {
+    fn memory(&self, size: Size) -> Memory {
         joint_axes(size)
     }
 
@@ -60,12 +58,12 @@ impl Estimator for QdaModel {
         joint_axes_seconds(size)
     }
 
-    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Refusal> {
-        if training.sample.is_multiclass() {
-            return training.fit_classes(Encoding::Unscaled(self.gaps), |rows| {
-                Ok(self.parameters.fit_classes(rows)?)
-            });
-        }
-        training.fit_on_moments(self.gaps, |rows| self.parameters.fit(rows))
+    fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Error> {
+        training.fit_dense(Encoding::Unscaled(self.gaps), &[], |rows| match rows {
+            DenseRows::Two(rows, _) => {
+                Ok(Functions::Two(self.parameters.fit(&training.with_moments(rows, self.gaps)?)?))
+            }
+            DenseRows::Many(rows, _) => Ok(Functions::Many(self.parameters.fit_classes(&rows)?)),
+        })
     }
 }

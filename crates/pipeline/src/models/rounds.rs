@@ -1,33 +1,31 @@
 //! Inner folds of the resampled rows, on which a model chooses its penalty.
 
-use steelyard_data::{MatrixView, SparseMatrix};
-use steelyard_discriminant::{
-    self as discriminant, ClassTraining, SparseClassTraining, SparseTraining, Validation,
-};
-use steelyard_linalg::WeightedRows;
-
 use super::Training;
-use crate::problem::{NEGATIVE, POSITIVE};
 use crate::split::{Splitter, groups_in};
-use crate::{Refusal, Split};
+use crate::{Error, Split};
 
 /// Some rows of one class, with their weights.
 #[derive(Default, Clone)]
-struct Part {
-    rows: Vec<usize>,
-    weights: Vec<f64>,
+pub(super) struct Part {
+    pub(super) rows: Vec<usize>,
+    pub(super) weights: Vec<f64>,
 }
 
 impl Part {
-    fn weighted(&self) -> Vec<(usize, f64)> {
+    pub(super) fn push(&mut self, row: usize, weight: f64) {
+        self.rows.push(row);
+        self.weights.push(weight);
+    }
+
+    pub(super) fn weighted(&self) -> Vec<(usize, f64)> {
         self.rows.iter().copied().zip(self.weights.iter().copied()).collect()
     }
 }
 
 /// One inner fold: by class code, the rows to fit on and the rows to judge on.
 pub(super) struct Round {
-    fit_on: Vec<Part>,
-    judge_on: Vec<Part>,
+    pub(super) fit_on: Vec<Part>,
+    pub(super) judge_on: Vec<Part>,
 }
 
 /// What a real training row is to one inner fold.
@@ -42,21 +40,22 @@ enum Role {
 impl Training<'_, '_> {
     /// Whether some rows tell of others, so that leaving out one at a time would not be fair.
     pub(super) fn has_related_rows(&self) -> bool {
-        let (objects, problem) = (self.sample.objects(), &self.fold.context.problem);
-        problem.groups.is_some() || problem.times.is_some() || objects.synthesis.is_some()
+        let problem = self.sample.problem();
+        let has_synthetic_rows = self.sample.objects().synthesis.is_some();
+        problem.groups.is_some() || problem.times.is_some() || has_synthetic_rows
     }
 
     /// Inner folds in which no row is judged by a fit on its group, its copies, its synthetic
     /// children or later rows.
-    pub(super) fn rounds(&self) -> Result<Vec<Round>, Refusal> {
-        let seed = self.fold.seed.named("ridge");
-        let splitter = Splitter::inner(&self.fold.context.problem, &self.sample.real_rows(), seed)?;
+    pub(super) fn rounds(&self) -> Result<Vec<Round>, Error> {
+        let seed = self.shared.seed.named("ridge");
+        let splitter = Splitter::inner(self.sample.problem(), &self.sample.real_rows(), seed)?;
         Ok((0..splitter.count()).map(|number| self.round(&splitter.split(number))).collect())
     }
 
     /// The role of every real row. One that a selector has removed may still be a parent.
     fn roles(&self, split: &Split) -> Vec<Role> {
-        let problem = &self.fold.context.problem;
+        let problem = self.sample.problem();
         let mut roles = vec![Role::Fitted; problem.rows()];
         if let Some(groups) = problem.groups {
             let judged = groups_in(groups, &split.test);
@@ -73,7 +72,9 @@ impl Training<'_, '_> {
     }
 
     fn round(&self, split: &Split) -> Round {
-        let (objects, roles, rows) = (self.sample.objects(), self.roles(split), self.rows());
+        let objects = self.sample.objects();
+        let roles = self.roles(split);
+        let rows = self.rows();
         let class_count = self.sample.classes.len();
         // Real rows are judged on behalf of the synthetic ones too.
         let mut real_copies = vec![0; class_count];
@@ -99,10 +100,9 @@ impl Training<'_, '_> {
                 Role::Judged => (&mut round.judge_on[row.class], row.weight * for_all[row.class]),
                 Role::Unused => continue,
             };
-            part.rows.push(row.index);
-            part.weights.push(weight);
+            part.push(row.index, weight);
         }
-        if self.sample.is_multiclass() {
+        if round.fit_on.iter().any(|part| part.rows.is_empty()) {
             self.keep_every_class(&mut round);
         }
         round
@@ -113,8 +113,7 @@ impl Training<'_, '_> {
     fn keep_every_class(&self, round: &mut Round) {
         let is_unknown: Vec<bool> = round.fit_on.iter().map(|part| part.rows.is_empty()).collect();
         for row in self.rows().into_iter().filter(|row| is_unknown[row.class]) {
-            round.fit_on[row.class].rows.push(row.index);
-            round.fit_on[row.class].weights.push(row.weight);
+            round.fit_on[row.class].push(row.index, row.weight);
             round.judge_on[row.class] = Part::default();
         }
         let present = self.sample.present_classes();
@@ -122,57 +121,4 @@ impl Training<'_, '_> {
             *parts = present.iter().map(|&class| std::mem::take(&mut parts[class])).collect();
         }
     }
-}
-
-/// The rounds in the form that the two-class kernels take.
-pub(super) fn validations<'m>(
-    rounds: &'m [Round],
-    matrix: MatrixView<'m>,
-) -> Result<Vec<Validation<'m>>, Refusal> {
-    let two_classes = |parts: &'m [Part]| -> Result<discriminant::Training<'m>, Refusal> {
-        let rows = |part: &'m Part| WeightedRows::new(matrix, &part.rows, Some(&part.weights));
-        Ok(discriminant::Training::new(rows(&parts[POSITIVE])?, rows(&parts[NEGATIVE])?)?)
-    };
-    let validation = |round: &'m Round| {
-        Ok(Validation::new(two_classes(&round.fit_on)?, two_classes(&round.judge_on)?))
-    };
-    rounds.iter().map(validation).collect()
-}
-
-/// The same, for sparse rows.
-pub(super) fn sparse_validations<'m>(
-    rounds: &[Round],
-    matrix: &'m SparseMatrix,
-) -> Result<Vec<[SparseTraining<'m>; 2]>, Refusal> {
-    let two_classes = |parts: &[Part]| {
-        SparseTraining::new(matrix, &parts[POSITIVE].weighted(), &parts[NEGATIVE].weighted())
-    };
-    rounds
-        .iter()
-        .map(|round| Ok([two_classes(&round.fit_on)?, two_classes(&round.judge_on)?]))
-        .collect()
-}
-
-/// The rounds in the form that the kernels for many classes take.
-pub(super) fn class_validations<'m>(
-    rounds: &'m [Round],
-    matrix: MatrixView<'m>,
-) -> Result<Vec<[ClassTraining<'m>; 2]>, Refusal> {
-    let classes = |parts: &'m [Part]| -> Result<ClassTraining<'m>, Refusal> {
-        let rows =
-            parts.iter().map(|part| WeightedRows::new(matrix, &part.rows, Some(&part.weights)));
-        Ok(ClassTraining::new(rows.collect::<Result<_, _>>()?)?)
-    };
-    rounds.iter().map(|round| Ok([classes(&round.fit_on)?, classes(&round.judge_on)?])).collect()
-}
-
-/// The same, for sparse rows.
-pub(super) fn sparse_class_validations<'m>(
-    rounds: &[Round],
-    matrix: &'m SparseMatrix,
-) -> Result<Vec<[SparseClassTraining<'m>; 2]>, Refusal> {
-    let classes = |parts: &[Part]| {
-        SparseClassTraining::new(matrix, &Vec::from_iter(parts.iter().map(Part::weighted)))
-    };
-    rounds.iter().map(|round| Ok([classes(&round.fit_on)?, classes(&round.judge_on)?])).collect()
 }

@@ -1,25 +1,29 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use steelyard_data::{MatrixView, Seed, SparseMatrix};
-use steelyard_discriminant::{self as discriminant, Classifier, SparseTraining};
-use steelyard_linalg::{Moments, WeightedRows};
-use steelyard_trees::{self as trees, Ensemble};
+use steelyard_data::{MatrixView, Seed};
+use steelyard_linalg::WeightedRows;
+use steelyard_model::parts::{Rule, Scorer};
 
-use super::{Estimator, Fit};
-use crate::Refusal;
-use crate::encoder::{Encoding, Gaps};
-use crate::fold::{Fold, View};
+use super::{Arc, DynEq, Estimator, Fit, SharedMoments, View};
+use crate::Error;
+use crate::encoder::Encoding;
 use crate::priors::LogPrior;
-use crate::problem::{NEGATIVE, POSITIVE};
 use crate::representation::Shared;
 use crate::resampler::Sample;
-use crate::scorer::{Kernel, Rule, Scorer};
-use crate::spec::Recipe;
+
+/// What all the fits of one fold share.
+pub(crate) struct SharedWork<'a> {
+    /// The fold's seed.
+    pub(crate) seed: Seed,
+    /// Its training rows as they are.
+    pub(crate) original: Rc<Sample<'a>>,
+    pub(crate) moments: SharedMoments<'a>,
+}
 
 /// What a model is fitted on: rows with class codes and weights, and a seed.
 pub(crate) struct Training<'f, 'a> {
-    pub(super) fold: &'f Fold<'a>,
+    pub(super) shared: &'f SharedWork<'a>,
     pub(crate) sample: Rc<Sample<'a>>,
     pub(crate) seed: Seed,
     /// Whether each class has been given an equal share of the weight.
@@ -27,9 +31,9 @@ pub(crate) struct Training<'f, 'a> {
     /// By class code: what its rows' weights are multiplied by to that end.
     pub(super) factors: Vec<f64>,
     /// By class code: the weight of each of its distinct rows, unless all are 1.
-    weights: Vec<Option<Vec<f64>>>,
-    /// The models fitted so far, by how they print.
-    fits: RefCell<Vec<(String, Fit<'a>)>>,
+    pub(super) weights: Vec<Option<Vec<f64>>>,
+    /// The models fitted so far.
+    fits: RefCell<Vec<(Arc<dyn Estimator>, Fit<'a>)>>,
 }
 
 /// One distinct training row.
@@ -51,19 +55,13 @@ pub(crate) struct WrittenOut {
 }
 
 impl<'f, 'a> Training<'f, 'a> {
-    pub(crate) fn new(
-        fold: &'f Fold<'a>,
-        sample: Rc<Sample<'a>>,
-        recipe: &Recipe,
-        seed: Seed,
-    ) -> Self {
+    pub(crate) fn new(shared: &'f SharedWork<'a>, sample: Rc<Sample<'a>>, seed: Seed) -> Self {
         let factors = vec![1.0; sample.classes.len()];
-        let plain = Self::with_factors(fold, sample, factors, seed);
-        if recipe.weight { plain.balanced() } else { plain }
+        Self::with_factors(shared, sample, factors, seed)
     }
 
     fn with_factors(
-        fold: &'f Fold<'a>,
+        shared: &'f SharedWork<'a>,
         sample: Rc<Sample<'a>>,
         factors: Vec<f64>,
         seed: Seed,
@@ -76,41 +74,50 @@ impl<'f, 'a> Training<'f, 'a> {
             (!is_plain).then(|| class.counted().map(weight).collect())
         });
         let weights = weights.collect();
-        Self { fold, sample, seed, is_balanced: false, factors, weights, fits: RefCell::default() }
+        Self {
+            shared,
+            sample,
+            seed,
+            is_balanced: false,
+            factors,
+            weights,
+            fits: RefCell::default(),
+        }
     }
 
     /// The same rows, with the same total weight shared equally among the classes.
-    pub(super) fn balanced(&self) -> Self {
+    pub(crate) fn balanced(&self) -> Self {
         let totals = self.sample.total_weights();
         let each = totals.iter().sum::<f64>() / self.sample.present_classes().len() as f64;
         let factors =
             totals.iter().map(|&total| if total > 0.0 { each / total } else { 1.0 }).collect();
-        let balanced = Self::with_factors(self.fold, self.sample.clone(), factors, self.seed);
+        let balanced = Self::with_factors(self.shared, self.sample.clone(), factors, self.seed);
         Self { is_balanced: true, ..balanced }
     }
 
     /// The same rows and weights, seen in another way.
     pub(super) fn represented_by(&self, representation: Shared<'a>) -> Self {
         let sample = Rc::new(Sample { representation, ..Sample::clone(&self.sample) });
-        let represented = Self::with_factors(self.fold, sample, self.factors.clone(), self.seed);
+        let represented = Self::with_factors(self.shared, sample, self.factors.clone(), self.seed);
         Self { is_balanced: self.is_balanced, ..represented }
     }
 
     /// Fits a model, or gives the fit that an earlier arm or a blend has made.
-    pub(crate) fn fit(&self, estimator: &dyn Estimator) -> Result<Fit<'a>, Refusal> {
-        let key = format!("{estimator:?}");
-        if let Some((_, fit)) = self.fits.borrow().iter().find(|(known, _)| *known == key) {
-            return Ok(fit.clone());
+    pub(super) fn fit(&self, estimator: Arc<dyn Estimator>) -> Result<Fit<'a>, Error> {
+        for (known, fit) in self.fits.borrow().iter() {
+            if DynEq::equals(&**known, &*estimator) {
+                return Ok(fit.clone());
+            }
         }
         let fit = estimator.fit(self)?;
-        self.fits.borrow_mut().push((key, fit.clone()));
+        self.fits.borrow_mut().push((estimator, fit.clone()));
         Ok(fit)
     }
 
     /// The classes' shares, by weight.
     pub(crate) fn log_prior(&self) -> LogPrior {
         if self.is_balanced {
-            LogPrior::even(self.fold.context.problem.scores_per_row())
+            LogPrior::even(self.sample.problem().labels.scores_per_row())
         } else {
             self.sample.log_prior()
         }
@@ -162,104 +169,13 @@ impl<'f, 'a> Training<'f, 'a> {
         Fit { scorer: Scorer { input, rule }, notices: Vec::new() }
     }
 
+    /// One class's rows of a matrix, with their weights.
     pub(super) fn class_rows<'m>(
         &'m self,
         class: usize,
         matrix: MatrixView<'m>,
-    ) -> Result<WeightedRows<'m>, Refusal> {
+    ) -> Result<WeightedRows<'m>, Error> {
         let rows = &self.sample.classes[class].rows;
         Ok(WeightedRows::new(matrix, rows, self.weights[class].as_deref())?)
-    }
-
-    /// The rows in the form that the two-class kernels take.
-    pub(super) fn two_classes<'m>(
-        &'m self,
-        matrix: MatrixView<'m>,
-    ) -> Result<discriminant::Training<'m>, Refusal> {
-        let (positives, negatives) =
-            (self.class_rows(POSITIVE, matrix)?, self.class_rows(NEGATIVE, matrix)?);
-        Ok(discriminant::Training::new(positives, negatives)?)
-    }
-
-    /// The same, for sparse rows.
-    pub(super) fn sparse_classes<'m>(
-        &self,
-        matrix: &'m SparseMatrix,
-    ) -> Result<SparseTraining<'m>, Refusal> {
-        let rows = self.rows();
-        let of_class = |class: usize| {
-            Vec::from_iter(
-                rows.iter().filter(|row| row.class == class).map(|row| (row.index, row.weight)),
-            )
-        };
-        Ok(SparseTraining::new(matrix, &of_class(POSITIVE), &of_class(NEGATIVE))?)
-    }
-
-    /// Fits a linear or quadratic rule, and names the columns and classes in what it reports.
-    pub(super) fn fit_classifier(
-        &self,
-        encoding: Encoding,
-        fit: impl FnOnce(&discriminant::Training<'_>) -> Result<Classifier, Refusal>,
-    ) -> Result<Fit<'a>, Refusal> {
-        let matrix = self.representation().matrix(encoding)?;
-        let classifier = self.two_classes(matrix).and_then(|training| fit(&training));
-        let classifier = classifier.map_err(|refusal| self.with_names(refusal, encoding))?;
-        let notices =
-            classifier.notes().iter().flat_map(|note| self.notice(note, encoding)).collect();
-        Ok(Fit { notices, ..self.fitted(encoding, Rule::Classifier(classifier)) })
-    }
-
-    /// As [`fit_classifier`](Self::fit_classifier), with the moments that arms share.
-    pub(super) fn fit_on_moments(
-        &self,
-        gaps: Gaps,
-        fit: impl FnOnce(&discriminant::Training<'_>) -> Result<Classifier, discriminant::Error>,
-    ) -> Result<Fit<'a>, Refusal> {
-        let encoding = Encoding::Unscaled(gaps);
-        self.fit_classifier(encoding, |training| {
-            let matrix = self.representation().matrix(encoding)?;
-            // On fewer rows than columns, a model may do without the moments.
-            let is_wide = self.sample.distinct_count() < matrix.columns();
-            if is_wide || gaps == Gaps::Marked || self.representation().prototypes().is_some() {
-                return Ok(fit(training)?);
-            }
-            let (positives, negatives) =
-                (self.moments(POSITIVE, matrix)?, self.moments(NEGATIVE, matrix)?);
-            Ok(fit(&training.clone().with_moments(positives, negatives)?)?)
-        })
-    }
-
-    /// A class that resampling left alone has the same moments in every arm.
-    fn moments(&self, class: usize, matrix: MatrixView<'_>) -> Result<Moments, Refusal> {
-        let (ours, original) = (&self.sample.classes[class], &self.fold.original.classes[class]);
-        let is_untouched = Rc::ptr_eq(&ours.rows, &original.rows) && ours.counts.is_none();
-        if !is_untouched || self.fold.context.problem.weights.is_some() {
-            return Ok(Moments::of(self.class_rows(class, matrix)?));
-        }
-        let shared = self.fold.moments.of(class, matrix, &ours.rows)?;
-        Ok(shared.clone().reweighted(self.factors[class]))
-    }
-
-    /// Grows trees on the bins that arms share.
-    pub(super) fn fit_trees(
-        &self,
-        grow: impl FnOnce(&trees::Training<'_>, Seed) -> Result<Ensemble, trees::Error>,
-    ) -> Result<Fit<'a>, Refusal> {
-        let rows = self.rows();
-        let indices: Vec<usize> = rows.iter().map(|row| row.index).collect();
-        // Trees give the log-odds of their class 1, so they number the classes from the last.
-        let reversed: Vec<usize> = self.sample.present_classes().into_iter().rev().collect();
-        let classes: Vec<usize> =
-            rows.iter().map(|row| reversed.partition_point(|&class| class > row.class)).collect();
-        let is_weighted = self.weights.iter().any(Option::is_some);
-        let weights = is_weighted.then(|| Vec::from_iter(rows.iter().map(|row| row.weight)));
-        let (binned, class_count) = (self.representation().binned()?, reversed.len());
-        let training =
-            trees::Training::new(binned, &indices, &classes, class_count, weights.as_deref())?;
-        let ensemble = grow(&training, self.seed.named("trees"))?;
-        Ok(match self.sample.is_multiclass() {
-            true => self.fitted_for(reversed, Encoding::Codes, Kernel::Trees(ensemble)),
-            false => self.fitted(Encoding::Codes, Rule::Trees(ensemble)),
-        })
     }
 }

@@ -1,21 +1,21 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use steelyard_data::{MatrixView, SparseMatrix};
+use steelyard_data::MatrixView;
 use steelyard_linalg::Gram;
+use steelyard_model::parts::{Features, Input, Layout, SavedRows};
 use steelyard_trees::{Binned, Bins};
 
 use super::{Choice, Objects, Pruned, Representation, Shared, Source};
 use crate::encoder::Encoding;
-use crate::fitted::{Input, SavedRows};
-use crate::{Refusal, cached};
+use crate::{Error, cached};
 
 /// An object is its encoded features, and selectors remove rows.
 pub(super) struct FeatureSpace<'a> {
     objects: Rc<Objects<'a>>,
     /// Learned from the real training rows, so it is shared with any extension.
-    bins: Rc<OnceCell<Result<Bins, Refusal>>>,
-    binned: OnceCell<Result<Binned, Refusal>>,
+    bins: Rc<OnceCell<Result<Bins, Error>>>,
+    binned: OnceCell<Result<Binned, Error>>,
 }
 
 impl<'a> FeatureSpace<'a> {
@@ -23,7 +23,7 @@ impl<'a> FeatureSpace<'a> {
         Self { objects, bins: Rc::default(), binned: OnceCell::new() }
     }
 
-    fn fit_bins(&self) -> Result<Bins, Refusal> {
+    fn fit_bins(&self) -> Result<Bins, Error> {
         let columns = self.objects.table()?.encoder(Encoding::Codes)?.columns();
         let levels: Vec<_> = columns.iter().map(|column| column.levels().map(<[_]>::len)).collect();
         Ok(Bins::fit(self.matrix(Encoding::Codes)?, &levels, self.objects.training)?)
@@ -39,20 +39,20 @@ impl<'a> Representation<'a> for FeatureSpace<'a> {
         None
     }
 
-    fn matrix(&self, encoding: Encoding) -> Result<MatrixView<'_>, Refusal> {
+    fn matrix(&self, encoding: Encoding) -> Result<MatrixView<'_>, Error> {
         self.objects.table()?.matrix(encoding)
     }
 
-    fn sparse_matrix(&self, encoding: Encoding) -> Result<Option<&SparseMatrix>, Refusal> {
-        self.objects.table()?.sparse_matrix(encoding)
+    fn features(&self, encoding: Encoding) -> Result<Features<'_>, Error> {
+        self.objects.table()?.features(encoding, Layout::Any)
     }
 
-    fn binned(&self) -> Result<&Binned, Refusal> {
+    fn binned(&self) -> Result<&Binned, Error> {
         let bins = cached(&self.bins, || self.fit_bins())?;
         cached(&self.binned, || Ok(bins.apply(self.matrix(Encoding::Codes)?)?))
     }
 
-    fn gram(&self) -> Result<Option<&Gram>, Refusal> {
+    fn gram(&self) -> Result<Option<&Gram>, Error> {
         Ok(None)
     }
 
@@ -60,7 +60,7 @@ impl<'a> Representation<'a> for FeatureSpace<'a> {
         self.objects.table().ok()?.encoder(encoding).ok()?.names().into_iter().nth(column)
     }
 
-    fn neighbour_source(&self) -> Result<Source<'_>, Refusal> {
+    fn neighbour_source(&self) -> Result<Source<'_>, Error> {
         self.objects.source()
     }
 
@@ -68,11 +68,11 @@ impl<'a> Representation<'a> for FeatureSpace<'a> {
         true
     }
 
-    fn selector_source(&self) -> Result<Source<'_>, Refusal> {
+    fn selector_source(&self) -> Result<Source<'_>, Error> {
         self.objects.source()
     }
 
-    fn prune(&self, rows: &[usize], choose: Choice<'_>) -> Result<Pruned<'a>, Refusal> {
+    fn prune(&self, rows: &[usize], choose: Choice<'_>) -> Result<Pruned<'a>, Error> {
         Ok(Pruned { rows: Some(choose(rows)?), representation: None })
     }
 
@@ -80,12 +80,12 @@ impl<'a> Representation<'a> for FeatureSpace<'a> {
         Rc::new(Self { bins: self.bins.clone(), ..Self::new(objects) })
     }
 
-    fn save(&self, encoding: Encoding) -> Result<Input, Refusal> {
+    fn save(&self, encoding: Encoding) -> Result<Input, Error> {
         let encoder = self.objects.table()?.encoder(encoding)?.clone();
         Ok(Input::Table { encoder, distances_to: None })
     }
 
-    fn save_neighbours(&self, neighbours: &[usize]) -> Result<(Input, Option<SavedRows>), Refusal> {
+    fn save_neighbours(&self, neighbours: &[usize]) -> Result<(Input, Option<SavedRows>), Error> {
         Ok((self.save(Encoding::ForDistances)?, Some(self.objects.save_rows(neighbours)?)))
     }
 }

@@ -4,25 +4,27 @@
 mod features;
 mod objects;
 mod prototypes;
+mod view;
 
 use std::rc::Rc;
 
-use steelyard_data::{Matrix, MatrixView, Seed, SparseMatrix};
+use steelyard_data::{Matrix, MatrixView, Seed};
 use steelyard_linalg::Gram;
+use steelyard_model::parts::{Features, Input, SavedRows};
 use steelyard_trees::Binned;
 
 use self::features::FeatureSpace;
-pub(crate) use self::objects::{Objects, Source, points};
+pub(crate) use self::objects::{Objects, Source};
 use self::prototypes::PrototypeSpace;
-use crate::encoder::Encoding;
-use crate::fitted::{Input, SavedRows};
+pub(crate) use self::view::{ProblemRows, View, prototypes_of};
+use crate::encoder::{EncodedTable, Encoding};
 use crate::settings::Context;
-use crate::{Error, Problem, Refusal, Settings, Space};
+use crate::{Error, Problem, Settings, Space};
 
 pub(crate) type Shared<'a> = Rc<dyn Representation<'a> + 'a>;
 
 /// Chooses among some objects, which ascend and may repeat.
-pub(crate) type Choice<'c> = &'c dyn Fn(&[usize]) -> Result<Vec<usize>, Refusal>;
+pub(crate) type Choice<'c> = &'c dyn Fn(&[usize]) -> Result<Vec<usize>, Error>;
 
 /// What is left once a selector has chosen. `None` stands for no change.
 pub(crate) struct Pruned<'a> {
@@ -37,49 +39,51 @@ pub(crate) trait Representation<'a> {
     fn prototypes(&self) -> Option<&[usize]>;
 
     /// One row for each object. Only a table's own columns have more than one encoding.
-    fn matrix(&self, encoding: Encoding) -> Result<MatrixView<'_>, Refusal>;
+    fn matrix(&self, encoding: Encoding) -> Result<MatrixView<'_>, Error>;
 
-    /// The same rows, if they are better kept sparse.
-    fn sparse_matrix(&self, encoding: Encoding) -> Result<Option<&SparseMatrix>, Refusal>;
+    /// The same rows, which are sparse where that suits them.
+    fn features(&self, encoding: Encoding) -> Result<Features<'_>, Error>;
 
     /// The matrix of [`Encoding::Codes`], in bins learned from the training rows.
-    fn binned(&self) -> Result<&Binned, Refusal>;
+    fn binned(&self) -> Result<&Binned, Error>;
 
     /// The Gram matrix of the rows, where one is kept.
-    fn gram(&self) -> Result<Option<&Gram>, Refusal>;
+    fn gram(&self) -> Result<Option<&Gram>, Error>;
 
     fn column_name(&self, encoding: Encoding, column: usize) -> Option<String>;
 
     /// The dissimilarities by which `knn` finds neighbours.
-    fn neighbour_source(&self) -> Result<Source<'_>, Refusal>;
+    fn neighbour_source(&self) -> Result<Source<'_>, Error>;
 
     /// Whether a new object's dissimilarity to this training object will be known.
     fn can_be_neighbour(&self, object: usize) -> bool;
 
     /// The dissimilarities by which selectors choose.
-    fn selector_source(&self) -> Result<Source<'_>, Refusal>;
+    fn selector_source(&self) -> Result<Source<'_>, Error>;
 
     /// Lets a selector choose among the training `rows`, or among the prototypes.
-    fn prune(&self, rows: &[usize], choose: Choice<'_>) -> Result<Pruned<'a>, Refusal>;
+    fn prune(&self, rows: &[usize], choose: Choice<'_>) -> Result<Pruned<'a>, Error>;
 
     /// The same representation of `objects`, which are these followed by synthetic ones.
     fn extended_to(&self, objects: Rc<Objects<'a>>) -> Shared<'a>;
 
     /// How a saved model makes [`matrix`](Self::matrix) from new objects.
-    fn save(&self, encoding: Encoding) -> Result<Input, Refusal>;
+    fn save(&self, encoding: Encoding) -> Result<Input, Error>;
 
     /// How a saved model finds new objects' dissimilarities to `neighbours`: an input, and the
     /// rows to compare its output with, unless that already is those dissimilarities.
-    fn save_neighbours(&self, neighbours: &[usize]) -> Result<(Input, Option<SavedRows>), Refusal>;
+    fn save_neighbours(&self, neighbours: &[usize]) -> Result<(Input, Option<SavedRows>), Error>;
 }
 
-/// The representation that the settings ask for, learned from the `training` rows.
+/// The representation that the settings ask for, learned from the `training` rows. `table` is
+/// `None` for a matrix.
 pub(crate) fn represent<'a>(
     context: &'a Context<'a>,
     training: &'a [usize],
+    table: Option<EncodedTable<'a>>,
     seed: Seed,
 ) -> Shared<'a> {
-    let objects = Rc::new(Objects::new(context, training, seed));
+    let objects = Rc::new(Objects::new(context, training, table.map(Rc::new), seed));
     match context.space {
         Space::Features => Rc::new(FeatureSpace::new(objects)),
         Space::Dissimilarity | Space::Direct => Rc::new(PrototypeSpace::new(objects)),
@@ -107,13 +111,15 @@ pub fn coordinates(
     shown: &[usize],
     landmarks: &[usize],
 ) -> Result<Matrix, Error> {
-    let (context, all) = (settings.on(problem)?, problem.usable_rows());
-    let objects = Objects::new(&context, &all, Seed::new(settings.seed));
-    if context.space == Space::Features && objects.table()?.sparse_for_distances()?.is_none() {
-        let features = objects.table()?.matrix(Encoding::ForDistances)?;
-        if features.columns() <= landmarks.len() {
-            return Ok(features.select(shown));
-        }
+    let context = settings.on(problem)?;
+    let all = problem.usable_rows();
+    let table = EncodedTable::of(&context, &all).map(Rc::new);
+    let objects = Objects::new(&context, &all, table, Seed::new(settings.seed));
+    if context.space == Space::Features
+        && let Features::Dense(features) = objects.table()?.for_distances()?
+        && features.columns() <= landmarks.len()
+    {
+        return Ok(features.select(shown));
     }
     Ok(objects.source()?.block(shown, landmarks))
 }

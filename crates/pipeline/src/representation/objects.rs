@@ -2,17 +2,18 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Deref;
 
-use steelyard_data::{CowMatrix, Seed, Table};
+use steelyard_data::{Seed, Table};
 use steelyard_dissimilarity::{
-    Dissimilarities, DissimilaritySpace, Measure, Points, SparsePoints, TieOrder,
+    Dissimilarities, DissimilaritySpace, Points, SparsePoints, TieOrder,
 };
+use steelyard_model::parts::{Features, Rows, SavedRows, points};
 use steelyard_oversample::{Parents, Synthesis};
 
-use crate::encoder::{EncodedTable, Encoding};
-use crate::fitted::{Rows, SavedRows};
+use super::Rc;
+use crate::encoder::EncodedTable;
 use crate::problem::class_code;
 use crate::settings::Context;
-use crate::{Conflict, Refusal, cached};
+use crate::{Conflict, Error, cached};
 
 /// The problem's objects, followed by any synthetic ones.
 pub(crate) struct Objects<'a> {
@@ -26,10 +27,10 @@ pub(crate) struct Objects<'a> {
     pub(crate) codes: Option<Cow<'a, [usize]>>,
     seed: Seed,
     /// The real rows; `None` for a matrix.
-    real_table: Option<std::rc::Rc<EncodedTable<'a>>>,
+    real_table: Option<Rc<EncodedTable<'a>>>,
     /// With the synthetic rows. Resampling alone never needs it.
-    extended_table: OnceCell<Result<EncodedTable<'a>, Refusal>>,
-    full_space: OnceCell<Result<DissimilaritySpace, Refusal>>,
+    extended_table: OnceCell<Result<EncodedTable<'a>, Error>>,
+    full_space: OnceCell<Result<DissimilaritySpace, Error>>,
     ties: OnceCell<TieOrder>,
 }
 
@@ -53,8 +54,12 @@ impl<'s> Deref for Source<'s> {
 }
 
 impl<'a> Objects<'a> {
-    pub(super) fn new(context: &'a Context<'a>, training: &'a [usize], seed: Seed) -> Self {
-        let encoded = |table| EncodedTable::new(context, table, training).into();
+    pub(super) fn new(
+        context: &'a Context<'a>,
+        training: &'a [usize],
+        real_table: Option<Rc<EncodedTable<'a>>>,
+        seed: Seed,
+    ) -> Self {
         Self {
             context,
             training,
@@ -62,7 +67,7 @@ impl<'a> Objects<'a> {
             is_positive: context.problem.labels.is_positive().into(),
             codes: context.problem.labels.codes().map(Cow::from),
             seed,
-            real_table: context.problem.features().map(encoded),
+            real_table,
             extended_table: OnceCell::new(),
             full_space: OnceCell::new(),
             ties: OnceCell::new(),
@@ -79,8 +84,7 @@ impl<'a> Objects<'a> {
             synthesis: (!synthesis.parents.is_empty()).then_some(synthesis),
             is_positive: is_positive.into(),
             codes,
-            real_table: self.real_table.clone(),
-            ..Self::new(self.context, self.training, self.seed)
+            ..Self::new(self.context, self.training, self.real_table.clone(), self.seed)
         }
     }
 
@@ -108,7 +112,7 @@ impl<'a> Objects<'a> {
         self.context.problem.weight(self.parents_of(object).map_or(object, |parents| parents.base))
     }
 
-    pub(super) fn table(&self) -> Result<&EncodedTable<'a>, Refusal> {
+    pub(super) fn table(&self) -> Result<&EncodedTable<'a>, Error> {
         let (Some(encoded), Some(real)) = (&self.real_table, self.context.problem.features())
         else {
             return Err(Conflict::MatrixHasNoFeatures.into());
@@ -122,21 +126,19 @@ impl<'a> Objects<'a> {
     }
 
     /// The dissimilarities that were given, or else the distances between the scaled rows.
-    pub(crate) fn source(&self) -> Result<Source<'_>, Refusal> {
+    pub(crate) fn source(&self) -> Result<Source<'_>, Error> {
         if let Some(matrix) = self.context.problem.dissimilarities() {
             return Ok(Source::Held(matrix));
         }
-        let (table, measure) = (self.table()?, self.context.settings.distance);
-        Ok(match table.sparse_for_distances()? {
-            Some(rows) => Source::MeasuredSparse(SparsePoints::new(rows, measure)?),
-            None => {
-                Source::Measured(points(table.matrix(Encoding::ForDistances)?.into(), measure)?)
-            }
+        let measure = self.context.settings.distance;
+        Ok(match self.table()?.for_distances()? {
+            Features::Dense(rows) => Source::Measured(points(rows.into(), measure)?),
+            Features::Sparse(rows) => Source::MeasuredSparse(SparsePoints::new(rows, measure)?),
         })
     }
 
     /// Every object's dissimilarities to all the training rows.
-    pub(super) fn full_space(&self) -> Result<&DissimilaritySpace, Refusal> {
+    pub(super) fn full_space(&self) -> Result<&DissimilaritySpace, Error> {
         cached(&self.full_space, || {
             let synthetic = self.real()..self.count();
             let trained_on: Vec<usize> = self.training.iter().copied().chain(synthetic).collect();
@@ -149,29 +151,14 @@ impl<'a> Objects<'a> {
     }
 
     /// Some objects' scaled rows, from which a saved model measures distances.
-    pub(super) fn save_rows(&self, objects: &[usize]) -> Result<SavedRows, Refusal> {
-        let table = self.table()?;
-        let rows = match table.sparse_for_distances()? {
-            Some(rows) => Rows::Sparse(rows.select(objects)),
-            None => Rows::Dense(table.matrix(Encoding::ForDistances)?.select(objects)),
-        };
+    pub(super) fn save_rows(&self, objects: &[usize]) -> Result<SavedRows, Error> {
+        let rows = Rows::selected(self.table()?.for_distances()?, objects);
         Ok(SavedRows { measure: self.context.settings.distance, rows })
     }
 }
 
-/// Encoded rows as points. Scaling to the training range makes a smaller abundance negative, and it
-/// then counts as 0.
-pub(crate) fn points(mut rows: CowMatrix<'_>, measure: Measure) -> Result<Points<'_>, Refusal> {
-    if measure.needs_abundances() && rows.view().values().iter().any(|&value| value < 0.0) {
-        let mut raised = rows.into_owned();
-        raised.values_mut().iter_mut().for_each(|value| *value = value.max(0.0));
-        rows = raised.into();
-    }
-    Ok(Points::new(rows, measure)?)
-}
-
 /// The synthetic rows, stored as the `real` ones are.
-fn synthetic_rows(synthesis: &Synthesis, real: &Table<'_>) -> Result<Table<'static>, Refusal> {
+fn synthetic_rows(synthesis: &Synthesis, real: &Table<'_>) -> Result<Table<'static>, Error> {
     let columns = real.columns().to_vec();
     Ok(match real.sparse_cells() {
         Some(cells) => Table::sparse(columns, synthesis.sparse_cells(cells)?)?,

@@ -1,29 +1,30 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use steelyard_data::{MatrixView, SparseMatrix};
+use steelyard_data::MatrixView;
 use steelyard_dissimilarity::{DissimilaritySpace, Measure};
 use steelyard_linalg::Gram;
+use steelyard_model::Prototype;
+use steelyard_model::parts::{Features, Input, Rows, SavedRows};
 use steelyard_trees::{Binned, Bins};
 
 use super::{Choice, Objects, Pruned, Representation, Shared, Source};
 use crate::encoder::Encoding;
-use crate::fitted::{Input, Rows, SavedRows};
-use crate::{Prototype, Prune, Refusal, Space, cached};
+use crate::{Error, Prune, Space, cached};
 
 /// An object is its row of dissimilarities to the prototypes.
 pub(super) struct PrototypeSpace<'a> {
     objects: Rc<Objects<'a>>,
     /// `None` while every training row is a prototype.
     subset: Option<Subset>,
-    binned: OnceCell<Result<Binned, Refusal>>,
+    binned: OnceCell<Result<Binned, Error>>,
 }
 
 struct Subset {
     prototypes: Vec<usize>,
     /// The rows that a model will be fitted on, among which searches are fastest.
     trained_on: Vec<usize>,
-    space: OnceCell<Result<DissimilaritySpace, Refusal>>,
+    space: OnceCell<Result<DissimilaritySpace, Error>>,
 }
 
 impl<'a> PrototypeSpace<'a> {
@@ -44,7 +45,7 @@ impl<'a> PrototypeSpace<'a> {
         self.subset.as_ref().map_or(self.objects.training, |subset| &subset.prototypes)
     }
 
-    fn space(&self) -> Result<&DissimilaritySpace, Refusal> {
+    fn space(&self) -> Result<&DissimilaritySpace, Error> {
         let Some(Subset { prototypes, trained_on, space }) = &self.subset else {
             return self.objects.full_space();
         };
@@ -58,7 +59,7 @@ impl<'a> PrototypeSpace<'a> {
         self.objects.context.space == Space::Direct
     }
 
-    fn input_for(&self, prototypes: &[usize]) -> Result<Input, Refusal> {
+    fn input_for(&self, prototypes: &[usize]) -> Result<Input, Error> {
         let problem = &self.objects.context.problem;
         if problem.features().is_some() {
             let encoder = self.objects.table()?.encoder(Encoding::ForDistances)?.clone();
@@ -81,22 +82,22 @@ impl<'a> Representation<'a> for PrototypeSpace<'a> {
         Some(self.columns())
     }
 
-    fn matrix(&self, _: Encoding) -> Result<MatrixView<'_>, Refusal> {
+    fn matrix(&self, _: Encoding) -> Result<MatrixView<'_>, Error> {
         Ok(self.space()?.rows())
     }
 
-    fn sparse_matrix(&self, _: Encoding) -> Result<Option<&SparseMatrix>, Refusal> {
-        Ok(None)
+    fn features(&self, encoding: Encoding) -> Result<Features<'_>, Error> {
+        self.matrix(encoding).map(Features::Dense)
     }
 
-    fn binned(&self) -> Result<&Binned, Refusal> {
+    fn binned(&self) -> Result<&Binned, Error> {
         cached(&self.binned, || {
             let rows = self.space()?.rows();
             Ok(Bins::fit(rows, &vec![None; rows.columns()], self.objects.training)?.apply(rows)?)
         })
     }
 
-    fn gram(&self) -> Result<Option<&Gram>, Refusal> {
+    fn gram(&self) -> Result<Option<&Gram>, Error> {
         Ok(self.space()?.gram())
     }
 
@@ -104,7 +105,7 @@ impl<'a> Representation<'a> for PrototypeSpace<'a> {
         self.columns().get(column).map(|row| format!("distance to row {}", row + 1))
     }
 
-    fn neighbour_source(&self) -> Result<Source<'_>, Refusal> {
+    fn neighbour_source(&self) -> Result<Source<'_>, Error> {
         if self.is_direct() { self.objects.source() } else { Ok(Source::Held(self.space()?)) }
     }
 
@@ -113,7 +114,7 @@ impl<'a> Representation<'a> for PrototypeSpace<'a> {
         !self.is_direct() || is_synthetic || self.columns().binary_search(&object).is_ok()
     }
 
-    fn selector_source(&self) -> Result<Source<'_>, Refusal> {
+    fn selector_source(&self) -> Result<Source<'_>, Error> {
         // Choosing a few columns must not first form them all.
         if self.is_direct() || self.objects.context.settings.prune == Prune::Columns {
             return self.objects.source();
@@ -121,7 +122,7 @@ impl<'a> Representation<'a> for PrototypeSpace<'a> {
         Ok(Source::Held(self.objects.full_space()?))
     }
 
-    fn prune(&self, rows: &[usize], choose: Choice<'_>) -> Result<Pruned<'a>, Refusal> {
+    fn prune(&self, rows: &[usize], choose: Choice<'_>) -> Result<Pruned<'a>, Error> {
         let with_prototypes =
             |prototypes: Vec<usize>, trained_on: &[usize]| -> Option<Shared<'a>> {
                 let mut trained_on = trained_on.to_vec();
@@ -151,11 +152,11 @@ impl<'a> Representation<'a> for PrototypeSpace<'a> {
         Rc::new(Self::pruned(objects, subset.prototypes.clone(), trained_on))
     }
 
-    fn save(&self, _: Encoding) -> Result<Input, Refusal> {
+    fn save(&self, _: Encoding) -> Result<Input, Error> {
         self.input_for(self.columns())
     }
 
-    fn save_neighbours(&self, neighbours: &[usize]) -> Result<(Input, Option<SavedRows>), Refusal> {
+    fn save_neighbours(&self, neighbours: &[usize]) -> Result<(Input, Option<SavedRows>), Error> {
         if !self.is_direct() {
             let rows = Rows::Dense(self.space()?.rows().select(neighbours));
             let among = SavedRows { measure: Measure::Euclidean, rows };

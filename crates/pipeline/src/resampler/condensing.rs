@@ -3,21 +3,20 @@
 use steelyard_data::Seed;
 use steelyard_select::Sides;
 
-use super::{Action, Effect, Kept, Resampler, Sample, sides};
-use crate::spec::{Entry, Part};
-use crate::{Refusal, SpecHelp};
+use super::{Action, Effect, Entry, Kept, Resampler, Sample, Step, sides};
+use crate::{Error, SpecHelp};
 
-pub(super) const HART: Entry<Part> = Entry {
+pub(super) const HART: Entry<Step> = Entry {
     help: SpecHelp {
         name: "hart",
         options: "[:hard]",
         summary: "keep only the negatives that 1-NN needs; with :hard, positives too",
         examples: &["hart", "wilson:hard+hart:hard"],
     },
-    build: |options| Ok(Part::step(Hart { sides: sides(options)? })),
+    build: |options| Ok(Step::new(Hart { sides: sides(options)? })),
 };
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct Hart {
     sides: Sides,
 }
@@ -27,7 +26,7 @@ impl Resampler for Hart {
         Effect { action: Action::Select(Kept::PerhapsFew), reads_features: true, neighbours: 0 }
     }
 
-    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
+    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Error> {
         sample.select_by_distance(seed, |pool, among| pool.hart(self.sides, among.seed))
     }
 }

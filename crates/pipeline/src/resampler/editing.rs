@@ -3,41 +3,40 @@
 use steelyard_data::Seed;
 use steelyard_select::Sides;
 
-use super::{Action, Effect, Kept, Resampler, Sample, sides};
-use crate::spec::{Entry, Part};
-use crate::{Refusal, SpecHelp};
+use super::{Action, Effect, Entry, Kept, Resampler, Sample, Step, sides};
+use crate::{Error, SpecHelp};
 
-pub(super) const WILSON: Entry<Part> = Entry {
+pub(super) const WILSON: Entry<Step> = Entry {
     help: SpecHelp {
         name: "wilson",
         options: "[:k=3][:hard]",
         summary: "drop negatives that their neighbours outvote; with :hard, positives too",
         examples: &["wilson"],
     },
-    build: |options| Ok(Part::step(Wilson { k: options.count("k", 3)?, sides: sides(options)? })),
+    build: |options| Ok(Step::new(Wilson { k: options.count("k", 3)?, sides: sides(options)? })),
 };
 
-pub(super) const TOMEK: Entry<Part> = Entry {
+pub(super) const TOMEK: Entry<Step> = Entry {
     help: SpecHelp {
         name: "tomek",
         options: "",
         summary: "drop negatives that are mutually nearest to a positive",
         examples: &["tomek"],
     },
-    build: |_| Ok(Part::step(Tomek)),
+    build: |_| Ok(Step::new(Tomek)),
 };
 
-pub(super) const NCR: Entry<Part> = Entry {
+pub(super) const NCR: Entry<Step> = Entry {
     help: SpecHelp {
         name: "ncr",
         options: "[:k=3]",
         summary: "as wilson, and drop the negatives that outvote a positive",
         examples: &["ncr"],
     },
-    build: |options| Ok(Part::step(NeighbourhoodCleaning { k: options.count("k", 3)? })),
+    build: |options| Ok(Step::new(NeighbourhoodCleaning { k: options.count("k", 3)? })),
 };
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct Wilson {
     k: usize,
     sides: Sides,
@@ -48,12 +47,12 @@ impl Resampler for Wilson {
         Effect { action: Action::Select(Kept::Many), reads_features: true, neighbours: self.k }
     }
 
-    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
+    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Error> {
         sample.select_by_distance(seed, |pool, _| pool.wilson(self.k, self.sides))
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct Tomek;
 
 impl Resampler for Tomek {
@@ -61,12 +60,12 @@ impl Resampler for Tomek {
         Effect { action: Action::Select(Kept::Many), reads_features: true, neighbours: 0 }
     }
 
-    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
+    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Error> {
         sample.select_by_distance(seed, |pool, _| pool.tomek())
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct NeighbourhoodCleaning {
     k: usize,
 }
@@ -76,7 +75,7 @@ impl Resampler for NeighbourhoodCleaning {
         Effect { action: Action::Select(Kept::Many), reads_features: true, neighbours: self.k }
     }
 
-    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
+    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Error> {
         sample.select_by_distance(seed, |pool, _| pool.neighbourhood_cleaning(self.k))
     }
 }

@@ -3,14 +3,12 @@
 use steelyard_data::Seed;
 use steelyard_select::{Forward, Pool};
 
-use super::{Action, Effect, Kept, Resampler, Sample};
-use crate::memory::check_further;
+use super::{Action, Effect, Entry, Kept, Resampler, Sample, Step};
 use crate::representation::Objects;
-use crate::spec::{Entry, Part};
 use crate::split::Splitter;
-use crate::{Refusal, Remedy, SpecHelp, Split};
+use crate::{Error, Remedy, SpecHelp, Split};
 
-pub(super) const FORWARD: Entry<Part> = Entry {
+pub(super) const FORWARD: Entry<Step> = Entry {
     help: SpecHelp {
         name: "forward",
         options: "[:n=10|auto]",
@@ -23,14 +21,14 @@ pub(super) const FORWARD: Entry<Part> = Entry {
             false => text.parse().ok().filter(|count| (1..=100_000).contains(count)).map(Some),
         };
         let count = options.value("n", "auto, or a whole number from 1 to 100000", read)?;
-        Ok(Part::step(ForwardSelection { count: count.unwrap_or(Some(10)) }))
+        Ok(Step::new(ForwardSelection { count: count.unwrap_or(Some(10)) }))
     },
 };
 
 /// The most prototypes that `n=auto` takes.
 const MOST_AUTOMATIC: usize = 200;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct ForwardSelection {
     /// `None` for as few as will do.
     count: Option<usize>,
@@ -41,14 +39,14 @@ impl ForwardSelection {
         self.count.unwrap_or(MOST_AUTOMATIC)
     }
 
-    fn check_memory(&self, objects: &Objects<'_>) -> Result<(), Refusal> {
+    fn check_memory(&self, objects: &Objects<'_>) -> Result<(), Error> {
         let (rows, candidates) = Forward::largest_block(self.most());
         let [rows, candidates] =
             [rows, candidates].map(|most| most.min(objects.training.len()) as f64);
         // Each of five inner folds has a basis of its own, beside the errors of every size.
         let bases = if self.count.is_some() { 1.0 } else { 6.0 };
         let numbers = rows * (0.5 * candidates + bases * candidates.min(self.most() as f64));
-        check_further(objects.context, numbers, "forward selection", Remedy::FewerRows)
+        objects.context.check_room(numbers, "forward selection", Remedy::FewerRows)
     }
 
     /// The fit is on the real training rows, which a pruning of columns never removes.
@@ -57,7 +55,7 @@ impl ForwardSelection {
         objects: &Objects<'_>,
         candidates: &[usize],
         seed: Seed,
-    ) -> Result<Vec<usize>, Refusal> {
+    ) -> Result<Vec<usize>, Error> {
         let (problem, source, rows) =
             (&objects.context.problem, objects.source()?, objects.training);
         let pool = match &objects.codes {
@@ -95,7 +93,7 @@ impl Resampler for ForwardSelection {
         }
     }
 
-    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
+    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Error> {
         let objects = sample.objects().clone();
         self.check_memory(&objects)?;
         let choose =

@@ -8,27 +8,25 @@ mod outside;
 mod over;
 mod prototypes;
 mod sample;
+mod samples;
 mod selection;
 mod synthetic;
 mod under;
 
 use std::fmt::Debug;
-use std::panic::RefUnwindSafe;
+use std::sync::Arc;
 
 use steelyard_data::Seed;
 use steelyard_select::Sides;
 
 pub(crate) use self::outside::OutsideSampler;
 pub(crate) use self::sample::{ClassRows, Sample};
-use crate::spec::{Cut, Entry, Options, Part, number};
-use crate::{Error, Prune, Refusal, SpecHelp};
+pub(crate) use self::samples::Samples;
+use crate::syntax::{DynEq, Entry, Options, number};
+use crate::{Error, Prune};
 
-/// Every step that a method can name.
-pub(crate) const METHODS: &[Entry<Part>] = &[
-    NONE,
-    THRESHOLD,
-    TUNED,
-    WEIGHT,
+/// Every step that changes the training rows. The parser, the help and the tests all read this list.
+pub(crate) const STEPS: &[Entry<Step>] = &[
     over::OVER,
     under::UNDER,
     editing::WILSON,
@@ -42,15 +40,29 @@ pub(crate) const METHODS: &[Entry<Part>] = &[
     synthetic::SMOTE,
     synthetic::BORDERLINE_SMOTE,
     synthetic::ADASYN,
-    BAG,
-    CALIBRATE,
 ];
 
-/// A step that changes the training rows. Its `Debug` must print every parameter.
-pub(crate) trait Resampler: Debug + Send + Sync + RefUnwindSafe {
+/// A way to change the training rows, with its options. Equal ones share their sample.
+pub(crate) trait Resampler: DynEq + Debug + Send + Sync {
     fn effect(&self) -> Effect;
 
-    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal>;
+    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Error>;
+}
+
+/// Any [`Resampler`].
+#[derive(Debug, Clone)]
+pub(crate) struct Step(pub(crate) Arc<dyn Resampler>);
+
+impl Step {
+    pub(crate) fn new(resampler: impl Resampler) -> Self {
+        Self(Arc::new(resampler))
+    }
+}
+
+impl PartialEq for Step {
+    fn eq(&self, other: &Self) -> bool {
+        DynEq::equals(&*self.0, &*other.0)
+    }
 }
 
 /// What is known of a step before it runs.
@@ -111,65 +123,3 @@ fn ratio(options: &mut Options<'_>) -> Result<Option<f64>, Error> {
 fn sides(options: &mut Options<'_>) -> Result<Sides, Error> {
     Ok(if options.flag("hard")? { Sides::Both } else { Sides::One })
 }
-
-// The steps that leave the rows alone. `fold` and `decision` carry them out.
-
-const NONE: Entry<Part> = Entry {
-    help: SpecHelp {
-        name: "none",
-        options: "",
-        summary: "train on the rows as they are",
-        examples: &["none"],
-    },
-    build: |_| Ok(Part::None),
-};
-
-const THRESHOLD: Entry<Part> = Entry {
-    help: SpecHelp {
-        name: "threshold",
-        options: "",
-        summary: "only move the cut, by a formula for the aim",
-        examples: &["threshold"],
-    },
-    build: |_| Ok(Part::Cut(Cut::Threshold)),
-};
-
-const TUNED: Entry<Part> = Entry {
-    help: SpecHelp {
-        name: "tuned",
-        options: "",
-        summary: "only move the cut, to where inner folds meet the aim",
-        examples: &["tuned", "smote+wilson+tuned"],
-    },
-    build: |_| Ok(Part::Cut(Cut::Tuned)),
-};
-
-const WEIGHT: Entry<Part> = Entry {
-    help: SpecHelp {
-        name: "weight",
-        options: "",
-        summary: "give each class an equal share of the weight",
-        examples: &["weight"],
-    },
-    build: |_| Ok(Part::Weight),
-};
-
-const BAG: Entry<Part> = Entry {
-    help: SpecHelp {
-        name: "bag",
-        options: "[:n=10]",
-        summary: "repeat the chain's random steps n times, and average the fits",
-        examples: &["under+bag:n=2"],
-    },
-    build: |options| Ok(Part::Bag(options.count("n", 10)?)),
-};
-
-const CALIBRATE: Entry<Part> = Entry {
-    help: SpecHelp {
-        name: "calibrate",
-        options: "",
-        summary: "learn probabilities from the scores of inner folds",
-        examples: &["calibrate+threshold"],
-    },
-    build: |_| Ok(Part::Calibrate),
-};

@@ -3,9 +3,9 @@
 use steelyard_data::Seed;
 
 use super::{Action, Effect, Kept, Resampler, Sample};
-use crate::{Error, Refusal};
+use crate::Error;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct OutsideSampler {
     pub(crate) name: String,
     pub(crate) evens_the_classes: bool,
@@ -22,7 +22,7 @@ impl Resampler for OutsideSampler {
         Effect { action, reads_features: true, neighbours: 0 }
     }
 
-    fn apply(&self, _: &mut Sample<'_>, _: Seed) -> Result<(), Refusal> {
-        Err(Error::Learner(format!("{} is applied by the caller", self.name)).into())
+    fn apply(&self, _: &mut Sample<'_>, _: Seed) -> Result<(), Error> {
+        Err(Error::Outside(format!("{} is applied by the caller", self.name)))
     }
 }

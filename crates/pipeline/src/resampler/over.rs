@@ -3,22 +3,21 @@
 use steelyard_data::Seed;
 use steelyard_oversample::copies;
 
-use super::{Action, Effect, Resampler, Sample, ratio};
+use super::{Action, Effect, Entry, Resampler, Sample, Step, ratio};
 use crate::problem::POSITIVE;
-use crate::spec::{Entry, Part};
-use crate::{Refusal, SpecHelp};
+use crate::{Error, SpecHelp};
 
-pub(super) const OVER: Entry<Part> = Entry {
+pub(super) const OVER: Entry<Step> = Entry {
     help: SpecHelp {
         name: "over",
         options: "[:ratio=1]",
         summary: "copy positives at random",
         examples: &["over"],
     },
-    build: |options| Ok(Part::step(Over { ratio: ratio(options)?.unwrap_or(1.0) })),
+    build: |options| Ok(Step::new(Over { ratio: ratio(options)?.unwrap_or(1.0) })),
 };
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct Over {
     ratio: f64,
 }
@@ -28,7 +27,7 @@ impl Resampler for Over {
         Effect { action: Action::Copy { ratio: self.ratio }, reads_features: false, neighbours: 0 }
     }
 
-    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
+    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Error> {
         let lacking = sample.rows_lacking(self.ratio);
         for (class, rows) in sample.classes.iter_mut().enumerate() {
             // Class 0 draws as the positives of two classes do.

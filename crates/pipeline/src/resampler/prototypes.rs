@@ -2,31 +2,30 @@
 
 use steelyard_data::Seed;
 
-use super::{Action, Effect, Kept, Resampler, Sample};
-use crate::spec::{Entry, Part};
-use crate::{Refusal, SpecHelp};
+use super::{Action, Effect, Entry, Kept, Resampler, Sample, Step};
+use crate::{Error, SpecHelp};
 
-pub(super) const KCENTRES: Entry<Part> = Entry {
+pub(super) const KCENTRES: Entry<Step> = Entry {
     help: SpecHelp {
         name: "kcentres",
         options: "[:n=50]",
         summary: "keep n rows of each class, spread to lie near all the others",
         examples: &["kcentres:n=20"],
     },
-    build: |options| Ok(Part::step(KCentres { n: options.count("n", 50)? })),
+    build: |options| Ok(Step::new(KCentres { n: options.count("n", 50)? })),
 };
 
-pub(super) const MODESEEK: Entry<Part> = Entry {
+pub(super) const MODESEEK: Entry<Step> = Entry {
     help: SpecHelp {
         name: "modeseek",
         options: "[:k=5]",
         summary: "keep the rows where their class is densest",
         examples: &["modeseek"],
     },
-    build: |options| Ok(Part::step(ModeSeek { k: options.count("k", 5)? })),
+    build: |options| Ok(Step::new(ModeSeek { k: options.count("k", 5)? })),
 };
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct KCentres {
     n: usize,
 }
@@ -40,12 +39,12 @@ impl Resampler for KCentres {
         }
     }
 
-    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
+    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Error> {
         sample.select_by_distance(seed, |pool, among| pool.k_centres(self.n, among.seed))
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct ModeSeek {
     k: usize,
 }
@@ -59,7 +58,7 @@ impl Resampler for ModeSeek {
         }
     }
 
-    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
+    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Error> {
         sample.select_by_distance(seed, |pool, _| pool.mode_seek(self.k))
     }
 }

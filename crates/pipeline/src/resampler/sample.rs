@@ -2,11 +2,10 @@ use std::rc::Rc;
 
 use steelyard_data::Seed;
 
-use super::Resampler;
+use super::Step;
 use crate::priors::LogPrior;
-use crate::problem::NEGATIVE;
 use crate::representation::{Objects, Shared};
-use crate::{Notice, Refusal};
+use crate::{Error, Notice, Problem};
 
 /// A class of fewer rows than this is tiny.
 const TINY_CLASS: usize = 4;
@@ -74,11 +73,11 @@ impl<'a> Sample<'a> {
         let problem = &objects.context.problem;
         let classes =
             problem.rows_of_classes(objects.training).into_iter().map(ClassRows::new).collect();
-        let prior_shift = LogPrior::even(problem.scores_per_row());
+        let prior_shift = LogPrior::even(problem.labels.scores_per_row());
         Self { representation, classes, prior_shift, notices: Vec::new() }
     }
 
-    pub(crate) fn after(&self, step: &dyn Resampler, seed: Seed) -> Result<Self, Refusal> {
+    pub(crate) fn after(&self, Step(step): &Step, seed: Seed) -> Result<Self, Error> {
         let mut next = self.clone();
         step.apply(&mut next, seed)?;
         if !step.effect().reads_features {
@@ -104,8 +103,8 @@ impl<'a> Sample<'a> {
         (0..self.classes.len()).map(|class| self.total_weight(class)).collect()
     }
 
-    pub(crate) fn is_multiclass(&self) -> bool {
-        self.objects().codes.is_some()
+    pub(crate) fn problem(&self) -> &'a Problem<'a> {
+        &self.objects().context.problem
     }
 
     /// The codes of the classes that have rows.
@@ -114,16 +113,15 @@ impl<'a> Sample<'a> {
     }
 
     pub(crate) fn log_prior(&self) -> LogPrior {
-        LogPrior::of_weights(&self.total_weights(), self.is_multiclass())
+        LogPrior::of_weights(&self.total_weights(), self.problem().labels.scores_per_row())
     }
 
-    /// For each class, the rows to add for it to weigh `ratio` times the negatives or, of many
-    /// classes, the heaviest.
+    /// For each class, the rows to add for it to weigh `ratio` times the majority class.
     pub(super) fn rows_lacking(&mut self, ratio: f64) -> Vec<usize> {
         let weights = self.total_weights();
-        let heaviest = (0..weights.len()).max_by(|&a, &b| weights[a].total_cmp(&weights[b]));
-        let unchanged = heaviest.filter(|_| self.is_multiclass()).unwrap_or(NEGATIVE);
-        let (mut lacking, mut all_exceed) = (vec![0; weights.len()], true);
+        let unchanged = self.problem().majority_class(&weights);
+        let mut lacking = vec![0; weights.len()];
+        let mut all_exceed = true;
         for class in self.present_classes().into_iter().filter(|&class| class != unchanged) {
             let present = self.classes[class].size();
             let mean_weight = weights[class] / present as f64;
@@ -131,22 +129,19 @@ impl<'a> Sample<'a> {
             lacking[class] = wanted.saturating_sub(present);
             all_exceed &= wanted < present;
         }
-        if all_exceed && !self.is_multiclass() {
+        if all_exceed {
             self.notices.push(Notice::RatioAlreadyMet);
         }
         lacking
     }
 
-    /// Tells if the classes are about to be cut to the size of a tiny one.
+    /// Tells if several classes are about to be cut to the size of a tiny one.
     pub(super) fn note_tiny_class(&mut self) {
-        let smallest =
-            self.present_classes().into_iter().min_by_key(|&class| self.classes[class].size());
-        if let Some(class) = smallest
-            .filter(|&class| self.is_multiclass() && self.classes[class].size() < TINY_CLASS)
-        {
-            self.notices.push(Notice::CutToTinyClass(
-                self.objects().context.problem.class_name(class).to_owned(),
-            ));
+        let sizes: Vec<usize> = self.classes.iter().map(ClassRows::size).collect();
+        let smallest = self.problem().minority_class(&sizes);
+        if sizes.len() > 2 && sizes[smallest] < TINY_CLASS {
+            let name = self.problem().class_name(smallest);
+            self.notices.push(Notice::CutToTinyClass(name.to_owned()));
         }
     }
 

@@ -5,9 +5,9 @@ use steelyard_dissimilarity::{Dissimilarities, TieOrder};
 use steelyard_select::Pool;
 
 use super::{ClassRows, Sample};
-use crate::problem::{POSITIVE, class_code};
+use crate::Error;
+use crate::problem::class_code;
 use crate::representation::Pruned;
-use crate::{Error, Refusal};
 
 type Chosen = Result<Vec<usize>, steelyard_select::Error>;
 
@@ -35,7 +35,7 @@ impl<'a> Sample<'a> {
         &mut self,
         seed: Seed,
         choose: impl Fn(&Candidates<'_>) -> Chosen,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), Error> {
         self.select(seed, |candidates, _| Ok(choose(candidates)?))
     }
 
@@ -44,7 +44,7 @@ impl<'a> Sample<'a> {
         &mut self,
         seed: Seed,
         choose: impl Fn(&Pool<'_>, &Candidates<'_>) -> Chosen,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), Error> {
         let representation = self.representation.clone();
         let source = representation.selector_source()?;
         self.select(seed, |candidates, copied_rows| {
@@ -70,8 +70,8 @@ impl<'a> Sample<'a> {
     fn select(
         &mut self,
         seed: Seed,
-        choose: impl Fn(&Candidates<'_>, Option<&[usize]>) -> Result<Vec<usize>, Refusal>,
-    ) -> Result<(), Refusal> {
+        choose: impl Fn(&Candidates<'_>, Option<&[usize]>) -> Result<Vec<usize>, Error>,
+    ) -> Result<(), Error> {
         let (objects, seed) = (self.objects().clone(), seed.named("select"));
         let choose_among = |rows: &[usize]| {
             let spared_weight = &self.spared_weight(rows);
@@ -93,7 +93,7 @@ impl<'a> Sample<'a> {
             Ok(choose(&candidates, Some(rows))?.into_iter().map(|place| rows[place]).collect())
         };
         let pruned = self.representation.prune(&self.repeated_rows(), &choose_among);
-        let pruned = pruned.map_err(|refusal| self.naming_the_class(refusal))?;
+        let pruned = pruned.map_err(|error| self.naming_the_class(error))?;
 
         self.keep(pruned);
         Ok(())
@@ -127,20 +127,18 @@ impl<'a> Sample<'a> {
             sizes[class] += 1;
             weights[class] += if has_weights { objects.weight(row) } else { 1.0 };
         }
-        let smallest =
-            (0..sizes.len()).filter(|&class| sizes[class] > 0).min_by_key(|&class| sizes[class]);
-        let spared = weights[smallest.filter(|_| self.is_multiclass()).unwrap_or(POSITIVE)];
+        let spared = weights[self.problem().minority_class(&sizes)];
         sizes.iter().zip(&weights).map(|(&size, weight)| spared * size as f64 / weight).collect()
     }
 
     /// Selectors know the classes only as positive and negative.
-    fn naming_the_class(&self, refusal: Refusal) -> Refusal {
+    fn naming_the_class(&self, error: Error) -> Error {
         use steelyard_select::Error::EmptiesClass;
-        let Refusal::Other(Error::Select(cause @ EmptiesClass { positive })) = refusal else {
-            return refusal;
+        let Error::Select(cause @ EmptiesClass { positive }) = error else {
+            return error;
         };
         let class = self.objects().context.problem.class_name(class_code(positive)).to_owned();
-        Error::LostClass { class, cause }.into()
+        Error::LostClass { class, cause }
     }
 }
 

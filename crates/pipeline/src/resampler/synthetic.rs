@@ -5,12 +5,11 @@ use std::rc::Rc;
 use steelyard_data::Seed;
 use steelyard_oversample::{Smote, Variant};
 
-use super::{Action, ClassRows, Effect, Resampler, Sample, ratio};
+use super::{Action, ClassRows, Effect, Entry, Options, Resampler, Sample, Step, ratio};
 use crate::problem::POSITIVE;
-use crate::spec::{Entry, Options, Part};
-use crate::{Error, Notice, Refusal, SpecHelp};
+use crate::{Error, Notice, SpecHelp};
 
-pub(super) const SMOTE: Entry<Part> = Entry {
+pub(super) const SMOTE: Entry<Step> = Entry {
     help: SpecHelp {
         name: "smote",
         options: "[:k=5][:ratio=1]",
@@ -20,7 +19,7 @@ pub(super) const SMOTE: Entry<Part> = Entry {
     build: |options| build(Variant::Plain, options),
 };
 
-pub(super) const BORDERLINE_SMOTE: Entry<Part> = Entry {
+pub(super) const BORDERLINE_SMOTE: Entry<Step> = Entry {
     help: SpecHelp {
         name: "borderline-smote",
         options: "[:k=5][:ratio=1]",
@@ -30,7 +29,7 @@ pub(super) const BORDERLINE_SMOTE: Entry<Part> = Entry {
     build: |options| build(Variant::Borderline, options),
 };
 
-pub(super) const ADASYN: Entry<Part> = Entry {
+pub(super) const ADASYN: Entry<Step> = Entry {
     help: SpecHelp {
         name: "adasyn",
         options: "[:k=5][:ratio=1]",
@@ -40,12 +39,12 @@ pub(super) const ADASYN: Entry<Part> = Entry {
     build: |options| build(Variant::Adasyn, options),
 };
 
-fn build(variant: Variant, options: &mut Options<'_>) -> Result<Part, Error> {
+fn build(variant: Variant, options: &mut Options<'_>) -> Result<Step, Error> {
     let (k, ratio) = (options.count("k", 5)?, ratio(options)?.unwrap_or(1.0));
-    Ok(Part::step(Synthesise { variant, k, ratio }))
+    Ok(Step::new(Synthesise { variant, k, ratio }))
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct Synthesise {
     variant: Variant,
     k: usize,
@@ -61,13 +60,21 @@ impl Resampler for Synthesise {
         }
     }
 
-    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
-        let (mut lacking, objects) = (sample.rows_lacking(self.ratio), sample.objects().clone());
-        let (smote, seed) = (Smote::new(self.variant, self.k), seed.named("synthesise"));
-        let (source, rows, ties) = (objects.source()?, sample.distinct_rows(), objects.ties());
-        let synthesis = match &objects.codes {
+    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Error> {
+        let mut lacking = sample.rows_lacking(self.ratio);
+        let objects = sample.objects().clone();
+        let source = objects.source()?;
+        let rows = sample.distinct_rows();
+        let ties = objects.ties();
+        let smote = Smote::new(self.variant, self.k);
+        let seed = seed.named("synthesise");
+        let (synthesis, fewer_neighbours, no_border) = match &objects.codes {
             None => {
-                smote.draw(&*source, &objects.is_positive, &rows, ties, lacking[POSITIVE], seed)?
+                let is_positive = &objects.is_positive;
+                let drawn =
+                    smote.draw(&*source, is_positive, &rows, ties, lacking[POSITIVE], seed)?;
+                let fewer_neighbours = Notice::FewerNeighbours { asked: self.k, used: drawn.k };
+                (drawn, fewer_neighbours, Notice::NoBorder)
             }
             Some(codes) => {
                 // A class of one row has no neighbour to grow towards, so that row is copied.
@@ -76,13 +83,9 @@ impl Resampler for Synthesise {
                         class.add_copies([std::mem::take(lacking)]);
                     }
                 }
-                smote.draw_classes(&*source, codes, &rows, ties, &lacking, seed)?
-            }
-        };
-        let (fewer_neighbours, no_border) = match sample.is_multiclass() {
-            true => (Notice::FewerNeighboursInSmallClasses(self.k), Notice::NoBorderInSomeClasses),
-            false => {
-                (Notice::FewerNeighbours { asked: self.k, used: synthesis.k }, Notice::NoBorder)
+                let drawn = smote.draw_classes(&*source, codes, &rows, ties, &lacking, seed)?;
+                let fewer_neighbours = Notice::FewerNeighboursInSmallClasses(self.k);
+                (drawn, fewer_neighbours, Notice::NoBorderInSomeClasses)
             }
         };
         sample.notices.extend((synthesis.k < self.k).then_some(fewer_neighbours));

@@ -3,12 +3,11 @@
 use steelyard_data::Seed;
 use steelyard_select::{Sides, halve, halve_classes, under, under_classes};
 
-use super::{Action, Effect, Kept, Resampler, Sample, ratio, sides};
+use super::{Action, Effect, Entry, Kept, Resampler, Sample, Step, ratio, sides};
 use crate::problem::NEGATIVE;
-use crate::spec::{Entry, Part};
-use crate::{Refusal, SpecHelp};
+use crate::{Error, SpecHelp};
 
-pub(super) const UNDER: Entry<Part> = Entry {
+pub(super) const UNDER: Entry<Step> = Entry {
     help: SpecHelp {
         name: "under",
         options: "[:ratio=1][:hard]",
@@ -16,13 +15,13 @@ pub(super) const UNDER: Entry<Part> = Entry {
         examples: &["under", "under:hard"],
     },
     build: |options| match (sides(options)?, ratio(options)?) {
-        (Sides::One, ratio) => Ok(Part::step(Under { ratio: ratio.unwrap_or(1.0) })),
-        (Sides::Both, None) => Ok(Part::step(Halve)),
+        (Sides::One, ratio) => Ok(Step::new(Under { ratio: ratio.unwrap_or(1.0) })),
+        (Sides::Both, None) => Ok(Step::new(Halve)),
         (Sides::Both, Some(_)) => Err(options.error("hard halves each class, so it has no ratio")),
     },
 };
 
-pub(super) const NEARMISS: Entry<Part> = Entry {
+pub(super) const NEARMISS: Entry<Step> = Entry {
     help: SpecHelp {
         name: "nearmiss",
         options: "[:k=3][:ratio=1]",
@@ -31,11 +30,11 @@ pub(super) const NEARMISS: Entry<Part> = Entry {
     },
     build: |options| {
         let ratio = ratio(options)?.unwrap_or(1.0);
-        Ok(Part::step(NearMiss { k: options.count("k", 3)?, ratio }))
+        Ok(Step::new(NearMiss { k: options.count("k", 3)?, ratio }))
     },
 };
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct Under {
     ratio: f64,
 }
@@ -49,7 +48,7 @@ impl Resampler for Under {
         }
     }
 
-    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
+    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Error> {
         sample.note_tiny_class();
         sample.select_at_random(seed, |among| {
             let most = |class: usize| among.rows_for(class, self.ratio);
@@ -61,7 +60,7 @@ impl Resampler for Under {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct Halve;
 
 impl Resampler for Halve {
@@ -69,7 +68,7 @@ impl Resampler for Halve {
         Effect { action: Action::Select(Kept::Half), reads_features: false, neighbours: 0 }
     }
 
-    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
+    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Error> {
         sample.select_at_random(seed, |among| match among.codes {
             Some(codes) => halve_classes(codes, among.rows, among.seed),
             None => halve(among.is_positive, among.rows, among.seed),
@@ -77,7 +76,7 @@ impl Resampler for Halve {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct NearMiss {
     k: usize,
     ratio: f64,
@@ -92,7 +91,7 @@ impl Resampler for NearMiss {
         }
     }
 
-    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Refusal> {
+    fn apply(&self, sample: &mut Sample<'_>, seed: Seed) -> Result<(), Error> {
         sample.note_tiny_class();
         sample.select_by_distance(seed, |pool, among| {
             pool.near_miss_by_class(self.k, &|class| among.rows_for(class, self.ratio))

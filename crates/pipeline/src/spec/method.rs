@@ -1,12 +1,11 @@
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
 
-use super::SpecHelp;
-use super::options::parse;
-use crate::resampler::{Action, Effect, METHODS, OutsideSampler, Resampler};
+use super::modifiers::{MODIFIERS, Part};
+use crate::resampler::{Action, Effect, OutsideSampler, STEPS, Step};
 use crate::settings::Context;
-use crate::{Conflict, Error, Problem, Prune};
+use crate::syntax::{Options, parse};
+use crate::{Conflict, Cut, Error, Problem, Prune, SpecHelp};
 
 /// A way to rebalance, such as `wilson:k=5+hart`. It displays as it was typed.
 ///
@@ -29,44 +28,6 @@ pub(crate) struct Recipe {
     pub(crate) fits: usize,
     /// The name of its one step, if the caller applies that.
     outside_sampler: Option<String>,
-}
-
-/// How the cut is chosen.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Cut {
-    /// It is the model's own.
-    Natural,
-    /// By a formula, from the model's probabilities.
-    Threshold,
-    /// From out-of-fold scores.
-    Tuned,
-}
-
-/// A change to the training rows.
-#[derive(Debug, Clone)]
-pub(crate) struct Step(pub(crate) Arc<dyn Resampler>);
-
-/// Steps are equal if their kinds and parameters are, all of which they print.
-impl PartialEq for Step {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || format!("{self:?}") == format!("{other:?}")
-    }
-}
-
-/// One link of a chain.
-pub(crate) enum Part {
-    None,
-    Step(Step),
-    Weight,
-    Bag(usize),
-    Calibrate,
-    Cut(Cut),
-}
-
-impl Part {
-    pub(crate) fn step(resampler: impl Resampler + 'static) -> Self {
-        Self::Step(Step(Arc::new(resampler)))
-    }
 }
 
 impl Recipe {
@@ -102,7 +63,7 @@ impl Method {
 
     /// Every step that can be named.
     pub fn catalogue() -> impl Iterator<Item = SpecHelp> {
-        METHODS.iter().map(|entry| entry.help)
+        MODIFIERS.iter().map(|entry| entry.help).chain(STEPS.iter().map(|entry| entry.help))
     }
 
     /// Whether it adds synthetic rows.
@@ -116,11 +77,9 @@ impl Method {
         }
         Ok(())
     }
-}
-
-/// What `steelyard-experiment` reads. It may change in any release.
-#[doc(hidden)]
-impl Method {
+    pub(crate) fn needs_inner_folds(&self) -> bool {
+        self.calibrate || self.cut == Cut::Tuned
+    }
     /// `none`, `threshold` or `tuned`.
     pub fn only(cut: Cut) -> Self {
         let text = match cut {
@@ -133,11 +92,12 @@ impl Method {
 
     /// A sampler that the caller applies itself.
     pub fn outside(name: String, evens_the_classes: bool) -> Self {
-        let steps = vec![Step(Arc::new(OutsideSampler { name: name.clone(), evens_the_classes }))];
+        let steps = vec![Step::new(OutsideSampler { name: name.clone(), evens_the_classes })];
         let recipe = Recipe { steps, outside_sampler: Some(name.clone()), ..Recipe::AS_THEY_ARE };
         Self { text: name, recipe, ..Self::only(Cut::Natural) }
     }
 
+    /// The name of that sampler, if it has one.
     pub fn outside_sampler(&self) -> Option<&str> {
         self.recipe.outside_sampler.as_deref()
     }
@@ -166,10 +126,12 @@ impl Method {
         Self { text: self.text.clone(), recipe, ..Self::only(Cut::Natural) }
     }
 
+    /// How its cut is chosen.
     pub fn cut(&self) -> Cut {
         self.cut
     }
 
+    /// Whether it learns probabilities from inner folds.
     pub fn calibrates(&self) -> bool {
         self.calibrate
     }
@@ -189,6 +151,7 @@ impl Method {
         self.recipe == Recipe { weight: true, ..Recipe::AS_THEY_ARE }
     }
 
+    /// Whether the two differ at most in their cut and calibration.
     pub fn trains_as(&self, other: &Self) -> bool {
         self.recipe == other.recipe
     }
@@ -203,6 +166,7 @@ impl Method {
         self.recipe.weight || self.recipe.effects().any(|effect| effect.changes_rows(prune))
     }
 
+    /// Whether any step removes rows or prototypes.
     pub fn selects(&self) -> bool {
         self.recipe.effects().any(Effect::selects)
     }
@@ -226,6 +190,14 @@ impl Method {
     }
 }
 
+/// Builds the entry at `index` of the catalogue.
+fn build_part(index: usize, options: &mut Options<'_>) -> Result<Part, Error> {
+    match MODIFIERS.get(index) {
+        Some(modifier) => (modifier.build)(options),
+        None => (STEPS[index - MODIFIERS.len()].build)(options).map(Part::Step),
+    }
+}
+
 impl FromStr for Method {
     type Err = Error;
 
@@ -235,7 +207,7 @@ impl FromStr for Method {
             |problem: &str| Err(Error::Spec { spec: text.clone(), problem: problem.into() });
         let mut method = Self { text: text.clone(), ..Self::only(Cut::Natural) };
         for part in text.split('+') {
-            match parse("method", part, METHODS)? {
+            match parse("method", part, Self::catalogue(), build_part)? {
                 Part::None => {}
                 Part::Weight => method.recipe.weight = true,
                 Part::Calibrate => method.calibrate = true,

@@ -2,20 +2,27 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::options::parse;
-use super::{Cut, Method, SpecHelp};
-use crate::models::{
-    Balance, Capabilities, Estimator, External, FittedOutside, MODELS, Probabilities,
-};
-use crate::{Aim, Conflict, Error, Learner, Refusal};
+use super::{Cut, Method};
+use crate::models::{Balance, Capabilities, Estimator, MODELS, OutsideModel, Probabilities};
+use crate::syntax::{Options, parse};
+use crate::{Aim, Conflict, Error, Learner, SpecHelp};
 
 /// A classifier and its options, such as `lda:shrink=auto`. It displays as it was typed.
 #[derive(Clone)]
 pub struct Model {
     text: String,
     pub(crate) estimator: Arc<dyn Estimator>,
-    /// Whether the caller makes its fits.
-    pub(crate) is_outside: bool,
+    pub(crate) fitter: Fitter,
+}
+
+/// Who makes a model's fits.
+#[derive(Clone)]
+pub(crate) enum Fitter {
+    Steelyard,
+    /// The caller makes them all beforehand, and hands in their [`Answers`](crate::Answers).
+    Caller,
+    /// A learner gives each answer when it is needed.
+    Learner(Arc<dyn Learner>),
 }
 
 impl Model {
@@ -34,17 +41,19 @@ impl Model {
 
     /// A classifier from outside Steelyard. It can be compared and evaluated, but not saved.
     pub fn custom(name: impl Into<String>, learner: Arc<dyn Learner>) -> Self {
-        Self { text: name.into(), estimator: Arc::new(External(learner)), is_outside: false }
+        let estimator = Arc::new(OutsideModel {
+            has_probabilities: learner.has_probabilities(),
+            takes_weights: learner.takes_weights(),
+            takes_many_classes: false,
+        });
+        Self { text: name.into(), estimator, fitter: Fitter::Learner(learner) }
     }
 
-    /// A classifier whose fits the caller makes itself.
-    #[doc(hidden)]
+    /// A classifier whose fits the caller makes itself, in any order and anywhere.
     pub fn outside(name: String, has_probabilities: bool, takes_weights: bool) -> Self {
-        Self {
-            text: name,
-            estimator: Arc::new(FittedOutside { has_probabilities, takes_weights }),
-            is_outside: true,
-        }
+        let estimator =
+            Arc::new(OutsideModel { has_probabilities, takes_weights, takes_many_classes: true });
+        Self { text: name, estimator, fitter: Fitter::Caller }
     }
 
     /// Whether it gives probabilities as well as scores.
@@ -69,7 +78,7 @@ impl Model {
     /// # Errors
     /// If it does not; the message says what to use instead.
     pub fn check(&self, method: &Method) -> Result<(), Error> {
-        Ok(self.conflict_with(method).map_err(Refusal::from)?)
+        Ok(self.conflict_with(method)?)
     }
 
     /// Whether it is a clone of `other`, so that one fit serves both.
@@ -78,7 +87,8 @@ impl Model {
     }
 
     pub(crate) fn conflict_with(&self, method: &Method) -> Result<(), Conflict> {
-        let (capabilities, name) = (self.capabilities(), self.to_string());
+        let capabilities = self.capabilities();
+        let name = self.to_string();
         if method.cut == Cut::Threshold && !self.has_probabilities_with(method) {
             Err(Conflict::NoProbabilities(name))
         } else if method.recipe.weight && !capabilities.takes_weights {
@@ -90,7 +100,7 @@ impl Model {
         }
     }
 
-    #[doc(hidden)]
+    /// What it can do.
     pub fn capabilities(&self) -> Capabilities {
         self.estimator.capabilities()
     }
@@ -100,11 +110,9 @@ impl FromStr for Model {
     type Err = Error;
 
     fn from_str(spec: &str) -> Result<Self, Error> {
-        Ok(Self {
-            text: spec.trim().to_owned(),
-            estimator: parse("model", spec, MODELS)?,
-            is_outside: false,
-        })
+        let build = |index: usize, options: &mut Options<'_>| (MODELS[index].build)(options);
+        let estimator = parse("model", spec, Self::catalogue(), build)?;
+        Ok(Self { text: spec.trim().to_owned(), estimator, fitter: Fitter::Steelyard })
     }
 }
 

@@ -1,44 +1,41 @@
 //! Splits that the caller chose.
 
-use super::{Split, Splitting};
-use crate::{Error, Problem};
+use super::Splitting;
+use crate::{Error, Problem, Split};
 
-impl Split {
-    /// These rows in order, without those of no weight.
-    ///
-    /// # Errors
-    /// If a row is out of range, is listed twice or is on both sides, a side is empty, or the
-    /// training rows have one class.
-    #[doc(hidden)]
-    pub fn checked(
-        training: &[usize],
-        test: &[usize],
-        problem: &Problem<'_>,
-    ) -> Result<Self, Error> {
-        let mut is_listed = vec![false; problem.rows()];
-        for &row in training.iter().chain(test) {
-            let slot = is_listed
-                .get_mut(row)
-                .ok_or(steelyard_data::Error::NoSuchRow { row, rows: problem.rows() })?;
-            if std::mem::replace(slot, true) {
-                return Err(Error::Unsuited(format!(
-                    "a split lists row {row} twice; a row may be trained on or tested, once"
-                )));
-            }
+/// A split of these rows in order, without those of no weight.
+///
+/// # Errors
+/// If a row is out of range, is listed twice or is on both sides, a side is empty, or the
+/// training rows have one class.
+pub fn checked_split(
+    problem: &Problem<'_>,
+    training: &[usize],
+    test: &[usize],
+) -> Result<Split, Error> {
+    let mut is_listed = vec![false; problem.rows()];
+    for &row in training.iter().chain(test) {
+        let slot = is_listed
+            .get_mut(row)
+            .ok_or(steelyard_data::Error::NoSuchRow { row, rows: problem.rows() })?;
+        if std::mem::replace(slot, true) {
+            return Err(Error::Unsuited(format!(
+                "a split lists row {row} twice; a row may be trained on or tested, once"
+            )));
         }
-        let [training, test] = [training, test].map(|rows| {
-            let mut rows =
-                Vec::from_iter(rows.iter().copied().filter(|&row| problem.weight(row) > 0.0));
-            rows.sort_unstable();
-            rows
-        });
-        if test.is_empty()
-            || problem.rows_of_classes(&training).iter().filter(|rows| !rows.is_empty()).count() < 2
-        {
-            return Err(Error::Unsuited("every split needs test rows, and training rows of two or more classes; use a stratified splitter".into()));
-        }
-        Ok(Self { training, test })
     }
+    let [training, test] = [training, test].map(|rows| {
+        let mut rows =
+            Vec::from_iter(rows.iter().copied().filter(|&row| problem.weight(row) > 0.0));
+        rows.sort_unstable();
+        rows
+    });
+    if test.is_empty()
+        || problem.rows_of_classes(&training).iter().filter(|rows| !rows.is_empty()).count() < 2
+    {
+        return Err(Error::Unsuited("every split needs test rows, and training rows of two or more classes; use a stratified splitter".into()));
+    }
+    Ok(Split { training, test })
 }
 
 /// The splitting that some splits amount to: folds if they test disjoint rows in equal rounds.

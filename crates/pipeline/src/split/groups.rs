@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use rand::seq::SliceRandom;
 use steelyard_data::Random;
 
-use super::Split;
-use crate::Problem;
+use crate::{Problem, Split};
 
 /// Rows that stay together.
 struct Group {

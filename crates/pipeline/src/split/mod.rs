@@ -9,11 +9,12 @@ mod time;
 use serde::Serialize;
 use steelyard_data::Seed;
 
+pub use self::given::checked_split;
 pub(crate) use self::groups::numbers_in as groups_in;
 use self::random::RandomSplits;
 pub use self::scarce::Scarcest;
 use crate::problem::partition;
-use crate::{Error, Problem, Refusal, Remedy, Setting};
+use crate::{Error, Problem, Remedy, Setting, Split};
 
 /// The most splits in one study. Far fewer already leave the intervals as narrow as they get.
 const MOST_SPLITS: usize = 100_000;
@@ -46,14 +47,27 @@ pub enum Splitting {
     },
 }
 
-/// One division of the rows, each part in ascending order. A row may be in neither.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Split {
-    /// The rows to learn from.
-    pub training: Vec<usize>,
-    /// The rows to judge on.
-    pub test: Vec<usize>,
+/// Which training rows a fit is on. Its random choices follow from this and the user's seed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub struct FoldId {
+    /// The split of a study; `None` for a fit on all the rows.
+    pub split: Option<usize>,
+    /// The inner fold of that, if it is one.
+    pub inner: Option<usize>,
+}
+
+impl FoldId {
+    pub(crate) fn seed(self, root: u64) -> Seed {
+        match (self.inner, self.split) {
+            (Some(number), _) => self.seed_of_inner_folds(root).numbered(number),
+            (None, Some(number)) => Seed::new(root).named("fold").numbered(number),
+            (None, None) => Seed::new(root).named("fit"),
+        }
+    }
+
+    pub(crate) fn seed_of_inner_folds(self, root: u64) -> Seed {
+        Self { inner: None, ..self }.seed(root).named("tuned")
+    }
 }
 
 impl Default for Splitting {
@@ -83,23 +97,23 @@ impl Splitting {
         }
     }
 
-    fn check_parts(self) -> Result<(), Refusal> {
+    fn check_parts(self) -> Result<(), Error> {
         match self {
             Self::Folds { folds, .. } => {
-                Refusal::require(folds >= 2, Setting::Folds, folds as f64, "at least 2")
+                Error::require(folds >= 2, Setting::Folds, folds as f64, "at least 2")
             }
             Self::Holdout { holdout, .. } => {
                 let allowed = "a share between 0 and 1, such as 0.25";
-                Refusal::require(holdout > 0.0 && holdout < 1.0, Setting::Holdout, holdout, allowed)
+                Error::require(holdout > 0.0 && holdout < 1.0, Setting::Holdout, holdout, allowed)
             }
         }
     }
 
-    fn check_repeats(self) -> Result<(), Refusal> {
+    fn check_repeats(self) -> Result<(), Error> {
         let (Self::Folds { repeats, .. } | Self::Holdout { repeats, .. }) = self;
         let allowed = "at least 1 and give at most 100000 splits; past 100 repeats little changes";
         let fits = (1..=MOST_SPLITS).contains(&self.count());
-        Refusal::require(fits, Setting::Repeats, repeats as f64, allowed)
+        Error::require(fits, Setting::Repeats, repeats as f64, allowed)
     }
 }
 
@@ -126,7 +140,7 @@ impl Splitter {
     ///
     /// # Errors
     /// As for [`Splitting::splits`].
-    pub fn new(splitting: Splitting, problem: &Problem<'_>, seed: u64) -> Result<Self, Refusal> {
+    pub fn new(splitting: Splitting, problem: &Problem<'_>, seed: u64) -> Result<Self, Error> {
         if let Some(splits) = problem.splits.filter(|splits| !splits.is_empty()) {
             return Ok(Self {
                 splitting: given::described(splits, problem.rows()),
@@ -142,14 +156,14 @@ impl Splitter {
         }
         if problem.times.is_some() {
             let purpose = "testing on later rows than are trained on, at the times that it has";
-            let refusal = || {
+            let error = || {
                 Scarcest::among(problem, &rows).too_few(
                     problem,
                     purpose.into(),
                     Some(Remedy::NoTimeOrder),
                 )
             };
-            return Self::by_time(splitting, problem, &rows).ok_or_else(refusal);
+            return Self::by_time(splitting, problem, &rows).ok_or_else(error);
         }
 
         let (parts, purpose) = match splitting {
@@ -171,11 +185,7 @@ impl Splitter {
     }
 
     /// Folds of the training rows of an outer split.
-    pub(crate) fn inner(
-        problem: &Problem<'_>,
-        rows: &[usize],
-        seed: Seed,
-    ) -> Result<Self, Refusal> {
+    pub(crate) fn inner(problem: &Problem<'_>, rows: &[usize], seed: Seed) -> Result<Self, Error> {
         let folds = |folds: usize| Splitting::Folds { folds, repeats: 1 };
         if let Some(splitter) = Self::by_time(folds(INNER_FOLDS), problem, rows) {
             return Ok(splitter.without_earliest(problem));

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::groups::numbers_in;
-use crate::{Problem, Refusal, Remedy};
+use crate::{Error, Problem, Remedy};
 
 /// The class that is in the fewest rows, or in the fewest groups if there are any.
 #[derive(Debug, Clone, Copy)]
@@ -28,10 +28,10 @@ pub(super) fn second_largest(mut counts: Vec<usize>) -> usize {
 }
 
 impl Scarcest {
-    /// Among some rows of a problem. Of many classes, those without any are passed over.
+    /// Among some rows of a problem. Classes without any are passed over, if two others have some.
     pub fn among(problem: &Problem<'_>, rows: &[usize]) -> Self {
         let units = units(problem, rows);
-        let least = if problem.is_multiclass() { second_largest(units.clone()).min(1) } else { 0 };
+        let least = second_largest(units.clone()).min(1);
         let classes = units.into_iter().enumerate().filter(|&(_, count)| count >= least);
         let (class, count) = classes.min_by_key(|&(_, count)| count).unwrap_or_default();
         Self { count, class }
@@ -42,7 +42,7 @@ impl Scarcest {
         problem: &Problem<'_>,
         purpose: String,
         remedy: Option<Remedy>,
-    ) -> Refusal {
+    ) -> Error {
         let unit = match (problem.groups.is_some(), self.count) {
             (true, 1) => "group",
             (true, _) => "groups",
@@ -50,16 +50,13 @@ impl Scarcest {
             (false, _) => "rows",
         };
         let class = problem.class_name(self.class).to_owned();
-        Refusal::TooFew { class, found: self.count, unit, purpose, remedy }
+        Error::TooFew { class, found: self.count, unit, purpose, remedy }
     }
 }
 
-/// The rows that may be tested. Of many classes, one with fewer than `parts` rows or groups is only
-/// trained on, unless that would leave fewer than two.
+/// The rows that may be tested. A class with fewer than `parts` rows or groups is only trained on,
+/// unless that would leave fewer than two.
 pub(super) fn testable(problem: &Problem<'_>, rows: &[usize], parts: usize) -> Vec<usize> {
-    if !problem.is_multiclass() {
-        return rows.to_vec();
-    }
     let units = units(problem, rows);
     let least = parts.min(second_largest(units.clone()));
     rows.iter().copied().filter(|&row| units[problem.class_of(row)] >= least).collect()

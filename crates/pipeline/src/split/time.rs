@@ -1,9 +1,9 @@
 //! Splits that train on the past and test on what follows.
 
+use super::Splitting;
 use super::groups::without_shared_groups;
 use super::scarce::second_largest;
-use super::{Split, Splitting};
-use crate::Problem;
+use crate::{Problem, Split};
 
 /// The fewest rows of each class that are trained on. One alone has no spread.
 const FEWEST_TRAINED_ON: usize = 2;
@@ -31,9 +31,11 @@ pub(super) fn splits(
         let fewest = |rows: &[usize]| {
             second_largest(problem.rows_of_classes(rows).iter().map(Vec::len).collect())
         };
+        let classes_to_test = if problem.labels.class_count() > 2 { 1 } else { 2 };
+        let tested = problem.rows_of_classes(&split.test);
         if fewest(&split.training) < FEWEST_TRAINED_ON {
             start = None;
-        } else if fewest(&split.test) > 0 || (problem.is_multiclass() && !split.test.is_empty()) {
+        } else if tested.iter().filter(|rows| !rows.is_empty()).count() >= classes_to_test {
             splits.push(split);
             start = None;
         }

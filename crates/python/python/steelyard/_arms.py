@@ -80,6 +80,7 @@ class Arms:
     # The arguments of `compare` that a classifier has too.
     shared: dict[str, Any]
     n_jobs: int | None
+    trust: Any
 
     def cautions(self, *, is_pooled: bool) -> list[str]:
         """Where an estimator's own `class_weight` does not do what it seems to."""
@@ -167,13 +168,9 @@ class Arms:
         parameters = dict(self.shared)
         samplers = (step for step in self.methods.values() if step.is_sampler)
         step = next((step for step in samplers if method in _with_endings(step.name)), Step(method))
-        sets_cut = any(cut in method.split("+") for cut in ["tuned", "threshold"])
-        if not sets_cut:
-            # An aim would move a cut that the comparison left alone.
-            parameters.update(aim=None, cost=None)
         if not isinstance(self.models.get(model), Learner):
             if not step.is_sampler:
-                return Classifier(model, method=method, **parameters)
+                return Classifier(model, method=method, trust=self.trust, **parameters)
             # The model makes its own space.
             parameters.update(space=None, prune="rows")
         given: Any = method

@@ -5,37 +5,42 @@ from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from sklearn.utils import assert_all_finite
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import _native
+from ._frames import columns_at
 from ._input import (
     Data,
     Floats,
     Indices,
     as_rows,
     floats,
-    identifiers,
+    has_names,
+    picked,
     read_table,
     read_training,
     refuse_sparse_matrix,
     warn,
 )
 from ._labels import Target, as_labels, read_target, warn_of_order, warn_of_positive_class
-from ._new_rows import (
-    as_in_training_file,
-    has_names,
-    picked,
-    refuse_text_among_numbers,
-    unseen_categories,
-)
 from ._options import PRECOMPUTED, Options, options, text
 from ._parameters import METRIC, Aiming, Repeatable, Spaced, parameter, with_parameters
 from ._predictor import Predictor
 
 _Self = TypeVar("_Self", bound="OwnClassifier")
+
+
+def _lost_categories(rows: Any, columns: list[tuple[str, list[str] | None]]) -> list[str]:
+    """Where pandas may have read one of a file's categories as a gap."""
+    return [
+        f"column '{name}' has gaps, and the model has the category {min(lost)!r}, which pandas "
+        "reads as a gap; read the file with keep_default_na=False"
+        for index, (name, levels) in enumerate(columns)
+        if (lost := {"None", "NA"} & set(levels or []))
+        and pd.DataFrame(rows).iloc[:, index].isna().any()
+    ]
 
 
 def _has_probabilities(classifier: "OwnClassifier") -> bool:
@@ -53,6 +58,8 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
     _takes_many_classes: ClassVar[bool] = True
     # Whether a frame's columns are picked by name, as they are for a model from a file.
     _picks_columns = False
+    # The indices of the columns that the model uses, if the checks left others out.
+    _used_columns: list[int] | None = None
 
     scale: str | None = parameter(
         'How columns are scaled, from the training rows: "zscore", "minmax" or None.',
@@ -113,20 +120,20 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
                 f"classes, and y has {len(target.classes)}; use another classifier, such as LDA"
             )
         data = read_training(rows, is_matrix=self.metric == PRECOMPUTED)
-        model, method = self._model(), self._method(target)
-        try:
-            fitted, notices = _native.fit(
-                data, target, model, method, self._options(), label_column
-            )
-        except ValueError as error:
-            if data.is_matrix and "is negative" in str(error):
-                # scikit-learn knows this refusal by its opening words.
-                raise ValueError(f"Negative values in data: {error}") from None
-            raise
-        self._categorical = list(data.levels)
+        fitted, notices = _native.fit(
+            data, target, self._model(), self._method(target), self._options(), label_column
+        )
         self._keep(fitted, target)
-        warn([*identifiers(data), *notices])
+        self._note_columns(data.names)
+        warn(notices)
         return self
+
+    def _note_columns(self, given: list[str]) -> None:
+        """Finds the model's columns among those that it was `given`."""
+        columns = self._fitted.columns or []
+        self._categorical = [index for index, (_, levels) in enumerate(columns) if levels is not None]
+        is_subset = 0 < len(columns) < len(given)
+        self._used_columns = [given.index(name) for name, _ in columns] if is_subset else None
 
     @available_if(_has_probabilities)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Floats:
@@ -180,24 +187,15 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
         rows, prototypes = as_rows(X), self._fitted.prototypes
         if prototypes is not None:
             return self._read_dissimilarities(rows, prototypes)
+        columns = self._fitted.columns or []
         if self._picks_columns:
-            rows = self._as_in_file(rows)
+            rows = picked(rows, [name for name, _ in columns])
+            warn(_lost_categories(rows, columns))
         else:
             validate_data(self, rows, skip_check_array=True, reset=False)
-        data = read_table(rows, self._categorical)
-        if data.levels:
-            refuse_text_among_numbers(data, self._categorical)
-            warn(unseen_categories(data, self._fitted.columns or []))
-        return data
-
-    def _as_in_file(self, rows: Any) -> Any:
-        """New rows, with the columns and spellings of the file that the model was fitted on."""
-        columns, gaps = self._fitted.columns or [], self._fitted.missing_values
-        rows = picked(rows, [name for name, _ in columns])
-        if not sparse.issparse(rows) and (gaps or self._categorical):
-            rows, notices = as_in_training_file(pd.DataFrame(rows), columns, gaps)
-            warn(notices)
-        return rows
+            if self._used_columns is not None:
+                rows = columns_at(rows, self._used_columns)
+        return read_table(rows, self._categorical)
 
     def _read_dissimilarities(self, rows: Any, prototypes: list[int]) -> Data:
         refuse_sparse_matrix(rows)
@@ -242,9 +240,15 @@ class Classifier(Spaced, WithMethod):
     """
 
     model: str = parameter('Such as "boost" or "logistic:l2=auto".', default="blend", kw_only=False)
+    trust: Any = parameter(
+        'The columns that are fitted as they are given: "all", or a list of names. The others are '
+        "checked as `compare` checks them.",
+        default="all",
+    )
 
     def _model(self) -> str:
         return text("model", self.model)
 
     def _placement(self) -> dict[str, Any]:
-        return {"space": self.space, "prune": self.prune, "random_state": self.random_state}
+        geometry = {"space": self.space, "prune": self.prune}
+        return {**geometry, "random_state": self.random_state, "trust": self.trust}

@@ -1,7 +1,6 @@
 """Samplers that remove the rows that their neighbours disagree with, or that add nothing."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,10 +12,26 @@ from ._labels import Target
 from ._options import count, number, one_of, truth
 from ._parameters import Repeatable, Threaded, parameter, with_parameters
 from ._sampler import ByStrategy, Measuring, Result, Task
-from ._strategy import CLEAN, resolve
+from ._strategy import CLEAN, by_code
 from ._under import with_other_classes
 
 _VOTERS = "The neighbours that vote: a number, or a NearestNeighbors."
+
+
+@dataclass(frozen=True)
+class Repeated:
+    """Editing by `k` neighbours until no row goes, in at `most` so many rounds."""
+
+    k: int
+    most: int
+
+
+@dataclass(frozen=True)
+class Growing:
+    """Editing by one neighbour, then by two, and so on."""
+
+    up_to: int
+    may_shrink: bool
 
 
 @with_parameters
@@ -64,15 +79,11 @@ class NeighbourhoodCleaningRule(Repeatable, _Cleaner):
     )
 
     def _resample(self, task: Task) -> Result:
-        k, classes, cleaned = (
-            self._neighbours("n_neighbors"),
-            task.classes,
-            list(self._counts(task)),
-        )
-        sizes, threshold = classes.sizes, number("threshold_cleaning", self.threshold_cleaning)
-        # A named positive class may be the larger one, and the rest are then cleaned all the same.
-        least = threshold * min(sizes.values())
-        large = [code for code in cleaned if sizes[code] > least]
+        k = self._neighbours("n_neighbors")
+        classes = task.classes
+        cleaned = list(self._counts(task))
+        threshold = number("threshold_cleaning", self.threshold_cleaning)
+        large = _native.larger_classes(classes, threshold, cleaned)
         self.classes_to_clean_ = [classes.labels[code] for code in large]
         outvoters = _native.outvoters(task.objects, classes.minority, k)
         blamed = outvoters[np.isin(classes.codes[outvoters], large)]
@@ -81,9 +92,7 @@ class NeighbourhoodCleaningRule(Repeatable, _Cleaner):
     def _edited(self, task: Task, cleaned: list[int], k: int) -> Indices:
         editor, rows = self.edited_nearest_neighbours, _all_rows(task)
         if editor is None:
-            return np.delete(
-                rows, _native.misfits(task.objects, rows.astype(np.uintp), cleaned, k, "")
-            )
+            return np.delete(rows, _native.misfits(task.objects, cleaned, k))
         if not isinstance(editor, EditedNearestNeighbours):
             raise ValueError(f"edited_nearest_neighbours must be Steelyard's own, not {editor!r}")
         edited: Indices = clone(editor)._resample(task).indices
@@ -100,7 +109,6 @@ class NeighbourhoodCleaningRule(Repeatable, _Cleaner):
 class EditedNearestNeighbours(Repeatable, _Cleaner):
     """Remove each row that its nearest neighbours disagree with."""
 
-    _follows_imblearn = True
 
     n_neighbors: Any = parameter(_VOTERS, default=3)
     kind_sel: str = parameter(
@@ -110,35 +118,15 @@ class EditedNearestNeighbours(Repeatable, _Cleaner):
 
     def _resample(self, task: Task) -> Result:
         self._counts(task)
-        return _by_class(task, self._edited(task, _all_rows(task), self._neighbours("n_neighbors")))
-
-    def _edited(self, task: Task, rows: Indices, k: int) -> Indices:
-        """One round among `rows`, whose own sizes say which class is the minority."""
-        present = replace(task.classes, codes=task.classes.codes[rows])
-        cleaned = list(resolve(self.sampling_strategy, CLEAN, present))
-        vote = one_of("kind_sel", self.kind_sel, ["all", "mode"])
-        misfits = _native.misfits(task.objects, rows.astype(np.uintp), cleaned, k, vote)
-        return np.setdiff1d(rows, misfits, assume_unique=True)
-
-    def _in_rounds(
-        self, task: Task, sizes: Iterable[int], *, may_shrink: bool, until_stable: bool
-    ) -> Result:
-        """Edits with each size of neighbourhood. It stops once a class is gone or, unless it
-        `may_shrink`, is smaller than the minority was."""
-        self._counts(task)
-        rows, before, minority = _all_rows(task), task.classes.sizes, task.classes.minority
-        self.n_iter_ = 0
-        for k in sizes:
-            earlier, rows = rows, self._edited(task, rows, k)
-            self.n_iter_ += 1
-            left = replace(task.classes, codes=task.classes.codes[rows]).sizes
-            has_shrunk = any(
-                size < before[minority] for code, size in left.items() if code != minority
-            )
-            is_stable = until_stable and len(rows) == len(earlier)
-            if is_stable or len(left) < len(before) or (has_shrunk and not may_shrink):
-                break
+        strategy = by_code(self.sampling_strategy, task.classes)
+        is_unanimous = one_of("kind_sel", self.kind_sel, ["all", "mode"]) == "all"
+        rows, self.n_iter_ = _native.edited(
+            task.objects, task.classes, strategy, is_unanimous, self._rounds()
+        )
         return _by_class(task, rows)
+
+    def _rounds(self) -> Repeated | Growing:
+        return Repeated(self._neighbours("n_neighbors"), most=1)
 
 
 @with_parameters
@@ -147,10 +135,8 @@ class RepeatedEditedNearestNeighbours(EditedNearestNeighbours):
 
     max_iter: int = parameter("The most rounds.", default=100)
 
-    def _resample(self, task: Task) -> Result:
-        k = self._neighbours("n_neighbors")
-        rounds = (k for _ in range(count("max_iter", self.max_iter)))
-        return self._in_rounds(task, rounds, may_shrink=False, until_stable=True)
+    def _rounds(self) -> Repeated:
+        return Repeated(self._neighbours("n_neighbors"), count("max_iter", self.max_iter))
 
 
 @with_parameters
@@ -161,10 +147,9 @@ class AllKNN(EditedNearestNeighbours):
         "Whether to go on once a class has become smaller than the minority.", default=False
     )
 
-    def _resample(self, task: Task) -> Result:
-        most = min(self._neighbours("n_neighbors"), len(task.classes.codes))
+    def _rounds(self) -> Growing:
         may_shrink = truth("allow_minority", self.allow_minority)
-        return self._in_rounds(task, range(1, most + 1), may_shrink=may_shrink, until_stable=False)
+        return Growing(self._neighbours("n_neighbors"), may_shrink)
 
 
 @with_parameters
@@ -174,7 +159,6 @@ class CondensedNearestNeighbour(_Cleaner):
     It makes one pass in the rows' order. `HartCondensing` goes on until every row is right.
     """
 
-    _follows_imblearn = True
 
     n_neighbors: Any = parameter("The neighbours that classify; by default 1.", default=None)
     n_seeds_S: int = parameter(

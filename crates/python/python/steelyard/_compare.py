@@ -11,18 +11,10 @@ from . import _native
 from ._arms import Arms, read_methods, read_models
 from ._comparison import Comparison, Recommended, tabulate
 from ._frames import column_count, indexable, row_count
-from ._input import as_rows, blank, identifiers, read_training, warn
+from ._input import as_rows, read_training, warn, withheld
 from ._labels import as_labels, read_target, warn_of_order
 from ._learner import Learner, Step, steps_of
-from ._options import (
-    PRECOMPUTED,
-    SHARED,
-    RandomState,
-    count,
-    is_in_dissimilarity_space,
-    number,
-    options,
-)
+from ._options import PRECOMPUTED, RandomState, count, number, options
 from ._validation import Labelled
 
 
@@ -35,9 +27,6 @@ class Plan:
     repeats: int | None
     splits: list[tuple[NDArray[np.uintp], NDArray[np.uintp]]]
     test_rows: int
-    # Whether Rust is given the features, which outside models do not need.
-    has_features: bool
-    notices: list[str]
     # How the report says that it was made.
     call: str
 
@@ -64,6 +53,7 @@ def compare(
     aim: str | None = None,
     cost: float | None = None,
     prevalence: float | None = None,
+    trust: str | Iterable[str] | None = None,
     random_state: RandomState = 0,
     n_jobs: int | None = None,
 ) -> Comparison:
@@ -117,6 +107,8 @@ def compare(
         False alarms that a missed positive is worth. The verdict then aims at the least cost.
     prevalence : float or None
         The population's share of positives, to which probabilities are moved.
+    trust : str, list of str or None
+        Columns to take as they are, whatever the checks find in them; or "all".
     random_state : int, RandomState, Generator or None
         The root of every random choice, including those of classifiers that have no seed.
     n_jobs : int or None
@@ -129,23 +121,36 @@ def compare(
         A DataFrame with one row for each model and method, which also holds the recommendation
         and the verdicts.
     """
-    arguments = dict(locals())
-    warn_of_order(X, y=y, groups=groups, time=time, sample_weight=sample_weight)
+    validation = {"cv": cv, "test": test, "holdout": holdout, "repeats": repeats}
+    _refuse_two_validations(validation)
+    shared = {
+        "scale": scale,
+        "metric": metric,
+        "space": space,
+        "prune": prune,
+        "aim": aim,
+        "cost": cost,
+        "prevalence": prevalence,
+        "random_state": random_state,
+    }
+    arms = _arms(models, methods, shared, n_jobs, trust)
+    by_row = {"groups": groups, "time": time, "sample_weight": sample_weight}
+    others = {"pos_label": pos_label, "folds": folds, "trust": trust}
+    call = _call(validation | shared | by_row | others, arms)
+    warn_of_order(X, y=y, **by_row)
     X, is_matrix = indexable(X), metric == PRECOMPUTED
     labels = as_labels(y, row_count(X))
     training = Labelled(X, read_target(labels, pos_label).with_columns(sample_weight, groups, time))
-    _refuse_two_validations(arguments)
     if time is not None and isinstance(cv, int):
         folds, cv = cv, None
     rows = training if cv is None else training.with_splits(cv, labels, groups)
     rows = rows if test is None else rows.with_test_rows(test, labels, is_matrix=is_matrix)
 
-    arms = _arms(arguments)
     has_features = is_matrix or not arms.models or str in map(type, arms.models.values())
     if has_features:
         data = read_training(as_rows(rows.X), is_matrix=is_matrix)
     else:
-        data = blank(row_count(rows.X), column_count(X))
+        data = withheld(column_count(X))
     plan = Plan(
         models=list(arms.models.values()),
         methods=list(arms.methods.values()),
@@ -154,15 +159,13 @@ def compare(
         repeats=None if repeats is None else count("repeats", repeats),
         splits=[(one.astype(np.uintp), other.astype(np.uintp)) for one, other in rows.splits],
         test_rows=rows.test_rows,
-        has_features=has_features,
-        notices=[*identifiers(data), *arms.cautions(is_pooled=training.target.is_pooled)],
-        call=_call(arguments, arms),
+        call=call,
     )
-    found = _native.compare(
+    results, text, page, notices = _native.compare(
         data, rows.target, plan, arms.options, lambda jobs: arms.answers(jobs, rows)
     )
-    comparison = tabulate(*found)
-    warn(plan.notices)
+    comparison = tabulate(results, text, page)
+    warn([*notices, *arms.cautions(is_pooled=training.target.is_pooled)])
     if (chosen := comparison.recommendation) is not None:
         estimator = arms.estimator(chosen["model"], chosen["method"])
         is_pooled = training.target.is_pooled
@@ -174,30 +177,29 @@ def compare(
     return comparison
 
 
-def _refuse_two_validations(arguments: dict[str, Any]) -> None:
-    given = [name for name in ["cv", "test", "holdout", "repeats"] if arguments[name] is not None]
+def _refuse_two_validations(validation: dict[str, Any]) -> None:
+    given = [name for name, value in validation.items() if value is not None]
     if len(given) > 1 and given[0] in ("cv", "test"):
         raise ValueError(f"{given[0]} sets the splits by itself; leave out {given[1]}")
 
 
-def _arms(arguments: dict[str, Any]) -> Arms:
-    shared = {name: arguments[name] for name in SHARED}
-    is_auto = isinstance(shared["scale"], str) and shared["scale"] == "auto"
-    if is_auto:
-        shared["scale"] = "zscore"
-    settings = options(**shared, n_jobs=arguments["n_jobs"])
+def _arms(models: Any, methods: Any, given: dict[str, Any], n_jobs: int | None, trust: Any) -> Arms:
+    """`given` are the arguments that a classifier has too."""
+    is_auto = isinstance(given["scale"], str) and given["scale"] == "auto"
+    shared = given | {"scale": "zscore"} if is_auto else dict(given)
+    settings = options(**shared, n_jobs=n_jobs, trust=trust)
     shared["random_state"] = settings.seed
 
-    models = {} if arguments["models"] is None else read_models(arguments["models"])
-    in_space = is_in_dissimilarity_space(shared["metric"], settings)
+    by_name = {} if models is None else read_models(models)
+    in_space = _native.is_in_dissimilarity_space(settings, shared["metric"] == PRECOMPUTED)
     is_scaled = not is_auto and settings.scale != "none"
-    for name, model in models.items():
+    for name, model in by_name.items():
         if isinstance(model, Learner) and (
             in_space or (is_scaled and len(steps_of(model.estimator)) == 1)
         ):
-            models[name] = replace(model, is_encoded=True)
-    methods = {} if arguments["methods"] is None else read_methods(arguments["methods"])
-    return Arms(models, methods, settings, shared, arguments["n_jobs"])
+            by_name[name] = replace(model, is_encoded=True)
+    steps = {} if methods is None else read_methods(methods)
+    return Arms(by_name, steps, settings, shared, n_jobs, settings.trusted or trust)
 
 
 def _call(arguments: dict[str, Any], arms: Arms) -> str:

@@ -43,11 +43,11 @@ def load(path: str | os.PathLike[str]) -> Classifier:
     by_code = _typed(fitted.classes)
     model.classes_ = np.sort(by_code)
     model._positive = model.classes_.tolist().index(by_code.tolist()[0])
-    model._categorical = [place for place, (_, levels) in enumerate(columns) if levels is not None]
     model.n_features_in_ = len(columns) if objects is None else objects[0]
     if columns:
         model.feature_names_in_ = np.array([name for name, _ in columns], dtype=object)
     model._fitted, model._picks_columns = fitted, True
+    model._note_columns([])
     return model
 
 

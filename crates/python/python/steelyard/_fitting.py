@@ -9,8 +9,8 @@ from scipy import sparse
 from sklearn.base import clone
 
 from . import _native
-from ._frames import indexable, row_count, taken
-from ._input import Data, Floats, Indices, as_rows, blank, floats, read_table, read_training
+from ._frames import indexable, taken
+from ._input import Data, Floats, Indices, as_rows, floats, read_table, read_training, withheld
 from ._labels import Target
 from ._learner import Learner, Step, steps_of, weight_argument
 from ._options import Options
@@ -111,7 +111,7 @@ def _train_on_own_rows(
 ) -> tuple[Trained, list[Drawn]]:
     """A method that ignores the features acts before a whole Pipeline."""
     y, members = labels[target.each_code()], []
-    samples = _draw(recipe, blank(row_count(X)), target)
+    samples = _draw(recipe, withheld(), target)
     for drawn in samples:
         rows, columns = X, None
         if not np.array_equal(drawn.rows, np.arange(len(y))):
@@ -146,7 +146,7 @@ def _train_after_transformers(
     if recipe.learner.is_pairwise:
         raise ValueError("a precomputed kernel has no features; use weight, over or under")
     y = labels[target.each_code()]
-    plain = _draw(replace(recipe, step=Step("none")), blank(len(y)), target)[0]
+    plain = _draw(replace(recipe, step=Step("none")), withheld(), target)[0]
     fitted = _seeded(recipe.learner.estimator, plain.seed)
     *transformers, _ = steps_of(fitted)
     for step in transformers:

@@ -65,6 +65,13 @@ def taken(given: Any, indices: NDArray[np.intp]) -> Any:
     return np.asarray(given)[indices] if wrapped is None else wrapped[indices].to_native()
 
 
+def columns_at(rows: Any, indices: list[int]) -> Any:
+    """Some columns of a DataFrame, an array or a sparse matrix."""
+    if isinstance(rows, pd.DataFrame):
+        return rows.iloc[:, indices]
+    return (rows.tocsr() if sparse.issparse(rows) else rows)[:, indices]
+
+
 def renumbered(given: Any) -> Any:
     """With a fresh index, if it has one."""
     return given.reset_index(drop=True) if isinstance(given, pd.DataFrame | pd.Series) else given

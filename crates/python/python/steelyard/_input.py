@@ -22,8 +22,6 @@ Indices: TypeAlias = NDArray[np.intp]
 # A DataFrame, a two-dimensional array, or a sparse matrix.
 Rows: TypeAlias = Any
 
-# A column of text names the rows if this share of its cells differ, in this many rows or more.
-_ID_SHARE, _FEWEST_IDS = 0.9, 20
 _NUMBERS = {"boolean", "decimal", "empty", "floating", "integer", "mixed-integer-float"}
 
 
@@ -41,11 +39,18 @@ class Data:
     levels: dict[int, Any] = field(default_factory=dict)
     # Of sparse rows: where each starts, and each entry's column and value. `cells` is then empty.
     sparse: tuple[NDArray[np.uintp], NDArray[np.uintp], Floats] | None = None
+    # Whether `cells` has only the width, for work that reads no feature.
+    is_withheld: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        if self.columns is None:
+            return [f"x{index + 1}" for index in range(self.cells.shape[1])]
+        return [name for name, _ in self.columns]
 
 
-def blank(rows: int, columns: int = 1) -> Data:
-    """A table of zeros, for work that reads no feature."""
-    return read_table(sparse.csr_array((rows, columns)))
+def withheld(columns: int = 1) -> Data:
+    return Data(np.empty((0, columns)), is_withheld=True)
 
 
 def as_rows(X: Any) -> Rows:
@@ -153,15 +158,20 @@ def _read_sparse(rows: Any) -> Data:
     return Data(np.empty((0, rows.shape[1])), sparse=parts)
 
 
-def identifiers(data: Data) -> list[str]:
-    """A notice for each column of text in which nearly every row has a value of its own."""
-    rows = len(data.cells)
-    return [
-        f"column '{name}' has {len(levels)} different texts in {rows} rows, so it looks like an ID "
-        "and can teach nothing; leave it out"
-        for name, levels in data.columns or []
-        if levels is not None and rows >= _FEWEST_IDS and len(levels) >= _ID_SHARE * rows
-    ]
+def has_names(rows: Any) -> bool:
+    return isinstance(rows, pd.DataFrame) and not isinstance(rows.columns, pd.RangeIndex)
+
+
+def picked(rows: Any, names: list[str]) -> Any:
+    """A frame's columns by name. Rows without names must have just those columns, in order."""
+    if not has_names(rows):
+        if rows.shape[1] != len(names):
+            raise ValueError(f"X has {rows.shape[1]} columns, and the model needs {len(names)}")
+        return rows
+    rows = rows.rename(columns=str)
+    if absent := [name for name in names if name not in rows.columns]:
+        raise ValueError(f"X lacks the model's columns {absent[:10]}; add them, or give an array")
+    return rows[names]
 
 
 def warn(notices: Collection[str]) -> None:

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
 from . import _native
@@ -92,23 +93,14 @@ def _last_step(model: Any, X: Any) -> tuple[Predictor, Any]:
 
 
 def _target(model: Predictor, y: Any, rows: int) -> Target:
-    """New labels, by the codes of the model's classes."""
-    labels, names = as_labels(y, rows), model._fitted.classes
-    code_of = dict(zip(model.classes_.tolist(), model._codes(), strict=True))
-    code_of |= {name: code for code, name in enumerate(names)}
-    code_of |= dict.fromkeys(model._fitted.pooled_classes, 0)
-    # The command line may have set one class against all the others.
-    has_rest = len(names) == 2 and names[1] == f"not {names[0]}"
-
-    def code(label: Any) -> int:
-        found = code_of.get(label, code_of.get(str(label), 1 if has_rest else None))
-        if found is None:
-            raise ValueError(
-                f"y has the class {label!r}, which is none of the model's {names[:10]}"
-            )
-        return found
-
-    codes = np.array([code(label) for label in labels.tolist()], dtype=np.uintp)
-    return Target(
-        codes == 0, tuple(names), model.classes_, model._positive, codes if len(names) > 2 else None
-    )
+    """New labels, under the model's names where they equal its classes. Rust matches the rest."""
+    name_of = {
+        label: model._fitted.classes[code]
+        for label, code in zip(model.classes_.tolist(), model._codes(), strict=True)
+    }
+    indices, labels = pd.factorize(as_labels(y, rows))
+    names = [name_of.get(label, str(label)) for label in labels.tolist()]
+    codes = np.array(model._fitted.codes_of(names), dtype=np.uintp)[indices]
+    own_codes = codes if model._fitted.has_merits else None
+    classes = tuple(model._fitted.classes)
+    return Target(codes == 0, classes, model.classes_, model._positive, own_codes)

@@ -4,6 +4,7 @@ Ranges and names are checked in Rust, which also words the refusals.
 """
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, TypeAlias
@@ -16,13 +17,13 @@ RandomState: TypeAlias = int | np.random.RandomState | np.random.Generator | Non
 PRECOMPUTED = "precomputed"
 # The arguments of `options` that `compare` and `Rebalanced` take under the same names.
 SHARED = ["scale", "metric", "space", "prune", "aim", "cost", "prevalence", "random_state"]
-_ABUNDANCES = ("braycurtis", "jaccard")
 _ALIASES = {"cityblock": "manhattan", "l1": "manhattan", "l2": "euclidean"}
 
 
 @dataclass(frozen=True)
 class Options:
-    scale: str
+    # None is the default that suits the distance.
+    scale: str | None
     distance: str
     space: str | None
     prune: str
@@ -31,6 +32,8 @@ class Options:
     prevalence: float | None
     seed: int
     threads: int
+    # The columns that the checks take as they are; None for all.
+    trusted: list[str] | None
 
 
 def options(
@@ -44,13 +47,11 @@ def options(
     cost: float | None = None,
     prevalence: float | None = None,
     n_jobs: int | None = None,
+    trust: Any = "all",
 ) -> Options:
-    # Bray-Curtis and Jaccard need abundances, which z-scores are not.
-    is_unscaled = scale is None or (
-        text("scale", scale) == "zscore" and distance(metric) in _ABUNDANCES
-    )
+    scaling = "none" if scale is None else text("scale", scale)
     return Options(
-        scale="none" if is_unscaled else text("scale", scale),
+        scale=None if scaling == "zscore" else scaling,
         distance="euclidean" if metric == PRECOMPUTED else distance(metric),
         space=None if space is None else text("space", space),
         prune=text("prune", prune),
@@ -59,13 +60,16 @@ def options(
         prevalence=None if prevalence is None else number("prevalence", prevalence),
         seed=_seed(random_state),
         threads=threads(n_jobs),
+        trusted=_trusted(trust),
     )
 
 
-def is_in_dissimilarity_space(metric: object, settings: Options) -> bool:
-    """Whether a model is fitted on dissimilarities, and not on features."""
-    has_space = settings.space not in (None, "features")
-    return metric == PRECOMPUTED or has_space or settings.prune != "rows"
+def _trusted(trust: Any) -> list[str] | None:
+    if isinstance(trust, str):
+        return None if trust == "all" else [trust]
+    if trust is not None and not isinstance(trust, Iterable):
+        raise ValueError(f"trust must be 'all', a column's name or a list of names, not {trust!r}")
+    return [] if trust is None else [str(name) for name in trust]
 
 
 def text(name: str, value: object) -> str:

@@ -71,11 +71,11 @@ class Aiming:
     """For classifiers, whose cut can be moved."""
 
     aim: str | None = parameter(
-        'What the cut should achieve, such as "recall=0.9". With no method, it is moved there.',
+        'What the cut should achieve, such as "recall=0.9". ',
         default=None,
     )
     cost: float | None = parameter(
-        'False alarms that a missed positive is worth, at which "threshold" and "tuned" aim.',
+        "False alarms that a missed positive is worth. The cut then aims at the least cost.",
         default=None,
     )
     prevalence: float | None = parameter(

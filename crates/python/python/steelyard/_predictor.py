@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from . import _native
-from ._input import Data, Floats
+from ._input import Data, Floats, warn
 from ._labels import Target
 from ._options import threads
 
@@ -39,7 +39,8 @@ class Predictor(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self._of_two_classes("threshold_").probability_at_cut
 
     def _of_two_classes(self, attribute: str) -> _native.Fitted:
-        if self._has_many_classes():
+        check_is_fitted(self)
+        if self._fitted.has_merits:
             raise AttributeError(f"{attribute} is for two classes")
         return self._fitted
 
@@ -48,10 +49,10 @@ class Predictor(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         With more than two classes there is a column for each of `classes_`, and the highest wins.
         """
-        has_many_classes = self._has_many_classes()
-        scores, _ = self._fitted.predict(self._read(X), threads())
-        if has_many_classes:
-            return self._by_class(scores)
+        scores, _ = self._predicted(X)
+        if self._fitted.has_merits:
+            merits = self._by_class(scores)
+            return merits if self._has_many_classes() else merits[:, 1] - merits[:, 0]
         cut = self._fitted.cut
         margins: Floats
         if abs(cut) < _FLOAT.max:
@@ -72,15 +73,17 @@ class Predictor(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         classes: NDArray[Any] = self.classes_[places]
         return classes
 
+    def _predicted(self, X: Any) -> tuple[Floats, Floats | None]:
+        check_is_fitted(self)
+        scores, chances, notices = self._fitted.predict(self._read(X), threads())
+        warn(notices)
+        return scores, chances
+
     def _probabilities(self, X: Any) -> Floats:
-        has_many_classes = self._has_many_classes()
-        _, chances = self._fitted.predict(self._read(X), threads())
+        _, chances = self._predicted(X)
         if chances is None:
             raise ValueError("the model that was fitted has no probabilities; fit again")
-        if has_many_classes:
-            return self._by_class(chances)
-        both = [1 - chances, chances]
-        return np.column_stack(both if self._positive == 1 else both[::-1])
+        return self._by_class(chances)
 
     def _has_many_classes(self) -> bool:
         check_is_fitted(self)

@@ -13,11 +13,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from . import _native
 from ._fitting import Recipe, Trained, train
 from ._frames import indexable, row_count
-from ._input import Data, Floats, as_rows, blank, warn
+from ._input import Data, Floats, as_rows, warn, withheld
 from ._jobs import Answer, Job, answer
 from ._labels import Target, as_labels, read_target, warn_of_order, warn_of_positive_class
 from ._learner import Learner, Step
-from ._options import PRECOMPUTED, SHARED, is_in_dissimilarity_space, options, threads, truth
+from ._options import PRECOMPUTED, SHARED, options, threads, truth
 from ._parameters import METRIC, Aiming, Repeatable, Spaced, parameter, with_parameters
 from ._predictor import Predictor
 from ._scoring import Scores
@@ -39,8 +39,7 @@ class Rebalanced(Repeatable, Spaced, Aiming, MetaEstimatorMixin, Predictor):  # 
     """Rebalances any classifier, moves its cut, and corrects its probabilities.
 
     The estimator is given the rows and labels as they are. A method that measures distances acts
-    before a Pipeline's last step. With an `aim` or a `cost`, a method that sets no cut is followed
-    by "tuned". The fitted estimator is `estimator_`, and those of a bag are `estimators_`.
+    before a Pipeline's last step. With an `aim` or a `cost`, the cut is moved to meet it. The fitted estimator is `estimator_`, and those of a bag are `estimators_`.
     """
 
     estimator: Any = parameter("A scikit-learn classifier or Pipeline.", kw_only=False)
@@ -74,7 +73,7 @@ class Rebalanced(Repeatable, Spaced, Aiming, MetaEstimatorMixin, Predictor):  # 
         self.__dict__.pop("_fitted", None)
         is_matrix, step = self.metric == PRECOMPUTED, Step.of(self.method)
         settings = options(**{name: getattr(self, name) for name in SHARED})
-        in_space = is_in_dissimilarity_space(self.metric, settings)
+        in_space = _native.is_in_dissimilarity_space(settings, is_matrix)
         learner = Learner("the estimator", self.estimator, truth("encode", self.encode) or in_space)
 
         def run(job: Job) -> Answer:
@@ -86,7 +85,7 @@ class Rebalanced(Repeatable, Spaced, Aiming, MetaEstimatorMixin, Predictor):  # 
             return Answer.of(Scores(np.empty(0), np.empty(0, np.uintp)), samples)
 
         fitted, self._sets_cut, notices = _native.fit_outside(
-            blank(row_count(X)),
+            withheld(),
             target,
             learner,
             step,

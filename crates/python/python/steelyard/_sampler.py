@@ -10,13 +10,14 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin
 from sklearn.utils import InputTags, Tags
 from sklearn.utils.validation import validate_data
 
+from . import _native
 from ._frames import indexable, renumbered, taken
-from ._input import Data, Indices, as_rows, blank, identifiers, read_training, warn
+from ._input import Data, Indices, as_rows, read_training, warn, withheld
 from ._labels import Target, as_labels, read_target, warn_of_order
 from ._options import PRECOMPUTED, Options, RandomState, count, options, text
 from ._output import extended
 from ._parameters import METRIC, parameter, with_parameters
-from ._strategy import CLEAN, Classes, Strategy, resolve
+from ._strategy import CLEAN, Classes, Strategy, by_code
 
 _Self = TypeVar("_Self", bound="Sampler")
 
@@ -73,10 +74,8 @@ class Sampler(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
     # `sampling_strategy`.
     _estimator_type: ClassVar[str] = "sampler"
     _sampling_type: ClassVar[str] = "bypass"
-    # Whether, as in imbalanced-learn, a frame's index starts afresh, a class may lose every row,
-    # and the lesser label of two equally large classes is the minority. The first release's
-    # samplers keep the index, refuse that loss, and take the greater label as positive.
-    _follows_imblearn: ClassVar[bool] = False
+    # Whether the rows of a frame keep their index, as imbalanced-learn's RandomUnderSampler's do.
+    _keeps_index: ClassVar[bool] = False
 
     pos_label: object = parameter(
         "The class that counts as the minority, with all others as one; by default the rarest.",
@@ -96,7 +95,7 @@ class Sampler(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
 
     def _read(self, rows: Any) -> Data:
         """A sampler that never reads the features takes any that can be indexed."""
-        return blank(rows.shape[0])
+        return withheld()
 
     def fit(self: _Self, X: Any, y: Any) -> _Self:
         """Find `sample_indices_`, and return the sampler in place of the rows."""
@@ -112,9 +111,7 @@ class Sampler(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
         rows = as_rows(X)
         validate_data(self, rows, skip_check_array=True)
         target = read_target(as_labels(_one_column(y), rows.shape[0]), self.pos_label)
-        classes = Classes.of(
-            target, keeps_positive=not self._follows_imblearn or self.pos_label is not None
-        )
+        classes = Classes.of(target, keeps_positive=self.pos_label is not None)
         metric, data = self._metric(), self._read(rows)
         settings = options(
             scale=None,
@@ -123,7 +120,7 @@ class Sampler(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
             random_state=self.random_state,
             n_jobs=getattr(self, "n_jobs", None),
         )
-        task = Task(Objects(data, classes.codes, settings), target, classes, identifiers(data))
+        task = Task(Objects(data, classes.codes, settings), target, classes, notices=[])
         result = self._resample(task)
         self._note_lost_classes(task, result.indices)
         self.sample_indices_ = indices = result.indices
@@ -133,21 +130,18 @@ class Sampler(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
         labels = taken(indexable(y), indices)
         if result.synthetic is not None:
             return extended(given, given, data, result.synthetic), renumbered(labels)
-        if self._follows_imblearn:
-            return renumbered(taken(given, indices)), renumbered(labels)
-        return taken(given, indices), labels
+        if self._keeps_index:
+            return taken(given, indices), labels
+        return renumbered(taken(given, indices)), renumbered(labels)
 
     def _note_lost_classes(self, task: Task, kept: Indices) -> None:
         classes = task.classes
-        for code in set(classes.sizes) - set(np.unique(classes.codes[kept]).tolist()):
-            loss = f"no row of class {classes.labels[code]!r} is left"
-            if not self._follows_imblearn:
-                raise ValueError(f"{loss} after {type(self).__name__}; use a milder sampler")
-            task.notices.append(loss)
+        for code in np.setdiff1d(classes.codes, classes.codes[kept]):
+            task.notices.append(f"no row of class {classes.labels[code]!r} is left")
 
     def _note_tie(self, task: Task) -> None:
         """For a sampler that spares the minority."""
-        sizes = list(task.classes.sizes.values())
+        sizes = task.classes.sizes
         if self.pos_label is None and sizes.count(min(sizes)) > 1:
             spared = task.classes.labels[task.classes.minority]
             task.notices.append(
@@ -212,7 +206,8 @@ class ByStrategy(Sampler):
 
     def _counts(self, task: Task) -> dict[int, int]:
         """Resolves the strategy, and keeps it by label as `sampling_strategy_`."""
-        counts = resolve(self.sampling_strategy, self._sampling_type, task.classes)
+        strategy = by_code(self.sampling_strategy, task.classes)
+        counts = dict(_native.resolve(strategy, self._sampling_type, task.classes))
         self.sampling_strategy_ = {task.classes.labels[code]: rows for code, rows in counts.items()}
         if self._sampling_type == CLEAN and self.sampling_strategy in ("auto", "not minority"):
             self._note_tie(task)

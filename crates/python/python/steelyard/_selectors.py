@@ -1,10 +1,13 @@
 """The selectors of the prototype literature, each of which is one method."""
 
+from dataclasses import replace
+
 from . import _native
 from ._labels import Target
 from ._options import count, truth
 from ._parameters import Repeatable, Threaded, parameter, with_parameters
 from ._sampler import Measuring, Result, Task
+from ._strategy import Classes
 
 
 @with_parameters
@@ -27,7 +30,7 @@ class _Sided(_Selector):
 
     def _resample(self, task: Task) -> Result:
         if not self._sides():
-            self._note_tie(task)
+            self._note_tie(replace(task, classes=Classes.of(task.target, keeps_positive=True)))
         return super()._resample(task)
 
 

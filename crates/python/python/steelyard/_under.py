@@ -24,6 +24,7 @@ class RandomUnderSampler(ByStrategy):
     """Keep rows drawn at random."""
 
     _sampling_type = UNDER
+    _keeps_index = True
 
     replacement: bool = parameter("Whether a row may be drawn more than once.", default=False)
 

@@ -43,7 +43,7 @@ fn with_model(
     comparison: &Comparison,
     command: Option<&str>,
 ) -> Page {
-    let statements = &part.verdict.statements;
+    let statements = &part.verdict.text;
     let absences = part.absences.iter().map(String::as_str);
     page = statements.advice.iter().fold(page, |page, advice| page.paragraph(advice));
     page = statements.answers().chain(absences).fold(page, Page::paragraph);

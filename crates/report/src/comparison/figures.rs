@@ -136,7 +136,7 @@ pub(super) fn cut_and_direction(part: &Part<'_>) -> Vec<Figure> {
 pub(super) fn removals(map: &SelectionMap) -> Vec<Figure> {
     let figure = |selection: &Selection| {
         let title = format!("{}: {} rows removed", selection.method, selection.removed);
-        let [rest, rare] = if map.is_multiclass {
+        let [rest, rare] = if map.class_count > 2 {
             ["other classes", "rarest class"]
         } else {
             ["negative", "positive"]

@@ -8,7 +8,7 @@ mod text;
 
 use steelyard_experiment::{Arm, Comparison, Splitting, Status, Validation, Verdict};
 
-pub use self::page::{comparison_page, comparison_report};
+pub use self::page::comparison_report;
 pub use self::text::{comparison_text, comparison_text_in_full};
 use crate::text::describe;
 

@@ -1,8 +1,6 @@
 //! The page of a comparison: the answer first, and the comparison itself last.
 
-use steelyard_experiment::{
-    Comparison, HeldOut, Metric, Rebalancing, ScoredRows, SelectionMap, Validation,
-};
+use steelyard_experiment::{Comparison, HeldOut, Metric, Rebalancing, ScoredRows, Validation};
 
 use super::answer::Answer;
 use super::{evidence, setting, winning_command};
@@ -12,25 +10,7 @@ use crate::{Background, Page};
 
 /// The whole report as one offline HTML page, with the answer first.
 ///
-/// Curves need a study that kept its scores. `command` is what made the comparison, and
-/// `fit_commands`, which may be empty, has for each model the command that fits its best method.
-pub fn comparison_page(
-    comparison: &Comparison,
-    map: Option<&SelectionMap>,
-    command: &str,
-    fit_commands: &[String],
-) -> String {
-    let background = Background {
-        command: command.to_owned(),
-        fit_commands: fit_commands.to_vec(),
-        map: map.cloned(),
-        notices: comparison.notices.clone(),
-        ..Background::default()
-    };
-    comparison_report(comparison, &background)
-}
-
-/// As [`comparison_page`], with whatever else is known of the data and of the fitted model.
+/// Curves need a study that kept its scores.
 pub fn comparison_report(comparison: &Comparison, background: &Background) -> String {
     let mut page = match Answer::of(comparison) {
         Some(answer) => {

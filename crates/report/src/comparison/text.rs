@@ -59,7 +59,8 @@ fn of_model(part: &Part<'_>, comparison: &Comparison) -> String {
     if part.arms.iter().any(|arm| !arm.versus_cut.is_empty()) {
         text += &paragraph(HOW_TO_READ);
     }
-    let lines = part.absences.iter().map(String::as_str).chain(part.verdict.text.lines());
+    let verdict = part.verdict.text.to_string();
+    let lines = part.absences.iter().map(String::as_str).chain(verdict.lines());
     text.extend(lines.map(paragraph));
     text
 }

@@ -101,7 +101,6 @@ impl Pool<'_> {
 
 impl Forward {
     /// The most rows and candidates whose dissimilarities are held, to choose `most` prototypes.
-    #[doc(hidden)]
     pub fn largest_block(most: usize) -> (usize, usize) {
         (MOST_ROWS, MOST_CANDIDATES.max(most.saturating_mul(2)))
     }

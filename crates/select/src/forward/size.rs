@@ -20,7 +20,6 @@ impl Forward {
     /// The fewest prototypes, up to `most`, whose AUC on left-out rows is within half a standard
     /// error of the best. Each fold is the objects to choose and fit on, and those to judge on,
     /// both in ascending order.
-    #[doc(hidden)]
     pub fn fewest_needed(&self, folds: &[[&[usize]; 2]], most: usize) -> usize {
         let mut trials: Vec<Trial<'_>> = folds.iter().map(|&fold| self.trial(fold)).collect();
         let judged: Vec<usize> =

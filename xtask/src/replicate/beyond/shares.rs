@@ -39,7 +39,9 @@ fn at_share(found: &Found, model: &str, share: Option<f64>, seed: u64) -> Result
     let natural = labels.positives() as f64 / labels.rows() as f64;
     // The cut is moved back to the natural share, so that only what was learned differs.
     let mut settings = Settings::default();
-    (settings.aim, settings.prevalence, settings.seed) = (Some(Aim::Error), Some(natural), seed);
+    settings.aim = Aim::Error;
+    settings.prevalence = Some(natural);
+    settings.seed = seed;
     let pipeline = Pipeline::new(model.parse()?, "threshold".parse()?, settings);
     let mut all = Vec::new();
     for (number, split) in

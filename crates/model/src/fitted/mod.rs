@@ -1,0 +1,259 @@
+//! A fitted pipeline, which holds everything needed to predict and nothing else.
+
+mod explain;
+mod file;
+mod predict;
+
+use serde::{Deserialize, Serialize};
+use steelyard_data::{Column, Encoder, Labels, check_length};
+use steelyard_dissimilarity::Conversion;
+
+pub use self::explain::{Coefficient, Explanation};
+use crate::parts::{Decision, Inference, Input, Linear, Rule, Scorer};
+use crate::{Error, Prototype, TrainingSummary};
+
+/// A fitted model, ready to predict or to save.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Fitted(Parts);
+
+/// The saved form. A release that does not know a field ignores it, so whatever changes a score
+/// must be a new kind of rule or input, and not a field.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Parts {
+    model: String,
+    method: String,
+    positive: String,
+    negative: String,
+    id_column: Option<String>,
+    notices: Vec<String>,
+    decision: Decision,
+    input: Input,
+    rule: Rule<Input>,
+    // Older files lack the rest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    label_column: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    training: Option<TrainingSummary>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    inference: Option<Inference>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    missing_values: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    classes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pooled_classes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    conversion: Option<Conversion>,
+}
+
+impl Fitted {
+    /// Joins the parts of a model that was fitted on rows with these `labels`. `model` and `method`
+    /// are as they were typed.
+    pub fn new(
+        model: String,
+        method: String,
+        labels: &Labels,
+        scorer: Scorer<Input>,
+        decision: Decision,
+    ) -> Self {
+        let scored_classes = decision.classes.iter().flat_map(|_| labels.class_names());
+        Self(Parts {
+            model,
+            method,
+            positive: labels.name(true).to_owned(),
+            negative: labels.name(false).to_owned(),
+            classes: scored_classes.map(str::to_owned).collect(),
+            id_column: None,
+            notices: Vec::new(),
+            decision,
+            input: scorer.input,
+            rule: scorer.rule,
+            label_column: None,
+            training: None,
+            inference: None,
+            missing_values: None,
+            pooled_classes: Vec::new(),
+            conversion: None,
+        })
+    }
+
+    /// Records what was learned of the training rows, and of the coefficients.
+    #[must_use]
+    pub fn with_training(mut self, summary: TrainingSummary, inference: Option<Inference>) -> Self {
+        self.0.training = Some(summary);
+        self.0.inference = inference;
+        self
+    }
+
+    /// Adds to what the user should know about the fit.
+    #[must_use]
+    pub fn with_notices(mut self, notices: impl IntoIterator<Item = String>) -> Self {
+        self.0.notices.extend(notices);
+        self
+    }
+
+    /// Its encoder and its function, if it has one score that is linear in a table's own columns.
+    pub fn linear_in_columns(&self) -> Option<(&Encoder, Linear)> {
+        let Input::Table { encoder, distances_to: None } = &self.0.input else { return None };
+        let linear = Linear::of(&self.0.rule, &self.0.input, [0, 1])?;
+        self.0.classes.is_empty().then_some((encoder, linear))
+    }
+
+    /// The model, as it was typed.
+    pub fn model(&self) -> &str {
+        &self.0.model
+    }
+
+    /// The method, as it was typed.
+    pub fn method(&self) -> &str {
+        &self.0.method
+    }
+
+    /// The name of the positive class, or of the negative one.
+    pub fn class_name(&self, positive: bool) -> &str {
+        if positive { &self.0.positive } else { &self.0.negative }
+    }
+
+    /// The classes' names by code. Of two, the positive one comes first.
+    pub fn class_names(&self) -> Vec<&str> {
+        match &self.0.classes[..] {
+            [] => vec![&self.0.positive, &self.0.negative],
+            many => many.iter().map(String::as_str).collect(),
+        }
+    }
+
+    /// The same, if it was fitted on many; otherwise none.
+    pub fn classes(&self) -> &[String] {
+        &self.0.classes
+    }
+
+    /// The costs by which it chooses among many classes, if it does.
+    pub fn costs(&self) -> Option<&steelyard_metrics::Costs> {
+        self.0.decision.classes.as_ref()?.costs.as_ref()
+    }
+
+    /// The labels that were pooled into the positive class, if they were recorded.
+    pub fn pooled_classes(&self) -> &[String] {
+        &self.0.pooled_classes
+    }
+
+    /// Records those labels, so that labelled rows can be read without naming them.
+    #[must_use]
+    pub fn with_pooled_classes(mut self, names: Vec<String>) -> Self {
+        self.0.pooled_classes = names;
+        self
+    }
+
+    /// Whether it only cuts and calibrates the scores of a model from outside Steelyard.
+    pub fn is_outside(&self) -> bool {
+        let rule = match &self.0.rule {
+            Rule::Calibrated { rule, .. } | Rule::Softmax { rule, .. } => rule,
+            uncalibrated => uncalibrated,
+        };
+        matches!(rule, Rule::Outside(_))
+    }
+
+    /// Whether it gives probabilities as well as scores.
+    pub fn has_probabilities(&self) -> bool {
+        self.0.rule.has_probabilities()
+    }
+
+    /// The score from which an object is called positive; 0 for many classes, which have no cut.
+    pub fn cut(&self) -> f64 {
+        self.0.decision.cut
+    }
+
+    /// The probability that goes with that score, if the model has any.
+    pub fn probability_at_cut(&self) -> Option<f64> {
+        self.0.decision.probability_at_cut(&self.0.rule)
+    }
+
+    /// What the user should know about the fit.
+    pub fn notices(&self) -> &[String] {
+        &self.0.notices
+    }
+
+    /// The columns that [`predict`](Self::predict) takes; `None` if it was fitted on a matrix.
+    pub fn columns(&self) -> Option<Vec<Column>> {
+        match &self.0.input {
+            Input::Table { encoder, .. } => Some(encoder.columns()),
+            Input::Matrix { .. } => None,
+        }
+    }
+
+    /// If it was fitted on a matrix, the objects that it needs and how many there were in all.
+    pub fn prototypes(&self) -> Option<(&[Prototype], usize)> {
+        match &self.0.input {
+            Input::Table { .. } => None,
+            Input::Matrix { objects, prototypes } => Some((prototypes, *objects)),
+        }
+    }
+
+    /// The column that named the training rows, if one was recorded.
+    pub fn id_column(&self) -> Option<&str> {
+        self.0.id_column.as_deref()
+    }
+
+    /// Records the column that names the rows, so that predictions can carry it.
+    #[must_use]
+    pub fn with_id_column(mut self, name: impl Into<String>) -> Self {
+        self.0.id_column = Some(name.into());
+        self
+    }
+
+    /// The column that held the training rows' classes, if one was recorded.
+    pub fn label_column(&self) -> Option<&str> {
+        self.0.label_column.as_deref()
+    }
+
+    /// Records the column of classes, so that labelled rows can be read without naming it.
+    #[must_use]
+    pub fn with_label_column(mut self, name: impl Into<String>) -> Self {
+        self.0.label_column = Some(name.into());
+        self
+    }
+
+    /// The spellings of a missing value in the training file, if they were stated.
+    pub fn missing_values(&self) -> Option<&[String]> {
+        self.0.missing_values.as_deref()
+    }
+
+    /// Records those spellings, so that new rows can be read alike.
+    #[must_use]
+    pub fn with_missing_values(mut self, spellings: Vec<String>) -> Self {
+        self.0.missing_values = Some(spellings);
+        self
+    }
+
+    /// If the training matrix held similarities, how new objects' similarities to the prototypes
+    /// become the dissimilarities that it takes.
+    pub fn conversion(&self) -> Option<&Conversion> {
+        self.0.conversion.as_ref()
+    }
+
+    /// Records that conversion, whose diagonal must be that of the prototypes.
+    #[must_use]
+    pub fn with_conversion(mut self, conversion: Conversion) -> Self {
+        self.0.conversion = Some(conversion);
+        self
+    }
+
+    /// The training rows' counts and ranges; `None` in a file from before they were saved.
+    pub fn training(&self) -> Option<&TrainingSummary> {
+        self.0.training.as_ref()
+    }
+
+    /// Renumbers the prototypes for a training matrix of `objects` objects, of which it was
+    /// fitted on those at `indices`.
+    ///
+    /// # Errors
+    /// If there is not one index for each object that it was fitted on.
+    pub fn within_matrix(mut self, indices: &[usize], objects: usize) -> Result<Self, Error> {
+        if let Some((_, fitted_on)) = self.prototypes() {
+            check_length("indices", fitted_on, indices.len())?;
+            self.0.input.renumber(indices, objects);
+            self.0.rule.for_each_member(&mut |member| member.input.renumber(indices, objects));
+        }
+        Ok(self)
+    }
+}
