@@ -146,3 +146,7 @@ pub fn noise(positives: usize, negatives: usize, seed: u64) -> Dataset<'static> 
 #[cfg(doctest)]
 #[doc = include_str!("../fixtures/released/examples.md")]
 struct ReleasedExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rust.md")]
+struct Manual;

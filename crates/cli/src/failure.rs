@@ -1,8 +1,4 @@
-use std::process::ExitCode;
-
 use steelyard::{data, dissimilarity, experiment, formats, metrics, model, simulate, stats};
-
-use crate::terminal::tell;
 
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;
 
@@ -15,26 +11,6 @@ pub(crate) enum Failure {
     Machine(String),
     /// Whoever read the output has all that they want.
     ClosedPipe,
-}
-
-impl Failure {
-    pub(crate) fn report(self) -> ExitCode {
-        let (status, message) = match self {
-            Self::Usage(help) if !help.use_stderr() => {
-                _ = help.print();
-                return ExitCode::SUCCESS;
-            }
-            Self::Usage(error) => {
-                error.render().to_string().lines().for_each(tell);
-                return ExitCode::from(2);
-            }
-            Self::ClosedPipe => return ExitCode::SUCCESS,
-            Self::Input(message) => (2, message),
-            Self::Machine(message) => (1, message),
-        };
-        tell(&format!("error: {message}"));
-        ExitCode::from(status)
-    }
 }
 
 impl From<clap::Error> for Failure {

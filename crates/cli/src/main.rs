@@ -60,5 +60,5 @@ fn run() -> Outcome {
 }
 
 fn main() -> ExitCode {
-    run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    run().map_or_else(terminal::report, |()| ExitCode::SUCCESS)
 }

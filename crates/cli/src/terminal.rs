@@ -1,6 +1,7 @@
 //! Standard error, and the writing of results.
 
 use std::io::Write;
+use std::process::ExitCode;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -8,7 +9,7 @@ use serde::Serialize;
 use steelyard::formats::Output;
 use steelyard::report::printable;
 
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 
 /// Writes a line to standard error. Should that fail, there is nobody left to tell.
 pub(crate) fn tell(line: &str) {
@@ -64,4 +65,23 @@ pub(crate) fn write_json(out: Output, body: &impl Serialize) -> Outcome {
         }
     }
     write_text(out, &(text + "\n"))
+}
+
+/// Tells why the command ended, and gives its exit status.
+pub(crate) fn report(failure: Failure) -> ExitCode {
+    let (status, message) = match failure {
+        Failure::Usage(help) if !help.use_stderr() => {
+            _ = help.print();
+            return ExitCode::SUCCESS;
+        }
+        Failure::Usage(error) => {
+            error.render().to_string().lines().for_each(tell);
+            return ExitCode::from(2);
+        }
+        Failure::ClosedPipe => return ExitCode::SUCCESS,
+        Failure::Input(message) => (2, message),
+        Failure::Machine(message) => (1, message),
+    };
+    tell(&format!("error: {message}"));
+    ExitCode::from(status)
 }

@@ -3,7 +3,7 @@ use steelyard_linalg::{Affine, MatrixView, SparseMatrix};
 
 use crate::Error;
 use crate::projection::Projection;
-use crate::qda::Quadratic;
+use crate::quadratic::Quadratic;
 
 /// Something that a user should know about a fit.
 #[derive(Debug, Clone, Copy, PartialEq)]

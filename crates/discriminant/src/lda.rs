@@ -3,18 +3,7 @@ use steelyard_linalg::Affine;
 use crate::classifier::{Odds, Rule, rank_notes};
 use crate::pooled::Pooled;
 use crate::training::{difference, logit, midpoint};
-use crate::{Classifier, Error, Training};
-
-/// How far the pooled covariance S moves toward its own diagonal: (1 − λ) S + λ diag S.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub enum Shrink {
-    /// A given λ, from 0 to 1.
-    By(f64),
-    /// Ledoit and Wolf's λ, for the standardised within-class residuals. A weighted row counts as
-    /// one observation, since its copies tell nothing more about the noise.
-    Auto,
-}
+use crate::{Classifier, Error, Shrink, Training};
 
 /// Plug-in linear discriminant analysis.
 ///

@@ -20,6 +20,7 @@
 mod best_linear;
 mod classifier;
 mod components;
+mod design;
 mod error;
 mod fisher;
 mod joint;
@@ -30,6 +31,7 @@ mod multiclass;
 mod pooled;
 mod projection;
 mod qda;
+mod quadratic;
 mod shrinkage;
 mod training;
 
@@ -38,9 +40,10 @@ pub use classifier::{Classifier, Note};
 pub use error::Error;
 pub use fisher::{Fisher, LeftOut};
 pub use knn::Knn;
-pub use lda::{DiagonalLda, Lda, Shrink};
+pub use lda::{DiagonalLda, Lda};
 pub use logistic::{L2Logistic, Logistic, SparseTraining};
 pub use multiclass::{ClassKnn, ClassScorer, ClassTraining, ClassesLeftOut, SparseClassTraining};
 pub use qda::Qda;
+pub use shrinkage::Shrink;
 pub use steelyard_linalg as linalg;
 pub use training::{Training, Validation};

@@ -1,17 +1,12 @@
-use serde::{Deserialize, Serialize};
-use steelyard_linalg::{Affine, Matrix, MatrixView, WeightedRows};
-
 use crate::classifier::{Odds, Rule};
 use crate::joint::JointAxes;
 use crate::projection::Projection;
+use crate::quadratic::Quadratic;
 use crate::training::logit;
 use crate::{Classifier, Error, Note, Training};
 
 /// A class's variance below this share of the two classes' mean is rounding, not spread.
 pub(crate) const LEAST_VARIANCE: f64 = 1e-10;
-/// Rows that are scored along every axis while they are in cache.
-const BLOCK: usize = 256;
-
 /// Quadratic discriminant analysis: each class is normal with its own covariance (divisor n − 1).
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[non_exhaustive]
@@ -72,40 +67,4 @@ fn to_blame(training: &Training<'_>, class: usize, axis: &[f64]) -> usize {
     let constant =
         (0..axis.len()).find(|&j| scatter(class, j) == 0.0 && scatter(1 - class, j) > 0.0);
     constant.or((0..axis.len()).max_by(|a, b| loading(a).total_cmp(&loading(b)))).unwrap_or(0)
-}
-
-/// The log-odds as a sum over axes along which the classes are independent normals.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Quadratic {
-    centre: Vec<f64>,
-    axes: Matrix,
-    projections: Vec<Projection>,
-    intercept: f64,
-}
-
-impl Quadratic {
-    pub(crate) fn scores(&self, matrix: MatrixView<'_>, rows: &[usize]) -> Result<Vec<f64>, Error> {
-        WeightedRows::new(matrix, rows, None)?;
-        Error::check_length("columns", self.axes.columns(), matrix.columns())?;
-        Error::check_length("axes", self.projections.len(), self.axes.rows())?;
-        let axis = |k: usize| Affine {
-            centre: self.centre.clone(),
-            slopes: self.axes.row(k).to_vec(),
-            intercept: 0.0,
-        };
-        let axes: Vec<Affine> = (0..self.axes.rows()).map(axis).collect();
-        let at_centre: f64 =
-            self.projections.iter().map(|projection| projection.coefficients()[0]).sum();
-        let mut scores = vec![self.intercept + at_centre; rows.len()];
-        let coefficients: Vec<[f64; 3]> =
-            self.projections.iter().map(Projection::coefficients).collect();
-        for (rows, scores) in rows.chunks(BLOCK).zip(scores.chunks_mut(BLOCK)) {
-            for (axis, [_, linear, square]) in axes.iter().zip(&coefficients) {
-                for (score, along) in scores.iter_mut().zip(axis.values(matrix, rows)?) {
-                    *score += along * (linear + square * along);
-                }
-            }
-        }
-        Ok(scores)
-    }
 }

@@ -4,6 +4,17 @@ use steelyard_linalg::{Matrix, Moments, WeightedRows};
 
 use crate::Error;
 
+/// How far the pooled covariance S moves toward its own diagonal: (1 − λ) S + λ diag S.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum Shrink {
+    /// A given λ, from 0 to 1.
+    By(f64),
+    /// Ledoit and Wolf's λ, for the standardised within-class residuals. A weighted row counts as
+    /// one observation, since its copies tell nothing more about the noise.
+    Auto,
+}
+
 /// The estimated noise in the correlations, as a share of their distance from the identity.
 ///
 /// With standardised residuals zᵢ, weights wᵢ that sum to W, and R = Σ wᵢ zᵢzᵢᵀ / W, the noise is

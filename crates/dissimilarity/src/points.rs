@@ -160,7 +160,7 @@ impl Dissimilarities for Points<'_> {
 
     fn search(&self, search: &mut Search<'_>) {
         if search.queries.len() <= FEW_QUERIES {
-            return search.by_pairs(self);
+            return search.by_pairs(|from, to| self.between(from, to));
         }
         if let Some(candidates) = without_surplus_copies(self.features(), search) {
             search.candidates = candidates.into();
@@ -172,7 +172,7 @@ impl Dissimilarities for Points<'_> {
         }
         match Screen::new(self.features(), self.measure, self.largest, search) {
             Some(screen) => search.in_batches(Screen::BATCH, |queries| screen.scan(queries)),
-            None => search.by_blocks(self),
+            None => search.by_blocks(|from, to| self.block(from, to)),
         }
     }
 }

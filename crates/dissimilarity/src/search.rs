@@ -1,9 +1,9 @@
 use std::borrow::Cow;
 
 use rayon::prelude::*;
-use steelyard_data::{Interrupt, Progress};
+use steelyard_data::{Interrupt, Matrix, Progress};
 
-use crate::{Dissimilarities, Error, TieOrder};
+use crate::{Error, TieOrder};
 
 const NOBODY: usize = usize::MAX;
 /// The candidates that one thread is given, for one query.
@@ -58,56 +58,6 @@ impl Neighbours {
     }
 }
 
-/// The `k` nearest of `candidates` to each of `queries`. An object is never its own neighbour,
-/// though an identical one is.
-///
-/// # Errors
-/// If an index is out of range, or `ties` is for another number of objects.
-pub fn nearest(
-    source: &dyn Dissimilarities,
-    queries: &[usize],
-    candidates: &[usize],
-    k: usize,
-    ties: &TieOrder,
-) -> Result<Neighbours, Error> {
-    let limits = vec![Neighbour::FARTHEST; queries.len()];
-    nearest_within(source, queries, candidates, &limits, k, ties)
-}
-
-/// For each query, whether at least `count` of `candidates` are closer than its entry of `limits`.
-///
-/// A query's search ends as soon as that many turn up, which is far sooner than [`nearest`]'s.
-///
-/// # Errors
-/// If an index is out of range, or `limits` or `ties` has the wrong length.
-pub fn has_closer(
-    source: &dyn Dissimilarities,
-    queries: &[usize],
-    candidates: &[usize],
-    limits: &[Neighbour],
-    count: usize,
-    ties: &TieOrder,
-) -> Result<Vec<bool>, Error> {
-    let search = Search::within(queries, candidates, limits, count, ties)?;
-    let found = Search { any_will_do: true, ..search }.run(source)?;
-    Ok((0..queries.len()).map(|place| found.of(place).len() == count).collect())
-}
-
-/// As [`nearest`], among the candidates that are closer than each query's entry of `limits`.
-///
-/// # Errors
-/// If an index is out of range, or `limits` or `ties` has the wrong length.
-pub fn nearest_within(
-    source: &dyn Dissimilarities,
-    queries: &[usize],
-    candidates: &[usize],
-    limits: &[Neighbour],
-    k: usize,
-    ties: &TieOrder,
-) -> Result<Neighbours, Error> {
-    Search::within(queries, candidates, limits, k, ties)?.run(source)
-}
-
 /// A search under way. Each query has k sorted slots, at first vacant and at its limit.
 #[allow(unreachable_pub, reason = "it is in a trait's signature, but only this crate may name it")]
 #[derive(Debug)]
@@ -122,7 +72,7 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn within(
+    pub(crate) fn within(
         queries: &'a [usize],
         candidates: &'a [usize],
         limits: &[Neighbour],
@@ -143,21 +93,12 @@ impl<'a> Search<'a> {
         Ok(Self { queries, candidates: candidates.into(), ties, k, any_will_do: false, found })
     }
 
-    fn run(mut self, source: &dyn Dissimilarities) -> Result<Neighbours, Error> {
-        let objects = source.objects();
-        if self.ties.ranks().len() != objects {
-            return Err(Error::Length {
-                what: "tie ranks",
-                expected: objects,
-                found: self.ties.ranks().len(),
-            });
-        }
-        Error::check_objects(self.queries, objects)?;
-        Error::check_objects(&self.candidates, objects)?;
-        if !self.found.is_empty() {
-            source.search(&mut self);
-        }
-        Ok(Neighbours { k: self.k, found: self.found })
+    pub(crate) fn is_empty(&self) -> bool {
+        self.found.is_empty()
+    }
+
+    pub(crate) fn finish(self) -> Neighbours {
+        Neighbours { k: self.k, found: self.found }
     }
 
     /// Shares the queries among the threads, at most `most` at a time.
@@ -197,24 +138,24 @@ impl<'a> Search<'a> {
     }
 
     /// Every query meets every candidate, with nothing prepared.
-    pub(crate) fn by_pairs(&mut self, source: &impl Dissimilarities) {
+    pub(crate) fn by_pairs(&mut self, between: impl Fn(usize, usize) -> f64 + Sync) {
         let candidates = self.candidates.clone();
         self.in_batches(1, |queries| {
             for mut query in queries {
                 for &candidate in candidates.iter() {
-                    query.offer(candidate, source.between(query.object, candidate));
+                    query.offer(candidate, between(query.object, candidate));
                 }
             }
         });
     }
 
     /// The plain search: every open query meets every candidate, a block at a time.
-    pub(crate) fn by_blocks(&mut self, source: &(impl Dissimilarities + ?Sized)) {
+    pub(crate) fn by_blocks(&mut self, block_of: impl Fn(&[usize], &[usize]) -> Matrix + Sync) {
         let candidates = self.candidates.clone();
         self.in_batches(256, |mut open| {
             for chunk in candidates.chunks(256) {
                 let objects: Vec<usize> = open.iter().map(|query| query.object).collect();
-                let block = source.block(&objects, chunk);
+                let block = block_of(&objects, chunk);
                 for (place, query) in open.iter_mut().enumerate() {
                     for (&candidate, &distance) in chunk.iter().zip(block.row(place)) {
                         query.offer(candidate, distance);

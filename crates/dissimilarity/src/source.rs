@@ -35,7 +35,7 @@ pub trait Dissimilarities: Sync {
     /// How this crate's own sources search faster. Others cannot name its argument.
     #[doc(hidden)]
     fn search(&self, search: &mut Search<'_>) {
-        search.by_blocks(self);
+        search.by_blocks(|from, to| self.block(from, to));
     }
 }
 

@@ -15,10 +15,17 @@ def command():
     # Naming the test selects the features of `cargo test --workspace`, so its build is reused.
     build = ["cargo", "build", "--workspace", "--test=all", "--bin=steelyard"]
     built = subprocess.run(
-        [*build, "--message-format=json"], cwd=Path(__file__).parent, capture_output=True, check=True
+        [*build, "--message-format=json"],
+        cwd=Path(__file__).parent,
+        capture_output=True,
+        check=True,
     )
     artifacts = (json.loads(line) for line in built.stdout.splitlines())
-    binary = next(one["executable"] for one in artifacts if one.get("target", {}).get("kind") == ["bin"] and one["target"]["name"] == "steelyard")
+    binary = next(
+        one["executable"]
+        for one in artifacts
+        if one.get("target", {}).get("kind") == ["bin"] and one["target"]["name"] == "steelyard"
+    )
 
     def run(*arguments):
         done = subprocess.run([binary, *map(str, arguments)], capture_output=True, text=True)

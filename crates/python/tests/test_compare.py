@@ -154,7 +154,7 @@ def test_the_command_gives_the_same_answer_and_model(command, tmp_path):
     y, groups, weights = (X.pop(name) for name in ["outcome", "ward", "weight"])
     with pytest.warns(UserWarning, match="left out column 'patient'"):
         found = sy.compare(X, y, groups=groups, sample_weight=weights, folds=3, repeats=1)
-    for key in ["recommendation", "results", "verdicts"]:
+    for key in ["recommendation", "results", "data"]:
         assert found.details[key] == right[key]
     with pytest.warns(UserWarning, match="left out column 'patient'"):
         fitted = found.fit()

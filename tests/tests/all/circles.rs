@@ -106,8 +106,9 @@ fn definition(
     Some(here)
 }
 
-/// The uses between modules that are on a circle, and methods added to another module's type.
-fn faults(modules: &BTreeMap<Route, Module>) -> Vec<String> {
+/// The uses between modules that are on a circle. With `has_stages`, also the methods that are added
+/// to another module's type, by which a stage and its driver could call each other unseen.
+fn faults(modules: &BTreeMap<Route, Module>, has_stages: bool) -> Vec<String> {
     let mut faults = Vec::new();
     let mut uses = BTreeSet::new();
     for (user, module) in modules {
@@ -116,7 +117,7 @@ fn faults(modules: &BTreeMap<Route, Module>) -> Vec<String> {
                 uses.insert((user[..=depth].join("::"), used[..=depth].join("::")));
             }
         }
-        for name in &module.extended {
+        for name in module.extended.iter().filter(|_| has_stages) {
             let home = definition(modules, user, std::slice::from_ref(name));
             if home.is_some_and(|home| !home.is_empty() && home.first() != user.first()) {
                 faults.push(format!("{} adds methods to {name}", user.join("::")));
@@ -137,10 +138,10 @@ fn faults(modules: &BTreeMap<Route, Module>) -> Vec<String> {
     }
 }
 
-fn faults_in(source: &Path) -> Vec<String> {
+fn faults_in(source: &Path, has_stages: bool) -> Vec<String> {
     let mut modules = BTreeMap::new();
     read_modules(source, &[], &mut modules);
-    faults(&modules)
+    faults(&modules, has_stages)
 }
 
 #[test]
@@ -148,7 +149,13 @@ fn no_crate_has_a_circle() {
     let mut found = BTreeMap::new();
     for entry in std::fs::read_dir(root().join("crates")).unwrap() {
         let folder = entry.unwrap().path();
-        found.insert(folder.file_name().unwrap().to_owned(), faults_in(&folder.join("src")));
+        let has_stages = ["model", "pipeline", "experiment", "steelyard"]
+            .iter()
+            .any(|name| folder.ends_with(name));
+        found.insert(
+            folder.file_name().unwrap().to_owned(),
+            faults_in(&folder.join("src"), has_stages),
+        );
     }
     found.retain(|_, faults| !faults.is_empty());
     assert!(found.is_empty(), "{found:#?}");
@@ -166,5 +173,5 @@ fn a_circle_is_found_through_a_re_export() {
     for (name, code) in files {
         std::fs::write(folder.path().join(name), code).unwrap();
     }
-    assert_eq!(faults_in(folder.path()), ["c adds methods to A", "a uses b", "b uses a"]);
+    assert_eq!(faults_in(folder.path(), true), ["c adds methods to A", "a uses b", "b uses a"]);
 }

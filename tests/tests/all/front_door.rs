@@ -19,7 +19,7 @@ fn a_file_and_a_table_in_memory_give_the_answer_and_the_model_of_the_command() {
     assert!(in_memory.gaps_notice().unwrap().contains("'marker' (13 rows)"));
     for data in [from_file, in_memory] {
         let comparison = Compare::new().folds(3).repeats(1).run(&data).unwrap();
-        for key in ["recommendation", "results", "verdicts"] {
+        for key in ["recommendation", "results", "data"] {
             assert_eq!(comparison.to_json()[key], of_command[key], "{key}");
         }
         let fitted = comparison.fit(&data).unwrap();

@@ -6,9 +6,10 @@
 use steelyard_data::Interrupt;
 use steelyard_linalg::{NarrowRows, SparseMatrix, WeightedRows, dot};
 
-use super::cases::{Cases, Design};
+use super::cases::Cases;
 use super::step::{Expansion, Step};
 use crate::Error;
+use crate::design::Design;
 
 /// With fewer columns than this to factor, factoring is always quicker.
 const MANY_COLUMNS: usize = 200;

@@ -9,7 +9,6 @@ mod step;
 use steelyard_linalg::{Affine, Variances};
 
 use self::cases::Cases;
-pub(crate) use self::cases::Design;
 pub use self::cases::SparseTraining;
 pub use self::l2::L2Logistic;
 use self::solver::Solver;

@@ -3,10 +3,11 @@
 use steelyard_data::{Interrupt, Progress};
 use steelyard_linalg::{Affine, WeightedRows};
 
-use super::cases::{Cases, Design};
+use super::cases::Cases;
 use super::iterate::Passes;
 use super::step::{Expansion, Step};
 use crate::Error;
+use crate::design::Design;
 
 pub(super) const MOST_STEPS: usize = 200;
 /// The share of the remaining work that a step is reported as, since their number is not known.

@@ -4,9 +4,10 @@ use steelyard_linalg::{
     Affine, Matrix, MatrixView, RowSpan, Variances, WeightedRows, own_products,
 };
 
-use super::cases::{Cases, Design};
+use super::cases::Cases;
 use super::newton::minimise;
 use crate::Error;
+use crate::design::Design;
 
 /// In the rows' products, a column with this many times the median scatter would swamp the others.
 const SWAMPING: f64 = 1e8;

@@ -3,7 +3,7 @@ use std::cell::OnceCell;
 use steelyard_linalg::{Moments, SparseMatrix, WeightedRows};
 
 use crate::Error;
-use crate::logistic::Design;
+use crate::design::Design;
 
 /// The weighted rows of each of two or more classes. A class that is only judged on may have none.
 ///

@@ -2,7 +2,6 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::stream::OWN_SIMILARITY;
 use super::{pairs, rows};
 use crate::columns::scan::Scan;
 use crate::error::{Result, counted, quoted};
@@ -11,6 +10,9 @@ use crate::readers::container::Container;
 use crate::readers::file::TableFile;
 use crate::text::blocks;
 use crate::{CsvWriter, Format, ReadOptions, Source};
+
+/// The column that holds each new object's similarity to itself.
+pub(super) const OWN_SIMILARITY: &str = "self";
 
 /// About what a cell takes as a number and as text.
 const CELL_BYTES: f64 = 32.0;

@@ -2,7 +2,7 @@
 
 use steelyard_data::Column;
 
-use super::new_pairs;
+use super::new_pairs::{self, OWN_SIMILARITY};
 use crate::columns::layout::Kind;
 use crate::error::{Error, Result, counted};
 use crate::readers::header::is_numbering;
@@ -13,9 +13,6 @@ use crate::table::selection::{Demand, NO_OWN_SIMILARITY, OwnSimilarity, Selectio
 use crate::table::stream::Batches;
 use crate::text::number::is_number;
 use crate::{ReadOptions, Source};
-
-/// The column that holds each new object's similarity to itself.
-pub(super) const OWN_SIMILARITY: &str = "self";
 
 /// A training object to which a model needs each new object's dissimilarity.
 #[derive(Debug, Clone, PartialEq, Eq)]

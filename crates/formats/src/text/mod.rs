@@ -1,6 +1,7 @@
 //! Plain text, cut into blocks, records and cells, and the ways in which values are spelled.
 
 pub(crate) mod blocks;
+pub(crate) mod csv;
 pub(crate) mod dialect;
 pub(crate) mod levels;
 pub(crate) mod number;

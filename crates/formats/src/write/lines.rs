@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use steelyard_data::SparseMatrix;
 
-use super::csv::push_text;
 use super::rows::{Column, Part, Resampled, Type, Value};
 use crate::readers::arff::keyword;
+use crate::text::csv::push_text;
 use crate::text::number::{is_missing, number_text, push_number};
 use crate::{Decimal, Delimiter};
 

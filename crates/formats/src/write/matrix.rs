@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::csv::CsvWriter;
 use super::npy;
 use super::output::Output;
 use crate::error::{Error, Result};
+use crate::text::csv::CsvWriter;
 use crate::{Delimiter, LoadedMatrix};
 
 /// About how many entries are asked for at a time.

@@ -1,6 +1,5 @@
 //! Writing results so that they read back, and never by halves.
 
-pub(crate) mod csv;
 mod lines;
 pub(crate) mod matrix;
 pub(crate) mod new_row;

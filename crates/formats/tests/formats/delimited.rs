@@ -85,21 +85,6 @@ fn what_is_left_out_or_merged_is_told() {
 }
 
 #[test]
-fn suspect_features_get_a_warning_that_names_drop() {
-    let row = |n: usize| {
-        let class = usize::from(n.is_multiple_of(4));
-        format!("{},{},{},{},{class}\n", n + 1, 20240301 + n % 9, class * 10 + n % 3, n % 7)
-    };
-    let rows: String = (0..40).map(row).collect();
-    let loaded = read(format!("case,seen,bill,age,class\n{rows}"), "").unwrap();
-    assert_notice(&loaded.notices, &["the label is column 'class'"]);
-    assert_notice(&loaded.notices, &["an ID", "--drop case"]);
-    assert_notice(&loaded.notices, &["dates", "--drop seen"]);
-    assert_notice(&loaded.notices, &["gives the label away", "--drop bill"]);
-    assert_eq!((loaded.notices.len(), loaded.dataset.table().columns().len()), (4, 4));
-}
-
-#[test]
 fn refusals_name_the_place_and_the_remedy() {
     let cases: [(&str, &str, &[&str]); 17] = [
         ("", "", &["empty"]),

@@ -20,11 +20,6 @@ fn a_value_is_a_gap_only_as_the_file_or_the_user_says() {
     assert_refused(read("x,class\nNA,a\n1.5,b\n2.5,a\n", "--na -9"), &["line 2", "'NA'", "--na"]);
 }
 
-#[test]
-fn the_columns_with_gaps_are_named() {
-    let loaded = read("a,b,c,class\n,1,u,p\n,2,,n\n1,3,v,n\n", "").unwrap();
-}
-
 fn column_of(cells: impl Iterator<Item = String>) -> String {
     let rows = cells.enumerate().map(|(row, cell)| format!("{cell},{}\n", row % 3 == 0));
     "x,class\n".to_owned() + &rows.collect::<String>()

@@ -131,7 +131,9 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
     def _note_columns(self, given: list[str]) -> None:
         """Finds the model's columns among those that it was `given`."""
         columns = self._fitted.columns or []
-        self._categorical = [index for index, (_, levels) in enumerate(columns) if levels is not None]
+        self._categorical = [
+            index for index, (_, levels) in enumerate(columns) if levels is not None
+        ]
         is_subset = 0 < len(columns) < len(given)
         self._used_columns = [given.index(name) for name, _ in columns] if is_subset else None
 

@@ -109,7 +109,6 @@ class NeighbourhoodCleaningRule(Repeatable, _Cleaner):
 class EditedNearestNeighbours(Repeatable, _Cleaner):
     """Remove each row that its nearest neighbours disagree with."""
 
-
     n_neighbors: Any = parameter(_VOTERS, default=3)
     kind_sel: str = parameter(
         'Whether a row stays only if "all" of them have its class, or if their "mode" does.',
@@ -158,7 +157,6 @@ class CondensedNearestNeighbour(_Cleaner):
 
     It makes one pass in the rows' order. `HartCondensing` goes on until every row is right.
     """
-
 
     n_neighbors: Any = parameter("The neighbours that classify; by default 1.", default=None)
     n_seeds_S: int = parameter(

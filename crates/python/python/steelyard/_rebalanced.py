@@ -39,7 +39,8 @@ class Rebalanced(Repeatable, Spaced, Aiming, MetaEstimatorMixin, Predictor):  # 
     """Rebalances any classifier, moves its cut, and corrects its probabilities.
 
     The estimator is given the rows and labels as they are. A method that measures distances acts
-    before a Pipeline's last step. With an `aim` or a `cost`, the cut is moved to meet it. The fitted estimator is `estimator_`, and those of a bag are `estimators_`.
+    before a Pipeline's last step. With an `aim` or a `cost`, the cut is moved to meet it. The
+    fitted estimator is `estimator_`, and those of a bag are `estimators_`.
     """
 
     estimator: Any = parameter("A scikit-learn classifier or Pipeline.", kw_only=False)

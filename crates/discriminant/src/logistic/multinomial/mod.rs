@@ -8,10 +8,10 @@ mod newton;
 use steelyard_linalg::{Affine, Variances};
 
 use self::newton::{loss, minimise};
-use super::cases::Design;
 use super::l2::best_on_path;
 use super::solver::Reduced;
 use super::{L2Logistic, Logistic};
+use crate::design::Design;
 use crate::multiclass::Labelled;
 use crate::{ClassScorer, ClassTraining, Error, SparseClassTraining};
 

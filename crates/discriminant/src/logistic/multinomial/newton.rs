@@ -6,10 +6,10 @@ use steelyard_linalg::{
     Affine, Matrix, MatrixView, dot, own_products, row_products, solve_positive_definite,
 };
 
-use super::super::cases::Design;
 use super::super::iterate::{MOST_PASSES, conjugate_gradients, with_multiple};
 use super::super::newton::{FINEST, MOST_HALVINGS, MOST_STEPS, ROUGHEST, STEP_SHARE, TOLERANCE};
 use crate::Error;
+use crate::design::Design;
 use crate::multiclass::Labelled;
 
 /// The most unknowns for which the Hessian of dense rows is formed.
