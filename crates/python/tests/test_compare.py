@@ -150,7 +150,7 @@ def test_the_command_gives_the_same_answer_and_model(command, tmp_path):
     flags = ["--group", "ward", "--weight", "weight", "--folds", 3, "--repeats", 1]
     right = json.loads(command("compare", path, *flags, "--save", tmp_path / "m.json", "--json"))
 
-    X = pd.read_csv(path)
+    X = pd.read_csv(path, float_precision="round_trip")
     y, groups, weights = (X.pop(name) for name in ["outcome", "ward", "weight"])
     with pytest.warns(UserWarning, match="left out column 'patient'"):
         found = sy.compare(X, y, groups=groups, sample_weight=weights, folds=3, repeats=1)

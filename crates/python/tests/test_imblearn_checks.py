@@ -17,7 +17,6 @@ import steelyard as sy
 PAGE = Path(__file__).parents[3] / "docs" / "coming-from.md"
 KINDS = {"BaseOverSampler": "over", "BaseUnderSampler": "under", "BaseCleaningSampler": "clean"}
 FAILING = {
-    "NeighbourhoodCleaningRule-check_samplers_nan": "its labels are random, so a class would go",
     "SMOTENC-check_samplers_nan": "its table has one column, and SMOTENC needs two",
     "SMOTEENN-check_samplers_nan": "its labels are random, so every row is cleaned away",
 }

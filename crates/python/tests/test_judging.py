@@ -29,8 +29,9 @@ def test_evaluate_gives_the_metrics_of_scikit_learn(model, X, y):
     assert_allclose(found["f1"], metrics.f1_score(truth, flagged))
     assert found["auc_low"] < found["auc"] < found["auc_high"]
     assert f"{flagged.sum()} are flagged" in str(found)
-    with pytest.raises(ValueError, match="'ILL'"):
-        sy.evaluate(model, X, np.char.upper(labels))
+    assert sy.evaluate(model, X[120:], np.char.upper(labels[120:])) == found
+    with pytest.raises(ValueError, match="'sick'"):
+        sy.evaluate(model, X, np.where(y, "sick", "well"))
 
 
 def test_evaluate_takes_many_classes(X):

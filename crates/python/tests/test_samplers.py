@@ -140,7 +140,7 @@ def test_a_frame_keeps_its_columns_and_types(sampler, frame, y):
         assert rows.index.tolist() == list(range(len(rows)))
     elif type(sampler) in [*SYNTHESISERS, sy.SMOTENC]:
         pd.testing.assert_frame_equal(rows[: len(y)], frame.reset_index(drop=True))
-    elif isinstance(sampler, sy.EditedNearestNeighbours | sy.CondensedNearestNeighbour):
+    elif not isinstance(sampler, sy.RandomUnderSampler):
         pd.testing.assert_frame_equal(rows, frame.iloc[indices].reset_index(drop=True))
     else:
         pd.testing.assert_frame_equal(rows, frame.iloc[indices])

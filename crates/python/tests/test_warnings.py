@@ -43,14 +43,14 @@ def test_cleaning_one_of_two_equal_classes(cleaner, X, y):
 
 def test_a_category_that_was_never_seen(frame, y):
     model = sy.Boost(n_estimators=2).fit(frame, y)
-    with pytest.warns(UserWarning, match="'word'.*Yes"):
-        model.predict(frame.assign(word="Yes"))
+    with pytest.warns(UserWarning, match="'word'.*maybe"):
+        model.predict(frame.assign(word="maybe"))
+    shouted = frame.assign(word=frame["word"].str.upper())
+    assert (model.decision_function(shouted) == model.decision_function(frame)).all()
 
 
 def test_a_column_of_names(X, y):
     frame = pd.DataFrame(X).add_prefix("x").assign(name=[f"case {row}" for row in range(len(y))])
-    with pytest.warns(UserWarning, match="'name'.*ID"):
-        sy.Boost(n_estimators=2).fit(frame, y)
     with pytest.warns(UserWarning, match="'name'.*ID"):
         sy.compare(frame, y, models="boost:trees=2", methods="none", cv=2)
 

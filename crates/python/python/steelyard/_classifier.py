@@ -58,8 +58,6 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
     _takes_many_classes: ClassVar[bool] = True
     # Whether a frame's columns are picked by name, as they are for a model from a file.
     _picks_columns = False
-    # The indices of the columns that the model uses, if the checks left others out.
-    _used_columns: list[int] | None = None
 
     scale: str | None = parameter(
         'How columns are scaled, from the training rows: "zscore", "minmax" or None.',

@@ -20,6 +20,8 @@ class Predictor(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     _fitted: _native.Fitted
     # The positive class's place among `classes_`.
     _positive: int
+    # The indices of the columns that the model uses, if the checks left others out.
+    _used_columns: list[int] | None = None
 
     def _read(self, X: Any) -> Data:
         """What the fitted pipeline reads of new rows."""

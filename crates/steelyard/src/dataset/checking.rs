@@ -74,6 +74,12 @@ impl CowDataset<'_> {
     fn run_checks(&self) -> Result<Checked, Error> {
         let mut checked = Checked::default();
         self.check_lengths()?;
+        if let Trust::Columns(names) = &self.trust {
+            let columns = self.table().map_or(&[][..], Table::columns);
+            if let Some(name) = names.iter().find(|&name| columns.iter().all(|column| column.name() != name)) {
+                return Err(Error::input(format!("there is no column {} to trust", quoted(name))));
+            }
+        }
         if self.trust == Trust::All || !self.has_features() {
             return Ok(checked);
         }
