@@ -7,15 +7,17 @@ use rayon::prelude::*;
 use steelyard_data::{Labels, Matrix, MatrixView, SparseMatrix, Table};
 use steelyard_dissimilarity::StoredMatrix;
 
-use crate::Finding;
-use crate::sample::{rows_by_class, spread};
+use crate::leaks::bits;
+use crate::sample::spread;
 
 /// The leading columns, which tell most rows apart without a look at the rest.
 const LEADING: usize = 8;
 /// Copies matter once a class has this many,
-const MIN_COPIES: usize = 5;
-/// and they are this share of it. Honest tables often have a few in a hundred.
-const MIN_SHARE: f64 = 0.15;
+const MIN_COPIES: usize = 3;
+/// and they are this share of it.
+const MIN_SHARE: f64 = 0.02;
+/// So many equal rows, of several classes, are a common kind of case and no copies.
+const COMMON_CASE: usize = 20;
 /// Equal rows are copies if there are this many times as many pairs of them as chance would give.
 const BEYOND_CHANCE: f64 = 10.0;
 /// In a matrix, which has no columns to judge chance by, this share of the distinct objects of a
@@ -25,11 +27,9 @@ const MIN_RECURRING: f64 = 1.0 / 3.0;
 const SAMPLE: usize = 1000;
 
 /// The rows that have the same features as another.
-pub struct Copies<'a> {
+pub struct Copies {
     /// Each set of equal rows, in the order of the rows.
     sets: Vec<Vec<usize>>,
-    /// The features, unless the rows are sparse or a matrix's objects.
-    cells: Option<MatrixView<'a>>,
 }
 
 /// What already keeps rows on one side of a split.
@@ -57,21 +57,19 @@ struct Tally {
     repeats: usize,
     /// and those of them that a split can part from it.
     loose_repeats: usize,
-    /// The first of these, and the row that it repeats.
-    example: Option<(usize, usize)>,
     pairs: f64,
     /// The pairs of equal rows of which one is in the other class.
     mixed_pairs: f64,
 }
 
-impl<'a> Copies<'a> {
+impl Copies {
     /// Those of a table.
-    pub fn in_table(table: &'a Table<'_>) -> Self {
+    pub fn in_table(table: &Table<'_>) -> Self {
         if let Some(cells) = table.sparse_cells() {
             return Self::in_sparse(cells);
         }
         let cells = table.cells();
-        Self { sets: equal_rows(cells, (0..cells.rows()).collect()), cells: Some(cells) }
+        Self { sets: equal_rows(cells, (0..cells.rows()).collect()) }
     }
 
     fn in_sparse(cells: &SparseMatrix) -> Self {
@@ -88,7 +86,7 @@ impl<'a> Copies<'a> {
             set.retain(|&row| entries(row).eq(entries(first)));
         }
         sets.retain(|set| set.len() > 1);
-        Self { sets, cells: None }
+        Self { sets }
     }
 
     /// Objects are equal if nothing lies between them, and they are as far from some others.
@@ -105,12 +103,53 @@ impl<'a> Copies<'a> {
             }
         }
         sets.retain(|set| set.len() > 1);
-        Self { sets, cells: None }
+        Self { sets }
     }
 
     /// The rows that repeat an earlier one.
     pub fn repeats(&self) -> usize {
         self.sets.iter().map(|set| set.len() - 1).sum()
+    }
+
+    /// The same, without the large sets of several classes.
+    #[must_use]
+    pub fn without_common_cases(mut self, labels: &Labels) -> Self {
+        self.sets.retain(|set| set.len() < COMMON_CASE || !has_several_classes(set, labels));
+        self
+    }
+
+    pub(crate) fn rows_in_several_classes(&self, labels: &Labels) -> usize {
+        self.sets.iter().filter(|set| has_several_classes(set, labels)).map(Vec::len).sum()
+    }
+
+    /// The rows that are on the `test` side of a split and equal one on the `training` side.
+    pub fn crossing(
+        &self,
+        is_training: impl Fn(usize) -> bool,
+        is_test: impl Fn(usize) -> bool,
+    ) -> usize {
+        let trained_on = self.sets.iter().filter(|set| set.iter().any(|&row| is_training(row)));
+        trained_on.flatten().filter(|&&row| is_test(row)).count()
+    }
+
+    /// How many of the rows after the first `training` ones repeat one of those, if that is more than
+    /// the training rows' own repeats explain.
+    pub fn shared_with_test_rows(
+        &self,
+        training: usize,
+        rows: usize,
+        are_by_chance: bool,
+    ) -> Option<usize> {
+        let shared = self.crossing(|row| row < training, |row| row >= training);
+        let among_training = self.sets.iter().map(|set| set.partition_point(|&row| row < training));
+        let recurring: usize = among_training.filter(|&count| count > 1 && are_by_chance).sum();
+        let expected = (rows - training) as f64 * (recurring + 1) as f64 / training as f64;
+        let repeats_in_order = |set: &Vec<usize>| {
+            set.iter().all(|&row| set.binary_search(&((row + training) % rows)).is_ok())
+        };
+        let is_same_table =
+            rows == 2 * training && shared == training && self.sets.iter().all(repeats_in_order);
+        (is_same_table || shared as f64 > expected + 4.0 * expected.sqrt()).then_some(shared)
     }
 
     /// For each of so many `rows`, a group that keeps copies together as well as the given `groups`.
@@ -134,77 +173,74 @@ impl<'a> Copies<'a> {
         (0..rows).map(number).collect()
     }
 
-    /// A finding, if a class has more copies than chance explains.
-    pub fn finding(&self, labels: &Labels, ties: Ties) -> Option<Finding> {
-        if self.sets.is_empty() {
-            return None;
-        }
-        let suspects: Vec<(Vec<usize>, Tally)> = rows_by_class(labels.is_positive())
-            .into_iter()
-            .filter_map(|rows| Some((self.tally(labels, *rows.first()?, ties), rows)))
-            .filter(|(tally, rows)| self.is_suspect(tally, rows, labels.rows() - rows.len()))
-            .map(|(tally, rows)| (rows, tally))
-            .collect();
-        let (copy, original) = suspects.iter().filter_map(|(_, tally)| tally.example).min()?;
-        let repeats: usize = suspects.iter().map(|(_, tally)| tally.loose_repeats).sum();
-        let is_positive = (suspects.len() == 1).then_some(labels.is_positive()[copy]);
-        Some(Finding::Copies { repeats, is_positive, copy, original })
+    /// Whether a class has more copies than chance explains. `table` is `None` for a matrix.
+    pub fn are_beyond_chance(
+        &self,
+        table: Option<&Table<'_>>,
+        labels: &Labels,
+        ties: Ties,
+    ) -> bool {
+        let cells = table.filter(|table| table.sparse_cells().is_none()).map(Table::cells);
+        (0..labels.class_count()).any(|class| {
+            let rows: Vec<usize> =
+                (0..labels.rows()).filter(|&row| labels.class_of(row) == class).collect();
+            is_suspect(cells, &self.tally(labels, class, ties), &rows, labels.rows() - rows.len())
+        })
     }
 
-    /// Counts the copies in the class of the row `member`.
-    fn tally(&self, labels: &Labels, member: usize, ties: Ties) -> Tally {
-        let is_positive = labels.is_positive();
+    fn tally(&self, labels: &Labels, class: usize, ties: Ties) -> Tally {
         let mut tally = Tally::default();
         for set in &self.sets {
-            let in_class = |row: &usize| is_positive[*row] == is_positive[member];
+            let in_class = |row: &usize| labels.class_of(*row) == class;
             let own: Vec<usize> = set.iter().copied().filter(in_class).collect();
             tally.mixed_pairs += own.len() as f64 * (set.len() - own.len()) as f64;
             let [first, repeats @ ..] = &own[..] else { continue };
             tally.recurring += usize::from(!repeats.is_empty());
             tally.repeats += repeats.len();
             tally.pairs += pairs_among(own.len());
-            for &row in repeats.iter().filter(|&&row| !ties.hold(*first, row)) {
-                tally.loose_repeats += 1;
-                tally.example.get_or_insert((row, *first));
-            }
+            tally.loose_repeats += repeats.iter().filter(|&&row| !ties.hold(*first, row)).count();
         }
         tally
     }
+}
 
-    /// `rows` are the tally's class, and `others` counts the other class.
-    fn is_suspect(&self, tally: &Tally, rows: &[usize], others: usize) -> bool {
-        let size = rows.len() as f64;
-        // One row that recurs, such as all zeros, is a common case and no sign of copying.
-        if tally.recurring < 2
-            || tally.loose_repeats < MIN_COPIES
-            || (tally.loose_repeats as f64) < MIN_SHARE * size
-        {
-            return false;
-        }
-        // Copying never crosses classes, so equal rows of two classes show what chance does.
-        let across_classes = tally.mixed_pairs / (size * others as f64);
-        let chance = match self.cells {
-            Some(cells) => chance_of_equality(cells, rows).max(across_classes),
-            None if tally.recurring as f64 >= MIN_RECURRING * (size - tally.repeats as f64) => {
-                across_classes
-            }
-            None => return false,
-        };
-        tally.pairs > BEYOND_CHANCE * chance * pairs_among(rows.len())
+fn has_several_classes(rows: &[usize], labels: &Labels) -> bool {
+    rows.iter().any(|&row| labels.class_of(row) != labels.class_of(rows[0]))
+}
+
+/// `rows` are the tally's class, and `others` counts the other class.
+fn is_suspect(cells: Option<MatrixView<'_>>, tally: &Tally, rows: &[usize], others: usize) -> bool {
+    let size = rows.len() as f64;
+    // One row that recurs, such as all zeros, is a common case and no sign of copying.
+    if tally.recurring < 2
+        || tally.loose_repeats < MIN_COPIES
+        || (tally.loose_repeats as f64) < MIN_SHARE * size
+    {
+        return false;
     }
+    // Copying never crosses classes, so equal rows of two classes show what chance does.
+    let across_classes = tally.mixed_pairs / (size * others as f64);
+    let chance = match cells {
+        Some(cells) => chance_of_equality(cells, rows).max(across_classes),
+        None if tally.recurring as f64 >= MIN_RECURRING * (size - tally.repeats as f64) => {
+            across_classes
+        }
+        None => return false,
+    };
+    tally.pairs > BEYOND_CHANCE * chance * pairs_among(rows.len())
 }
 
 /// Whether a table can have enough copies for a finding, judged by a random sample of each class.
 ///
-/// A sample of 20 √n of n rows holds 400 / n of their pairs, so it is expected to hold 60 of the
-/// 0.15 n pairs that a finding takes. The chance that it holds none is below 1e-20.
+/// A sample of 40 √n of n rows holds 1,600 / n of their pairs, so it is expected to hold 32 of the
+/// 0.02 n pairs that a finding takes. The chance that it holds none is about 1e-14.
 pub fn may_have_copies(table: &Table<'_>, labels: &Labels) -> bool {
     if table.sparse_cells().is_some() {
         return true;
     }
     let cells = table.cells();
     let sizes = [labels.negatives(), labels.positives()];
-    let shares = sizes.map(|size| 20.0 / (size as f64).sqrt());
+    let shares = sizes.map(|size| 40.0 / (size as f64).sqrt());
     let is_drawn = |row: &usize| {
         let draw = quality::FixedState::default().hash_one(row) as f64 / u64::MAX as f64;
         draw <= shares[usize::from(labels.is_positive()[*row])]
@@ -236,11 +272,6 @@ fn chance_of_equality(cells: MatrixView, rows: &[usize]) -> f64 {
         equal / pairs_among(values.len())
     };
     (0..cells.columns()).map(in_column).product()
-}
-
-/// The same for both zeros, and for every gap.
-fn bits(value: f64) -> u64 {
-    if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() }
 }
 
 /// The sets of equal rows among `rows`.

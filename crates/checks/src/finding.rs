@@ -2,33 +2,28 @@
 /// are counted from 0.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Finding {
-    /// A column of numbers looks like dates.
-    Dates {
-        /// That column.
-        column: usize,
-    },
-    /// A column of numbers looks like an ID.
+    /// A column names the rows.
     Identifier {
         /// That column.
         column: usize,
     },
-    /// A column alone tells the classes apart.
+    /// Some columns tell the class as no measurement made beforehand would.
     GivesLabelAway {
-        /// That column.
-        column: usize,
-    },
-    /// A value lies far from all others, as a code for a gap does.
-    WildValue {
-        /// The value.
-        value: f64,
-        /// The columns that hold it.
+        /// Those columns.
         columns: Vec<usize>,
-        /// The rows in which the first of them does.
-        rows: Vec<usize>,
     },
-    /// The last row is the sum of the others.
-    Totals {
-        /// That row.
+    /// A number stands for a missing value.
+    GapCode {
+        /// The column that holds it.
+        column: usize,
+        /// The number.
+        value: f64,
+    },
+    /// One number lies far from all others, and may be real or a slip.
+    WildValue {
+        /// The column that holds it.
+        column: usize,
+        /// Its row.
         row: usize,
     },
     /// The table is a square matrix of dissimilarities.
@@ -38,38 +33,58 @@ pub enum Finding {
         /// Whether that is the positive class.
         is_positive: bool,
     },
-    /// More rows repeat others than chance explains.
-    Copies {
-        /// The copies that a split can part from their originals.
-        repeats: usize,
-        /// Whether they are positive, if they are all of one class.
-        is_positive: Option<bool>,
-        /// The first of them.
-        copy: usize,
-        /// The row that it repeats.
-        original: usize,
-    },
 }
 
 impl Finding {
+    /// The columns that it is about.
+    pub fn columns(&self) -> &[usize] {
+        match self {
+            Self::Identifier { column }
+            | Self::GapCode { column, .. }
+            | Self::WildValue { column, .. } => std::slice::from_ref(column),
+            Self::GivesLabelAway { columns } => columns,
+            Self::SquareMatrix | Self::Interpolated { .. } => &[],
+        }
+    }
+
     /// The same finding in a wider table, where the columns that were checked are at `indices`.
     pub(crate) fn with_columns_at(mut self, indices: &[usize]) -> Self {
-        for column in self.columns_mut() {
-            *column = indices[*column];
+        match &mut self {
+            Self::Identifier { column }
+            | Self::GapCode { column, .. }
+            | Self::WildValue { column, .. } => {
+                *column = indices[*column];
+            }
+            Self::GivesLabelAway { columns } => {
+                columns.iter_mut().for_each(|column| *column = indices[*column])
+            }
+            Self::SquareMatrix | Self::Interpolated { .. } => {}
         }
         self
     }
+}
 
-    fn columns_mut(&mut self) -> &mut [usize] {
+/// What is taken as it is, whatever the checks would find.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Trust {
+    /// These columns, by name.
+    Columns(Vec<String>),
+    /// All the columns and all the rows.
+    All,
+}
+
+impl Default for Trust {
+    fn default() -> Self {
+        Self::Columns(Vec::new())
+    }
+}
+
+impl Trust {
+    /// Whether the column of this name is trusted.
+    pub fn covers(&self, column: &str) -> bool {
         match self {
-            Self::Dates { column }
-            | Self::Identifier { column }
-            | Self::GivesLabelAway { column } => std::slice::from_mut(column),
-            Self::WildValue { columns, .. } => columns,
-            Self::Totals { .. }
-            | Self::SquareMatrix
-            | Self::Interpolated { .. }
-            | Self::Copies { .. } => &mut [],
+            Self::Columns(names) => names.iter().any(|name| name == column),
+            Self::All => true,
         }
     }
 }

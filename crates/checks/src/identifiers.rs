@@ -1,5 +1,14 @@
 //! Columns that name the rows, and so can teach nothing.
 
+use foldhash::HashSet;
+use steelyard_data::Table;
+
+/// Fewer numbers than this show no pattern.
+const MIN_SERIALS: usize = 20;
+/// Serial numbers span at most this many times their count, since some rows may have been removed.
+const MOST_SERIAL_SPAN: f64 = 10.0;
+/// Numbers from here on, all of one length, are no measurements.
+const LEAST_LONG_NUMBER: f64 = 1e6;
 /// Fewer different words than this do not show that a column is an ID.
 const MIN_IDS: usize = 8;
 
@@ -10,8 +19,51 @@ pub fn is_text_identifier(name: &str, distinct: usize, present: usize) -> bool {
     is_named_so || is_nearly_unique
 }
 
+/// Whether a column of any kind is an ID.
+pub(crate) fn names_the_rows(table: &Table<'_>, column: usize) -> bool {
+    let name = table.columns()[column].name();
+    let cells =
+        || (0..table.rows()).map(|row| table.cell(row, column)).filter(|cell| !cell.is_nan());
+    if let Some(levels) = table.columns()[column].levels() {
+        let mut is_seen = vec![false; levels.len()];
+        cells().for_each(|cell| is_seen[cell as usize] = true);
+        return is_text_identifier(
+            name,
+            is_seen.iter().filter(|&&seen| seen).count(),
+            cells().count(),
+        );
+    }
+    // Most columns of measurements show a fraction or a repeat within a few rows.
+    let mut seen = HashSet::default();
+    let mut repeats = 0;
+    for cell in cells() {
+        repeats += usize::from(!seen.insert(cell.to_bits()));
+        if cell.fract() != 0.0 || 10 * repeats > seen.len() + 100 {
+            return false;
+        }
+    }
+    let values: Vec<f64> = cells().collect();
+    let is_nearly_unique = values.len() > 2 && 10 * repeats <= values.len();
+    is_nearly_unique
+        && (is_id_name(name)
+            || (values.len() >= MIN_SERIALS && are_serials(&values, repeats, column == 0)))
+}
+
+fn are_serials(values: &[f64], repeats: usize, come_first: bool) -> bool {
+    let least = values.iter().copied().fold(f64::MAX, f64::min);
+    let most = values.iter().copied().fold(f64::MIN, f64::max);
+    let span = (most - least + 1.0) / values.len() as f64;
+    // They may start again, as where the rows have been sorted by class, or run backwards.
+    let rises = values.windows(2).filter(|pair| pair[1] > pair[0]).count();
+    let is_ordered = 10 * rises.max(values.len() - 1 - rises) >= 9 * (values.len() - 1);
+    let are_long = least >= LEAST_LONG_NUMBER && least.log10().floor() == most.log10().floor();
+    let are_counted =
+        span <= 1.5 || (is_ordered && (span <= MOST_SERIAL_SPAN || come_first || are_long));
+    repeats == 0 && (are_counted || (come_first && are_long))
+}
+
 /// A name's words in lower case, split at punctuation and before capitals.
-pub(crate) fn name_words(name: &str) -> Vec<String> {
+fn name_words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for c in name.chars() {
         if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {

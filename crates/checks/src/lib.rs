@@ -3,48 +3,65 @@
 //! A [`Finding`] is data: it names rows and columns by their indices, and has no words.
 //!
 //! ```
-//! use steelyard_checks::{Finding, in_columns};
+//! use steelyard_checks::{Finding, Trust, in_columns};
 //! use steelyard_data::{Labels, Matrix, Table};
 //!
 //! // The second column is 1 in the positive rows alone.
 //! let labels = Labels::new((0..40).map(|row| row % 4 == 0).collect());
 //! let cell = |row: usize, column| [(row as f64).sin(), f64::from(row % 4 == 0)][column];
 //! let table = Table::numeric(Matrix::from_fn(40, 2, cell))?;
-//! assert_eq!(in_columns(&table, Some((&labels, 2))), [Finding::GivesLabelAway { column: 1 }]);
+//! let findings = in_columns(&table, &labels, &Trust::default());
+//! assert_eq!(findings, [Finding::GivesLabelAway { columns: vec![1] }]);
 //! # Ok::<(), steelyard_data::Error>(())
 //! ```
 
 mod copies;
+mod counts;
 mod finding;
 mod identifiers;
 mod interpolated;
+mod leaks;
 mod sample;
 mod sentinels;
+mod spellings;
 mod square;
-mod suspects;
 mod totals;
 
 use steelyard_data::{Labels, Table};
 
 pub use crate::copies::{Copies, Ties, may_have_copies};
-pub use crate::finding::Finding;
+pub use crate::counts::{is_commoner_by_weight, written_out};
+pub use crate::finding::{Finding, Trust};
 pub use crate::identifiers::{is_id_name, is_text_identifier};
-use crate::sample::fullest_columns;
+use crate::sample::telling_columns;
+pub use crate::spellings::usual_spellings;
 pub use crate::square::is_square_matrix;
+pub use crate::totals::ends_in_totals;
 
-/// What a table's columns show. `classes` are its labels, and how many classes there were before
-/// any were pooled.
-pub fn in_columns(table: &Table<'_>, classes: Option<(&Labels, usize)>) -> Vec<Finding> {
-    if let Some((fullest, indices)) = fullest_columns(table) {
-        let findings = in_columns(&fullest, classes).into_iter();
+/// What the columns of a table show, apart from those that are trusted.
+pub fn in_columns(table: &Table<'_>, labels: &Labels, trust: &Trust) -> Vec<Finding> {
+    if let Some((dense, indices)) = telling_columns(table, labels) {
+        let findings = in_columns(&dense, labels, trust).into_iter();
         return findings.map(|finding| finding.with_columns_at(&indices)).collect();
     }
-    let mut findings = suspects::find(table, classes);
-    findings.extend(sentinels::find(table));
-    findings.extend(totals::find(table));
+    if table.columns().is_empty() {
+        return Vec::new();
+    }
+    let mut columns: Vec<usize> = (0..table.columns().len()).collect();
+    columns.retain(|&column| !trust.covers(table.columns()[column].name()));
+    let mut findings = Vec::new();
+    // A table's only column is plainly meant as a feature.
+    if table.columns().len() > 1 {
+        let identifiers =
+            columns.extract_if(.., |column| identifiers::names_the_rows(table, *column));
+        findings.extend(identifiers.map(|column| Finding::Identifier { column }));
+    }
+    let wild = sentinels::find(table, &columns);
+    findings.extend(leaks::find(table, labels, &columns, &wild));
+    findings.extend(wild);
     if is_square_matrix(table.cells()) {
         findings.push(Finding::SquareMatrix);
     }
-    findings.extend(classes.and_then(|(labels, _)| interpolated::find(table, labels)));
+    findings.extend(interpolated::find(table, labels));
     findings
 }

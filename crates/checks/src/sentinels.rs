@@ -4,14 +4,18 @@ use rayon::prelude::*;
 use steelyard_data::Table;
 
 use crate::Finding;
-use crate::sample::{MAX_WARNINGS, spread};
+use crate::sample::spread;
 
 /// A code of nines is suspect at this many times the other values' range away from them,
 const FAR_FOR_A_CODE: f64 = 3.0;
-/// and any number at this many times.
+/// any number that recurs at this many times,
+const FAR_FOR_A_REPEAT: f64 = 15.0;
+/// and a single one at this many.
 const FAR: f64 = 1000.0;
 /// Fewer other values than this have no range to go by, unless the suspect is a code.
 const MIN_VALUES: usize = 20;
+/// A column has at most this many codes at each end, such as for unknown and for refused.
+const MOST_CODES: usize = 3;
 /// The rows that clear most columns.
 const SAMPLE: usize = 256;
 /// The rows that one thread takes at a time.
@@ -40,31 +44,54 @@ impl Range {
     }
 }
 
-/// One finding for each wild value, with the columns that hold it.
-pub(crate) fn find(table: &Table) -> Vec<Finding> {
-    let cell = |row: usize, slot: usize| table.cells().row(row)[slot];
-    let mut found: Vec<(f64, Vec<usize>)> = Vec::new();
-    for (slot, range) in ranges(table).into_iter().enumerate() {
-        if table.columns()[slot].levels().is_some() || range.low >= range.high {
-            continue;
-        }
-        for extreme in [range.low, range.high] {
-            let sample = spread(table.rows(), SAMPLE).map(|row| cell(row, slot));
-            let all = (0..table.rows()).map(|row| cell(row, slot));
-            if (is_code(extreme) || is_wild(extreme, sample)) && is_wild(extreme, all) {
-                match found.iter().position(|(value, _)| *value == extreme) {
-                    Some(place) => found[place].1.push(slot),
-                    None if found.len() < MAX_WARNINGS => found.push((extreme, vec![slot])),
-                    None => {}
-                }
+/// The codes for a gap, and the other wild values, in some `columns`.
+pub(crate) fn find(table: &Table, columns: &[usize]) -> Vec<Finding> {
+    let ranges = ranges(table);
+    let mut findings = Vec::new();
+    for &column in columns.iter().filter(|&&column| table.columns()[column].levels().is_none()) {
+        let cell = |row: usize| table.cells().row(row)[column];
+        let sample: Vec<f64> = spread(table.rows(), SAMPLE).map(cell).collect();
+        let Range { low, high } = ranges[column];
+        let is_suspect =
+            |extreme: f64| is_code(extreme) || distance(extreme, &sample).0 > FAR_FOR_A_REPEAT;
+        for (end, is_low) in [(low, true), (high, false)] {
+            if low < high && is_suspect(end) {
+                findings.extend(at_one_end(column, (0..table.rows()).map(cell).collect(), is_low));
             }
         }
     }
-    let finding = |(value, columns): (f64, Vec<usize>)| {
-        let rows = (0..table.rows()).filter(|&row| cell(row, columns[0]) == value).collect();
-        Finding::WildValue { value, columns, rows }
-    };
-    found.into_iter().map(finding).collect()
+    findings
+}
+
+/// The findings among the least of a column's `values`, or among the greatest.
+fn at_one_end(column: usize, mut values: Vec<f64>, is_low: bool) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    while findings.len() < MOST_CODES {
+        let range = values.iter().fold(Range::EMPTY, |range, &value| range.with(value));
+        let value = if is_low { range.low } else { range.high };
+        let count = values.iter().filter(|&&other| other == value).count();
+        let (distance, rest, others) = distance(value, &values);
+        let is_only_negative = value < 0.0 && rest.low >= 0.0 && distance > 0.0;
+        // Where a value is the usual one, or the others are few, the column may be of two kinds.
+        let recurs_among_others = count >= 3 && count <= others && others >= MIN_VALUES;
+        let is_far = distance > FAR && others >= MIN_VALUES;
+        let stands_for_gap = match is_code(value) {
+            true => {
+                is_only_negative
+                    || distance > FAR_FOR_A_CODE * if count > 1 { 1.0 } else { FAR_FOR_A_CODE }
+            }
+            false => recurs_among_others && distance > FAR_FOR_A_REPEAT,
+        };
+        if !stands_for_gap {
+            let row =
+                values.iter().position(|&other| other == value).filter(|_| is_far && count < 3);
+            findings.extend(row.map(|row| Finding::WildValue { column, row }));
+            break;
+        }
+        findings.push(Finding::GapCode { column, value });
+        values.iter_mut().filter(|other| **other == value).for_each(|other| *other = f64::NAN);
+    }
+    findings
 }
 
 /// Each column's range, in one pass over the rows.
@@ -92,24 +119,17 @@ fn is_code(value: f64) -> bool {
     is_nines && (value.abs() >= 99.0 || value == -9.0)
 }
 
-/// Whether `extreme`, the least or greatest of a column, lies far from the other `values`.
-fn is_wild(extreme: f64, values: impl Iterator<Item = f64>) -> bool {
-    let is_coded = is_code(extreme);
+/// How many of their own ranges `extreme` lies from the other `values`; that range; and their number.
+fn distance(extreme: f64, values: &[f64]) -> (f64, Range, usize) {
     let (mut rest, mut count) = (Range::EMPTY, 0);
-    for value in values.filter(|&value| value != extreme && !value.is_nan()) {
+    for &value in values.iter().filter(|&&value| value != extreme && !value.is_nan()) {
         // One code must not hide another.
         let widens = !(rest.low..=rest.high).contains(&value);
         if !(widens && is_code(value)) {
-            (rest, count) = (rest.with(value), count + 1);
+            rest = rest.with(value);
+            count += 1;
         }
     }
-    if rest.low >= rest.high {
-        return false;
-    }
-    let distance = (extreme - rest.high).max(rest.low - extreme) / (rest.high - rest.low);
-    if is_coded {
-        distance > FAR_FOR_A_CODE || (extreme < 0.0 && rest.low >= 0.0)
-    } else {
-        distance > FAR && count >= MIN_VALUES
-    }
+    let gap = (extreme - rest.high).max(rest.low - extreme);
+    (if rest.low < rest.high { gap / (rest.high - rest.low) } else { 0.0 }, rest, count)
 }

@@ -45,6 +45,9 @@ pub(crate) struct Geometry {
     /// The root of every random choice
     #[arg(long, default_value_t = 0, value_name = "N", help_heading = "Options")]
     seed: u64,
+    /// A model of a table holds no row, extreme or name of fewer training rows than this [default: 5]
+    #[arg(long, value_name = "N", help_heading = "Options")]
+    min_rows: Option<usize>,
 }
 
 impl Geometry {
@@ -53,6 +56,7 @@ impl Geometry {
         options.space = self.space;
         options.prune = self.prune;
         options.seed = self.seed;
+        options.min_rows = self.min_rows;
         options.max_memory = Some(max_memory);
         options
     }

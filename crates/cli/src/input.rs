@@ -7,7 +7,7 @@ use clap::Args;
 use steelyard::datasets::Example;
 use steelyard::dissimilarity::Similarity;
 use steelyard::formats::{Output, ReadOptions, Source};
-use steelyard::{Dataset, FittedModel};
+use steelyard::{Dataset, FittedModel, Trust};
 
 use crate::address_space;
 use crate::failure::Outcome;
@@ -55,6 +55,9 @@ pub(crate) struct Input {
     /// Columns that are categories though they look like numbers
     #[arg(long, value_name = "COLUMNS")]
     categorical: Vec<String>,
+    /// Columns to take as they are, whatever the checks find in them; or all
+    #[arg(long, value_name = "COLUMNS")]
+    trust: Vec<String>,
     #[command(flatten)]
     reading: Reading,
     /// The table or matrix, which is opened once.
@@ -113,11 +116,13 @@ impl Input {
         options.group.clone_from(&self.group);
         options.keep_sparse = self.matrix.is_none();
         options.categorical.clone_from(&self.categorical);
+        options.trust =
+            if self.trust == ["all"] { Trust::All } else { Trust::Columns(self.trust.clone()) };
         options.labels = self.labels.as_ref().map(Source::path);
         options
     }
 
-    /// Reads the data, and tells the user what was noticed.
+    /// Reads the data, and tells the user what was noticed in reading it.
     pub(crate) fn read(&self, source: &Source, options: &ReadOptions) -> Outcome<Dataset> {
         let reading = progress("reading");
         let mut data = match self.matrix {
@@ -127,9 +132,8 @@ impl Input {
         if self.group_copies {
             data = data.with_copies_grouped();
         }
-        let notices = data.notices()?;
         drop(reading);
-        notify(&notices);
+        notify(data.reading_notices());
         Ok(data)
     }
 
@@ -176,11 +180,13 @@ impl Input {
     pub(crate) fn load(&self, goal: &Goal) -> Outcome<Dataset> {
         let mut options = self.options();
         options.multiclass |= goal.costs.is_some();
-        let data = self.read(&self.source()?, &options)?;
+        let mut data = self.read(&self.source()?, &options)?;
+        let told = data.reading_notices().len();
+        if let Some(path) = &goal.costs {
+            data = data.with_costs_from(&Source::path(path))?;
+        }
+        notify(&data.notices()?[told..]);
         notify(data.gaps_notice().as_slice());
-        Ok(match &goal.costs {
-            Some(path) => data.with_costs_from(&Source::path(path))?,
-            None => data,
-        })
+        Ok(data)
     }
 }

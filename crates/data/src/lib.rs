@@ -20,6 +20,7 @@ mod labels;
 mod memory;
 mod progress;
 mod random;
+mod rounding;
 mod suggest;
 mod table;
 
@@ -31,6 +32,7 @@ pub use labels::Labels;
 pub use memory::OverBudget;
 pub use progress::{Progress, ProgressShare};
 pub use random::{Random, Seed};
+pub use rounding::{rounded_quantile, roundest_between};
 pub use steelyard_linalg::{CowMatrix, Matrix, MatrixView, SparseMatrix};
 pub use suggest::{choose, nearest_name};
 pub use table::{Column, Table};

@@ -177,6 +177,14 @@ impl<'a> Table<'a> {
 
     /// Copies the given columns, in the given order. It panics on a column past the end.
     pub fn with_only_columns(&self, columns: &[usize]) -> Table<'static> {
+        if let Some(sparse) = self.sparse_cells() {
+            let mut new_index = vec![None; self.columns.len()];
+            columns.iter().enumerate().for_each(|(index, &column)| new_index[column] = Some(index));
+            let kept = columns.iter().map(|&column| self.columns[column].clone()).collect();
+            return Self::with_entries(kept, sparse, |column, value| {
+                Some((new_index[column]?, value))
+            });
+        }
         let cells = Matrix::from_fn(self.rows(), columns.len(), |row, index| {
             self.cell(row, columns[index])
         });
@@ -185,6 +193,45 @@ impl<'a> Table<'a> {
             missing: cells.values().iter().filter(|value| value.is_nan()).count(),
             cells: Cells::Dense(cells.into()),
         }
+    }
+
+    /// A copy in which each of `codes`, a column with a number, is a gap in that column.
+    pub fn with_gaps_for(&self, codes: &[(usize, f64)]) -> Table<'static> {
+        if let Some(sparse) = self.sparse_cells() {
+            let entry = |column: usize, value: f64| {
+                Some((column, if codes.contains(&(column, value)) { f64::NAN } else { value }))
+            };
+            return Self::with_entries(self.columns.clone(), sparse, entry);
+        }
+        let mut cells = self.cells().to_matrix();
+        let mut missing = self.missing;
+        for row in cells.values_mut().chunks_mut(self.columns.len().max(1)) {
+            for &(column, code) in codes {
+                if row.get(column) == Some(&code) {
+                    row[column] = f64::NAN;
+                    missing += 1;
+                }
+            }
+        }
+        Table { columns: self.columns.clone(), cells: Cells::Dense(cells.into()), missing }
+    }
+
+    /// A sparse table whose entries are what `entry` makes of those of `cells`.
+    fn with_entries(
+        columns: Vec<Column>,
+        cells: &SparseMatrix,
+        entry: impl Fn(usize, f64) -> Option<(usize, f64)>,
+    ) -> Table<'static> {
+        let mut changed = SparseMatrix::of_width(columns.len());
+        for row in 0..cells.rows() {
+            let mut entries: Vec<(usize, f64)> =
+                cells.row(row).filter_map(|(column, value)| entry(column, value)).collect();
+            entries.sort_by_key(|&(column, _)| column);
+            // The entries ascend and lie within the columns, so this cannot fail.
+            _ = changed.push_row(&entries);
+        }
+        let missing = changed.values().iter().filter(|value| value.is_nan()).count();
+        Table { columns, cells: Cells::Sparse((changed, OnceLock::new()).into()), missing }
     }
 
     /// These rows and then those of `later`, whose columns the result has. It is sparse if this is.

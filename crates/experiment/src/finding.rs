@@ -46,7 +46,7 @@ impl fmt::Display for Finding {
                 listed(models.iter().map(String::as_str))
             ),
             Self::WeightsMayBeCounts(total) => format!(
-                "the weights sum to {total}, but splits and intervals take each row for one observation; if a weight counts identical cases, give each case a row, or else the estimates will be too low and too wide"
+                "the weights sum to {total}; they are read as sampling weights, so splits and intervals take each row for one observation"
             ),
             Self::FewerSpans(spans) => format!(
                 "the times allow only {spans} spans with enough of the classes in them and before them; finer times may give more"

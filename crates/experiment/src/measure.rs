@@ -53,14 +53,11 @@ impl Measures {
             (Metric::Cost, Aim::Cost(cost)) => counts.cost(cost),
             (Metric::NetBenefit, Aim::Probability(risk)) => counts.net_benefit(risk),
             // An arm that flags nothing must not be spared the splits on which it does so.
-            (Metric::Mcc, Aim::Mcc) => {
-                counts.balanced_accuracy().map(|_| counts.mcc().unwrap_or(0.0))
-            }
-            (Metric::Mcc, _) => counts.mcc(),
+            (Metric::Mcc, _) => counts.balanced_accuracy().map(|_| counts.mcc().unwrap_or(0.0)),
             (Metric::Error, _) => counts.error(),
             (Metric::Tpr, _) => counts.tpr(),
             (Metric::Tnr, _) => counts.tnr(),
-            (Metric::Precision, _) => counts.precision(),
+            (Metric::Precision, _) => counts.flagged().map(|_| counts.precision().unwrap_or(0.0)),
             (Metric::F1, _) => counts.f1(),
             (Metric::Gmean, _) => counts.gmean(),
             (Metric::Flagged, _) => counts.flagged(),

@@ -57,7 +57,7 @@ impl Rebalancing {
         match model.capabilities().balance {
             _ if method.rebalances(prune) => Self::ByMethod,
             Balance::None => Self::None,
-            Balance::Partial | Balance::BuiltIn => Self::InModel,
+            Balance::BuiltIn => Self::InModel,
         }
     }
 }

@@ -1,5 +1,6 @@
 use std::str::FromStr;
 
+use steelyard_checks::Trust;
 use steelyard_data::choose;
 use steelyard_dissimilarity::{Conversion, Similarity};
 
@@ -46,6 +47,8 @@ pub struct ReadOptions {
     pub sheet: Option<String>,
     /// Columns whose values are categories, exactly as written, whatever they look like.
     pub categorical: Vec<String>,
+    /// The columns that are features as they are, though they look like IDs; or everything.
+    pub trust: Trust,
     /// A column of numbers or dates that says when each row was observed. It is no feature.
     pub time: Option<String>,
     /// A column of the rows' own weights. It is no feature.
@@ -92,6 +95,7 @@ impl Default for ReadOptions {
             encoding: None,
             sheet: None,
             categorical: Vec::new(),
+            trust: Trust::default(),
             time: None,
             weight: None,
             keep: Vec::new(),

@@ -9,7 +9,7 @@ use crate::{ColumnSummary, Fitted, summary};
 /// A column has moved if more than this share lies outside the range that held 98% in training.
 const MOVED_SHARE: f64 = 0.4;
 /// A value is extreme if it lies this many training ranges beyond the nearer end.
-const EXTREME_RANGES: f64 = 3.0;
+const EXTREME_RANGES: f64 = 10.0;
 /// Gaps have grown if their share has doubled and then risen by this much.
 const MORE_GAPS: f64 = 0.1;
 /// A column has shrunk if its new values span less than this share of the usual range.
@@ -31,6 +31,10 @@ pub struct DriftCheck {
 #[derive(Debug, Clone)]
 struct Watched {
     column: Column,
+    /// The numbers that stand for gaps.
+    gap_codes: Vec<f64>,
+    /// The share of the training rows that lay beyond the usual range.
+    usually_beyond: f64,
     /// A model from before ranges were saved has none.
     training: Option<ColumnSummary>,
     gaps: usize,
@@ -75,7 +79,18 @@ impl DriftCheck {
     /// A check of new rows or, for a model fitted on a matrix, of their dissimilarities.
     pub fn new(model: &Fitted) -> Self {
         let summary = |index: usize| model.training()?.columns.get(index).cloned();
-        let watch = |(index, column)| Watched::new(column, summary(index));
+        let watch = |(index, column)| {
+            let codes =
+                model.gap_codes().iter().filter(|(of, _)| *of == index).map(|(_, code)| *code);
+            // In a small table, the few rows beyond each rounded end are a large share.
+            let usually_beyond =
+                model.training().map_or(0.0, |training| 10.0 / training.rows as f64);
+            Watched {
+                gap_codes: codes.collect(),
+                usually_beyond,
+                ..Watched::new(column, summary(index))
+            }
+        };
         let entries = model.training().and_then(|training| training.dissimilarities.clone());
         Self {
             columns: model.columns().into_iter().flatten().enumerate().map(watch).collect(),
@@ -86,7 +101,7 @@ impl DriftCheck {
     }
     /// A check of new rows against all those of a training table.
     pub fn against(table: &Table<'_>) -> Self {
-        let summaries = summary::columns(table, &Vec::from_iter(0..table.rows()));
+        let summaries = summary::columns(table, &Vec::from_iter(0..table.rows()), 1);
         let watch = |(column, summary): (&Column, _)| Watched::new(column.clone(), Some(summary));
         let columns = table.columns().iter().zip(summaries).map(watch).collect();
         Self { columns, mean_dissimilarity: None, rows: 0 }
@@ -134,12 +149,22 @@ impl DriftCheck {
 impl Watched {
     fn new(column: Column, training: Option<ColumnSummary>) -> Self {
         let range = [f64::MAX, f64::MIN];
-        Self { column, training, gaps: 0, unusual: 0, extreme: 0, unseen: 0, range }
+        Self {
+            column,
+            gap_codes: Vec::new(),
+            usually_beyond: 0.0,
+            training,
+            gaps: 0,
+            unusual: 0,
+            extreme: 0,
+            unseen: 0,
+            range,
+        }
     }
 
     #[inline]
     fn observe(&mut self, cell: f64, times: usize) {
-        if cell.is_nan() {
+        if cell.is_nan() || self.gap_codes.contains(&cell) {
             self.gaps += times;
         } else if let Some(levels) = self.column.levels() {
             self.unseen += times * usize::from(cell as usize >= levels.len());
@@ -160,13 +185,17 @@ impl Watched {
 
     fn findings(&self, of_rows: usize) -> Vec<Drift> {
         let mut found = Vec::new();
-        if self.unseen > 0 {
+        let pooled = self.training.as_ref().and_then(|training| training.pooled);
+        let usual_unseen = pooled
+            .map_or(0.0, |share| FEWEST_ROWS as f64 + (2.0 * share + MORE_GAPS) * of_rows as f64);
+        if self.unseen as f64 > usual_unseen {
             found.push((DriftKind::UnseenCategories, self.unseen));
         }
         if let Some(trained) = self.training.as_ref().and_then(|training| training.usual) {
             let kind = DriftKind::OutOfRange { found: self.range, trained };
             let has_moved = self.unusual >= FEWEST_ROWS
-                && self.unusual as f64 > MOVED_SHARE * (of_rows - self.gaps) as f64;
+                && self.unusual as f64
+                    > (MOVED_SHARE + self.usually_beyond).min(0.9) * (of_rows - self.gaps) as f64;
             let (span, present) = (self.range[1] - self.range[0], of_rows - self.gaps);
             // One value throughout, such as this year, is no sign of other units.
             let has_shrunk = present >= FEWEST_FOR_SPAN

@@ -1,6 +1,8 @@
 //! Probabilities from the scores of rows that a model was not fitted on.
 
-use steelyard_metrics::{LogisticLine, Softmax};
+use std::ops::Range;
+
+use steelyard_metrics::{LogisticLine, Softmax, log_softmax};
 use steelyard_model::parts::Calibration;
 
 use crate::priors::LogPrior;
@@ -15,11 +17,14 @@ pub(crate) struct OutOfFold {
     pub(crate) classes: Vec<usize>,
     /// The rows' own weights, if they have any.
     pub(crate) weights: Option<Vec<f64>>,
+    /// The rows that each fit scored.
+    pub(crate) folds: Vec<Range<usize>>,
 }
 
 impl OutOfFold {
     /// Adds some of the problem's rows, with their scores.
     pub(crate) fn extend(&mut self, problem: &Problem<'_>, rows: &[usize], scores: &[f64]) {
+        self.folds.push(self.classes.len()..self.classes.len() + rows.len());
         self.scores.extend(scores);
         self.classes.extend(rows.iter().map(|&row| problem.class_of(row)));
         if let Some(weights) = problem.weights {
@@ -51,6 +56,28 @@ impl OutOfFold {
                 Calibration::Softmax(Softmax::platt(&self.scores, &self.classes, weights, count)?)
             }
         })
+    }
+
+    /// The same, for scores that are log-odds under the shares `assumed`. Of many classes, it only
+    /// scales them and corrects the shares, unless free intercepts do better by Akaike's criterion.
+    pub(crate) fn sparing_calibration(&self, problem: &Problem<'_>, assumed: &LogPrior) -> Result<Calibration, Error> {
+        let calibration = self.calibration(problem)?;
+        let Calibration::Softmax(free) = &calibration else { return Ok(calibration) };
+        let mut scaled = free.clone();
+        let shares = self.log_prior(problem).0.into_iter().zip(&assumed.0);
+        scaled.intercepts = shares.map(|(share, assumed)| share - free.slope * assumed).collect();
+        let gain = self.log_loss(&scaled) - self.log_loss(free);
+        Ok(if gain > (assumed.0.len() - 1) as f64 { calibration } else { Calibration::Softmax(scaled) })
+    }
+
+    fn log_loss(&self, map: &Softmax) -> f64 {
+        let mut log_odds = self.scores.clone();
+        map.apply(&mut log_odds);
+        let of_row = |(row, scores): (usize, &mut [f64])| {
+            log_softmax(scores);
+            -scores[self.classes[row]] * self.weights.as_ref().map_or(1.0, |weights| weights[row])
+        };
+        log_odds.chunks_mut(map.intercepts.len()).enumerate().map(of_row).sum()
     }
 }
 

@@ -19,6 +19,8 @@ pub(crate) enum Encoding {
     Scaled(Gaps),
     /// The same, scaled as the distance needs.
     ForDistances,
+    /// The same, but by ranks where that would be by z-scores, unless the table is mostly zeros.
+    Ranked,
     /// Numbers and gaps as they are, and categories as codes.
     Codes,
 }
@@ -31,12 +33,13 @@ pub(crate) enum Gaps {
     Marked,
 }
 
-const ENCODINGS: [Encoding; 6] = [
+const ENCODINGS: [Encoding; 7] = [
     Encoding::Unscaled(Gaps::Filled),
     Encoding::Unscaled(Gaps::Marked),
     Encoding::Scaled(Gaps::Filled),
     Encoding::Scaled(Gaps::Marked),
     Encoding::ForDistances,
+    Encoding::Ranked,
     Encoding::Codes,
 ];
 
@@ -82,9 +85,19 @@ impl Encoding {
         match self {
             Self::Unscaled(_) | Self::Codes => Scale::None,
             Self::Scaled(_) => settings.scale,
-            Self::ForDistances => settings.distance.scale(settings.scale),
+            Self::ForDistances | Self::Ranked => settings.distance.scale(settings.scale),
         }
     }
+}
+
+/// Whether these rows are like counts of words, whose quantiles are nearly all zero.
+fn is_mostly_zeros(table: &Table<'_>, rows: &[usize]) -> bool {
+    let filled = |&row: &usize| match table.sparse_cells() {
+        Some(cells) => cells.row(row).count(),
+        None => table.cells().row(row).iter().filter(|&&cell| cell != 0.0).count(),
+    };
+    let columns = table.columns().len();
+    columns >= 100 && 10 * rows.iter().map(filled).sum::<usize>() <= rows.len() * columns
 }
 
 /// A table, encoded with statistics of the training rows. Each encoding is made at first need.
@@ -137,13 +150,18 @@ impl<'a> EncodedTable<'a> {
             let (table, rows) = (self.real, self.training);
             let (weights, scale) = (self.context.problem.weights, encoding.scale(self.context));
             let filling = || Encoder::fit_weighted(table, rows, weights, scale);
-            Ok(match encoding {
+            let min_rows = self.context.settings.min_rows();
+            let encoder = match encoding {
                 Encoding::Codes => Encoder::fit_codes(table, rows)?,
                 Encoding::Unscaled(Gaps::Marked) | Encoding::Scaled(Gaps::Marked) => {
                     filling()?.marking_gaps(table, rows)?
                 }
+                Encoding::Ranked if scale == Scale::ZScore && !is_mostly_zeros(table, rows) => {
+                    filling()?.ranking(table, rows, min_rows)?
+                }
                 _ => filling()?,
-            })
+            };
+            Ok(encoder.pooling_rare_levels(table, rows, min_rows)?)
         })
     }
 
@@ -171,8 +189,15 @@ impl<'a> EncodedTable<'a> {
 
     /// The rows between which distances are measured.
     pub(crate) fn for_distances(&self) -> Result<Features<'_>, Error> {
-        let encoding = Encoding::ForDistances;
-        let is_sparse = measures_sparse(self.real, encoding.width(self.real));
+        self.measured(Encoding::ForDistances)
+    }
+
+    /// The same, in another encoding.
+    pub(crate) fn measured(&self, encoding: Encoding) -> Result<Features<'_>, Error> {
+        let has_levels = self.real.columns().iter().any(|column| column.levels().is_some());
+        let width =
+            if has_levels { self.encoder(encoding)?.width() } else { self.real.columns().len() };
+        let is_sparse = measures_sparse(self.real, width);
         self.features(encoding, if is_sparse { Layout::Any } else { Layout::Dense })
     }
 

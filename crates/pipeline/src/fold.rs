@@ -163,7 +163,7 @@ impl<'a> Fold<'a> {
     fn out_of_fold(&self, arms: &[Arm<'_>], answers: &Answers) -> Vec<Result<OutOfFold, Error>> {
         let mut found = vec![Ok(OutOfFold::default()); arms.len()];
         let mut wanted: Vec<usize> = (0..arms.len()).collect();
-        wanted.retain(|&index| arms[index].method.needs_inner_folds());
+        wanted.retain(|&index| arms[index].needs_inner_folds(self.context));
         if wanted.is_empty() {
             return found;
         }

@@ -33,10 +33,10 @@ pub enum Notice {
     UnusedSeparator(String),
     /// No cut beats calling every row this class.
     AlwaysPredicts(String),
-    /// This method changes the probabilities in a way that cannot be undone exactly.
-    DistortedProbabilities(String),
-    /// This model's probabilities need not match the observed shares.
-    UncalibratedModel(String),
+    /// The model is made of training rows, and holds up to this many.
+    HoldsRows(usize),
+    /// The scaling holds each column's exact extremes.
+    HoldsExtremes,
     /// No cut meets the aim on left-out rows, so the nearest one is used.
     #[non_exhaustive]
     AimOutOfReach {
@@ -91,12 +91,10 @@ impl fmt::Display for Notice {
             Self::AlwaysPredicts(class) => format!(
                 "best-linear found no cut that beats calling every row '{class}'; its scores still rank the rows, so use threshold or weight"
             ),
-            Self::DistortedProbabilities(method) => format!(
-                "{method} bends the probabilities in a way that has no exact correction; rely on the scores and classes, or use {method}+calibrate"
+            Self::HoldsRows(rows) => format!(
+                "this model holds the scaled cells of up to {rows} training rows; guard it as you do the data"
             ),
-            Self::UncalibratedModel(model) => format!(
-                "the probabilities of {model} need not match the observed shares; add the method calibrate if they will be read as risks"
-            ),
+            Self::HoldsExtremes => "this model's scaling holds each column's least and greatest training value".to_owned(),
             Self::AimOutOfReach { aim, reached, recall } => format!(
                 "no cut gives {} on left-out rows; the nearest gives {reached:.3} and catches {:.0}% of the positives, and is used",
                 aim.in_words(),

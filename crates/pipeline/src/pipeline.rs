@@ -3,14 +3,13 @@ use steelyard_model::parts::Decision;
 
 use crate::estimate::{check_arm, work};
 use crate::fold::{Fold, Tested};
-use crate::models::Probabilities;
 use crate::outside::{OutsideFit, fits_on};
-use crate::saving::{described, detached};
+use crate::saving::{described, detached, rows_held};
 use crate::settings::Context;
 use crate::spec::{Arm, Cut, Fitter};
 use crate::{
-    Aim, Answers, Balance, Error, Fitted, FoldId, Method, Model, Notice, Predictions, Problem,
-    Settings, Split,
+    Aim, Answers, Balance, Error, Fitted, FoldId, Method, Model, Predictions, Problem, Settings,
+    Split,
 };
 
 /// Encode, represent, resample, fit, calibrate and cut. Every stage learns from training rows alone.
@@ -34,8 +33,7 @@ impl Pipeline {
     /// # Errors
     /// If the model, method and input do not go together.
     pub fn outside_fits(&self, problem: &Problem<'_>) -> Result<Vec<OutsideFit>, Error> {
-        let context = self.settings.on(problem)?;
-        check_arm(&context, self.arm())?;
+        let context = self.to_save(problem)?;
         let all = Split { training: problem.usable_rows(), test: Vec::new() };
         Ok(fits_on(&context, &[self.arm()], all, FoldId::default()))
     }
@@ -68,9 +66,7 @@ impl Pipeline {
     }
 
     fn fit_rows(&self, problem: &Problem<'_>, rows: &[usize]) -> Result<Fitted, Error> {
-        let is_tested = self.method.needs_inner_folds();
-        let context = Context { is_tested, ..self.settings.on(problem)? };
-        check_arm(&context, self.arm())?;
+        let context = self.to_save(problem)?;
         if let Fitter::Learner(_) = self.model.fitter {
             return Err(Error::Unsuited(format!("{} is not Steelyard's to save", self.model)));
         }
@@ -82,7 +78,8 @@ impl Pipeline {
             let (Tested { trained, .. }, decision) =
                 Progress::task(seconds, || self.run(&fold, &[]))?;
             let scorer = detached(&trained.scorer.input, &trained.scorer.rule)?;
-            let notices = trained.notices.into_iter().chain(self.caveat());
+            let notices =
+                trained.notices.iter().cloned().chain(rows_held(&context, &trained.scorer));
             Fitted::new(
                 self.model.to_string(),
                 self.method.to_string(),
@@ -92,7 +89,7 @@ impl Pipeline {
             )
             .with_notices(notices.map(|notice| notice.to_string()))
         };
-        described(fitted, problem, rows, self.arm())
+        described(fitted, &context, rows, self.arm())
     }
 
     fn run<'a>(&self, fold: &Fold<'a>, test: &[usize]) -> Result<(Tested<'a>, Decision), Error> {
@@ -101,19 +98,12 @@ impl Pipeline {
         outcomes.remove(0)
     }
 
-    /// What the user should know before relying on this pipeline's probabilities.
-    fn caveat(&self) -> Option<Notice> {
-        let Self { model, method, settings, .. } = self;
-        match model.capabilities().probabilities {
-            _ if method.calibrate => None,
-            Probabilities::Absent => None,
-            // Whether an outside model's own probabilities can be trusted is for its user to know.
-            Probabilities::Uncalibrated if !self.arm().is_fitted_by_caller() => {
-                Some(Notice::UncalibratedModel(model.to_string()))
-            }
-            _ if method.is_correctable(settings.prune) => None,
-            _ => Some(Notice::DistortedProbabilities(method.to_string())),
-        }
+    /// The context of a fit whose model the user gets.
+    fn to_save<'p>(&self, problem: &Problem<'p>) -> Result<Context<'p>, Error> {
+        let mut context = Context { is_saved: true, ..self.settings.on(problem)? };
+        context.is_tested = self.arm().needs_inner_folds(&context);
+        check_arm(&context, self.arm())?;
+        Ok(context)
     }
 
     /// Whether the cut is set for the aim, and not left where the model puts it for another.

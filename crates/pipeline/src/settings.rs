@@ -77,6 +77,8 @@ pub struct Settings {
     pub max_memory: Option<u64>,
     /// What the cut should achieve.
     pub aim: Aim,
+    /// A model of a table holds nothing that belongs to fewer training rows than this; by default 5.
+    pub min_rows: Option<usize>,
 }
 
 /// A problem with settings that have been checked against it.
@@ -89,6 +91,8 @@ pub(crate) struct Context<'a> {
     pub(crate) result_bytes: f64,
     /// Whether models are fitted on a part of the rows, and score the others.
     pub(crate) is_tested: bool,
+    /// Whether the model will be handed to the user, who reads its probabilities as risks.
+    pub(crate) is_saved: bool,
 }
 
 impl Context<'_> {
@@ -112,6 +116,9 @@ impl Context<'_> {
 }
 
 impl Settings {
+    pub(crate) fn min_rows(&self) -> usize {
+        self.min_rows.unwrap_or(5)
+    }
     /// The space in force on a matrix, or on a table.
     pub fn space_for(&self, is_matrix: bool) -> Space {
         let has_features = !is_matrix && self.prune == Prune::Rows;
@@ -137,6 +144,13 @@ impl Settings {
             return Err(Conflict::CostsAndAim.into());
         }
         aim.check()?;
+        let min_rows = self.min_rows() as f64;
+        Error::require(
+            (1.0..=1e6).contains(&min_rows),
+            Setting::MinRows,
+            min_rows,
+            "from 1 to a million",
+        )?;
         problem.features().map_or(Ok(()), |table| self.distance.check(table))?;
         if let Some(share) = self.prevalence {
             let allowed = "a share between 0 and 1, such as 0.02";
@@ -155,6 +169,7 @@ impl Settings {
                 space,
                 result_bytes: 0.0,
                 is_tested: true,
+                is_saved: false,
             }),
         }
     }

@@ -24,9 +24,11 @@ pub enum Setting {
     Positive,
     /// [`Settings::prune`](crate::Settings::prune).
     Prune,
+    /// [`Settings::min_rows`](crate::Settings::min_rows).
+    MinRows,
 }
 
-/// What a user can do about a error or a notice.
+/// What a user can do about an error or a notice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Remedy {
@@ -92,6 +94,7 @@ impl Wording for CommandLine {
             Setting::Prevalence => "--prevalence",
             Setting::Space => "--space",
             Setting::Prune => "--prune",
+            Setting::MinRows => "--min-rows",
             Setting::Folds => "--folds",
             Setting::Holdout => "--holdout",
             Setting::Repeats => "--repeats",

@@ -73,10 +73,16 @@ pub(crate) fn compare(
     for (training, test) in &plan.splits {
         splits.push([training.to_vec()?, test.to_vec()?]);
     }
+    let outside = plan.models.iter().filter(|model| matches!(model, Candidate::Outside(_))).count();
+    let has_outside = outside > 0 || plan.methods.iter().any(Step::is_sampler);
+    let has_only_outside = outside > 0 && outside == plan.models.len();
     let Plan { test_rows, call, .. } = plan;
 
     let (dataset, fits) = threads::run(py, options.threads, || {
-        let dataset = cells.dataset(known)?.trusting(options.trust());
+        let mut dataset = cells.dataset(known)?.trusting(options.trust());
+        if has_outside {
+            dataset = dataset.read_from_outside(has_only_outside);
+        }
         let dataset = dataset.with_test_rows(test_rows).with_splits(&splits)?;
         let fits = job.outside_fits(&dataset)?;
         Ok((dataset, fits))

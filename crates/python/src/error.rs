@@ -19,6 +19,7 @@ impl Wording for Keywords {
             Setting::Space => "space",
             Setting::Positive => "pos_label",
             Setting::Prune => "prune",
+            Setting::MinRows => "min_rows",
             Setting::Folds => "folds",
             Setting::Holdout => "holdout",
             Setting::Repeats => "repeats",

@@ -7,6 +7,7 @@ mod error;
 mod evaluate;
 mod fitted;
 mod input;
+mod labels;
 mod measure;
 mod outside;
 mod oversample;
@@ -26,6 +27,8 @@ mod _native {
     use crate::evaluate::{evaluate, explain};
     #[pymodule_export]
     use crate::fitted::{Fitted, fit, has_probabilities};
+    #[pymodule_export]
+    use crate::labels::{is_commoner_by_weight, usual_spellings};
     #[pymodule_export]
     use crate::measure::{auc, pdist};
     #[pymodule_export]

@@ -41,6 +41,9 @@ pub(crate) struct Step {
 }
 
 impl Step {
+    pub(crate) fn is_sampler(&self) -> bool {
+        self.is_sampler
+    }
     pub(crate) fn methods(&self) -> Result<Vec<Method>, BadInput> {
         if !self.is_sampler {
             return Ok(Method::list(&self.name)?);
@@ -148,7 +151,7 @@ pub(crate) fn fit_outside(
     options: Options,
     run: Bound<'_, PyAny>,
 ) -> PyResult<(Fitted, bool, Vec<String>)> {
-    let dataset = data.borrowed()?.dataset(target.known()?)?;
+    let dataset = data.borrowed()?.dataset(target.known()?)?.trusting(options.trust());
     let [method] = <[Method; 1]>::try_from(step.methods()?)
         .map_err(|_| BadInput("method must be one method".into()))?;
     let job = Fit::new(learner.model()).method(method).options(options.read()?);

@@ -23,6 +23,7 @@ pub(crate) struct Options {
     cost: Option<f64>,
     prevalence: Option<f64>,
     seed: u64,
+    min_rows: Option<usize>,
     pub(crate) threads: usize,
     /// The columns to take as they are; `None` for all.
     trusted: Option<Vec<String>>,
@@ -44,6 +45,7 @@ impl Options {
         };
         options.prevalence = self.prevalence;
         options.seed = self.seed;
+        options.min_rows = self.min_rows;
         options.max_memory = Some(*MEMORY);
         Ok(options)
     }

@@ -33,14 +33,16 @@ def test_a_method_does_to_their_model_what_it_does_to_ours(method, X, y):
         sy.Rebalanced(EXACT, method).fit(X, y),
         sy.Logistic(ridge=1e-12, method=method).fit(X, y),
     )
-    assert_allclose(wrapped.predict_proba(X), own.predict_proba(X), atol=1e-7)
+    # No formula is trusted to correct an outside model's probabilities, so those are calibrated.
+    if method not in ("weight", "under", "under+bag:n=3"):
+        assert_allclose(wrapped.predict_proba(X), own.predict_proba(X), atol=1e-7)
     assert_array_equal(wrapped.predict(X), own.predict(X))
 
 
-def test_probabilities_are_corrected_by_hand_after_weighting(X, y):
+def test_probabilities_follow_the_real_shares_after_weighting(X, y):
     model = sy.Rebalanced(EXACT, "weight").fit(X, y)
-    odds = np.exp(model.estimator_.decision_function(X)) * 40 / 200
-    assert_allclose(model.predict_proba(X)[:, 1], odds / (1 + odds))
+    assert model.estimator_.predict_proba(X)[:, 1].mean() > 0.3
+    assert_allclose(model.predict_proba(X)[:, 1].mean(), 40 / 240, atol=0.01)
 
 
 def test_a_cost_puts_the_threshold_where_both_decisions_cost_the_same(X, y):

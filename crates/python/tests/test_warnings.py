@@ -19,7 +19,7 @@ import steelyard as sy
     ],
 )
 def test_labels_indexed_in_another_order(call, X, y):
-    with pytest.warns(UserWarning, match=r"y\.loc\[X\.index\]"):
+    with pytest.raises(ValueError, match=r"y\.loc\[X\.index\]"):
         call(pd.DataFrame(X), pd.Series(y)[::-1])
 
 
@@ -61,11 +61,6 @@ def test_an_aim_where_neither_class_is_rare(X, y):
         model = sy.Rebalanced(LogisticRegression(), cost=10).fit(rows, labels)
     with pytest.warns(UserWarning, match="'ok', is the commoner"):
         sy.evaluate(model, X, np.where(y, "fraud", "ok"))
-
-
-def test_probabilities_after_a_sampler(X, y):
-    with pytest.warns(UserWarning, match="calibrate"):
-        sy.Rebalanced(LogisticRegression(), sy.RandomUnderSampler()).fit(X, y)
 
 
 def test_new_rows_before_a_search(X, y):

@@ -110,6 +110,10 @@ fn with_origin(mut fitted: Fitted, data: &CowDataset<'_>) -> Result<Fitted, Erro
         let pooled = options.positive.iter().chain(&options.also_positive);
         fitted = fitted.with_pooled_classes(pooled.cloned().collect());
     }
+    if data.classes_in_file().len() > 2 {
+        fitted = fitted.with_training_labels(data.classes_in_file());
+    }
+    fitted = fitted.with_gap_codes(&data.checked()?.gap_codes);
     let has_file_of_labels = options.is_some_and(|options| options.labels.is_some());
     if let Some(name) = data.label_column().filter(|_| !has_file_of_labels) {
         fitted = fitted.with_label_column(name);

@@ -39,13 +39,14 @@ mod page;
 mod resample;
 
 pub use compare::{Compare, Comparison};
-pub use dataset::{CowDataset, Dataset, Trust};
+pub use dataset::{CowDataset, Dataset};
 pub use error::Error;
 pub use evaluate::{Evaluate, Judgement, summary_json, summary_text};
 pub use fit::Fit;
 pub use fitted::FittedModel;
 pub use options::Options;
 pub use resample::resample;
+pub use steelyard_checks::Trust;
 pub use steelyard_data::{Column, Labels, Matrix, Table};
 pub use steelyard_formats::{ReadOptions, Source};
 pub use steelyard_model::Predictions;

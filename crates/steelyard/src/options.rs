@@ -24,6 +24,8 @@ pub struct Options {
     pub prune: Prune,
     /// The root of every random choice.
     pub seed: u64,
+    /// A model of a table holds nothing that belongs to fewer training rows than this; by default 5.
+    pub min_rows: Option<usize>,
     /// Work that would need more bytes is refused. By default 80% of what is available.
     pub max_memory: Option<u64>,
 }
@@ -50,6 +52,7 @@ impl Options {
         settings.space = self.space;
         settings.prune = self.prune;
         settings.seed = self.seed;
+        settings.min_rows = self.min_rows;
         settings.max_memory = self.max_memory.or_else(|| Some(ReadOptions::default().max_memory));
         Ok(settings)
     }

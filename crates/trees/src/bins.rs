@@ -4,7 +4,7 @@ use std::cmp::{Ordering, Reverse};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use steelyard_data::MatrixView;
+use steelyard_data::{MatrixView, roundest_between};
 
 use crate::difference::{Difference, differences};
 use crate::error::{check_finite, check_length, check_rows};
@@ -217,10 +217,12 @@ fn bin_ends(ties: &[usize], size: usize) -> impl Iterator<Item = usize> {
     })
 }
 
-/// A threshold that `low` does not exceed and `high` does.
+/// A threshold that `low` does not exceed and `high` does. It is rounded, since the exact middle
+/// would tell of the two rows.
 fn between(low: f64, high: f64) -> f64 {
     let middle = low.midpoint(high);
-    if middle < high { middle } else { low }
+    let rounded = roundest_between(low.midpoint(middle), middle.midpoint(high));
+    if rounded < high { rounded } else { low }
 }
 
 /// The levels below `count` that get a bin, in ascending order.

@@ -204,7 +204,7 @@ fn smaller_units_and_rescaled_matrices_get_a_warning_in_every_command() {
     for command in [
         "evaluate model.json FILE.csv",
         "explain model.json FILE.csv",
-        "compare train.csv --models lda --test FILE.csv",
+        "compare train.csv --models lda --test FILE.csv --trust all",
         "predict matrix.json --matrix FILE.npy",
     ] {
         let warns = |file: &str| {

@@ -84,7 +84,7 @@ fn missing_standard_errors_and_separated_classes_are_told() {
         &["no standard errors", "rebalancing"],
     );
     assert_says(
-        &notes(&[("1", 0, 20), ("2", 10, 0)], "--model logistic"),
+        &notes(&[("1", 0, 20), ("2", 10, 0)], "--model logistic --trust x"),
         &["classes are separated"],
     );
 

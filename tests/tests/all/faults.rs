@@ -96,8 +96,8 @@ fn a_region_called_na_is_told_of_and_can_be_kept() {
     };
     let desk = Desk::default();
     desk.write("t.csv", table("region,class", 100, region));
-    let compare = "steelyard compare t.csv --models logistic --methods none --repeats 1";
-    for command in [compare, "steelyard fit t.csv --model logistic --out m.json"] {
+    let compare = "steelyard compare t.csv --models logistic --methods none --repeats 1 --trust region";
+    for command in [compare, "steelyard fit t.csv --model logistic --trust region --out m.json"] {
         let said = desk.expect(0, command).1;
         assert_says(
             &said,
@@ -200,32 +200,33 @@ fn synthetic_rows_are_valid_rows() {
 }
 
 #[test]
-fn copies_are_warned_of_and_can_be_kept_together() {
+fn copies_are_kept_together_unless_they_are_trusted() {
     let desk = Desk::default();
     desk.write("t.csv", table("a,b,c,class", 400, |row| noise_row(row % 200)));
     let compare = "steelyard compare t.csv --models knn:k=1 --methods none --repeats 2";
-    assert_says(&desk.expect(0, compare).1, &["200 of the 400 rows are copies", "--group-copies"]);
+    assert_says(&desk.expect(0, compare).1, &["kept 200 repeated rows"]);
     let estimate = |flags| {
         let comparison = desk.json(&format!("{compare} {flags}"));
         auc(&comparison, comparison["results"][0]["model"].as_str().unwrap())
     };
-    assert!(estimate("") > 0.8);
+    assert!(estimate("--trust all") > 0.8);
     // The features are noise.
-    assert!((estimate("--group-copies") - 0.5).abs() < 0.15);
+    assert!((estimate("") - 0.5).abs() < 0.15);
 }
 
 #[test]
 fn what_resample_over_samples_is_known_again() {
     let desk = Desk::default();
-    for method in ["over", "smote", "adasyn"] {
+    let (copies, between) = ("repeated rows on the same side", "already over-sampled");
+for (method, finding) in [("over", copies), ("smote", between), ("adasyn", between)] {
         desk.run(&format!("steelyard resample --example ecoli --method {method} --out t.csv"));
         let said = desk.expect(0, "steelyard inspect t.csv --positive imU").1;
-        assert_says(&said, &["already over-sampled"]);
+        assert_says(&said, &[finding]);
     }
 }
 
 #[test]
-fn a_sentinel_and_a_rising_id_are_warned_of() {
+fn a_sentinel_and_a_rising_id_are_mended() {
     let row = |row: usize| match row {
         60 => "500,999999999,0.5,0.5,0".to_owned(),
         _ => format!("{},{}", 2 * row + row % 2, noise_row(row)),
@@ -233,8 +234,8 @@ fn a_sentinel_and_a_rising_id_are_warned_of() {
     let desk = Desk::default();
     desk.write("t.csv", table("pid,a,b,c,class", 100, row));
     let said = desk.expect(0, "steelyard compare t.csv --models lda --methods none --repeats 1").1;
-    assert_says(&said, &["column 'a' holds 999999999 on line 62", "--na"]);
-    assert_says(&said, &["'pid' looks like an ID", "--drop pid"]);
+    assert_says(&said, &["read as missing", "999999999 in 'a'"]);
+    assert_says(&said, &["left out column 'pid'"]);
 }
 
 #[test]

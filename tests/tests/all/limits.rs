@@ -67,7 +67,7 @@ fn thousands_of_levels_need_no_column_each() {
         )
     };
     desk.write("levels.csv", format!("x,code,y\n{}", String::from_iter((0..40_000).map(row))));
-    let flags = "levels.csv --max-memory 100M";
+    let flags = "levels.csv --max-memory 100M --min-rows 1";
     let found = desk.json(&format!(
         "steelyard compare {flags} --models logistic --methods none --folds 2 --repeats 1"
     ));

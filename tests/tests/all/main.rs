@@ -12,6 +12,7 @@ mod evaluation;
 mod explanation;
 mod faults;
 mod front_door;
+mod handing_on;
 mod layering;
 mod leaks;
 mod limits;

@@ -143,8 +143,8 @@ fn calibrating_brings_probabilities_near_the_truth() {
             .sum::<f64>()
             / 2000.0
     };
-    assert!(error("logistic", "smote") > 0.15);
     for (model, method) in [
+        ("logistic", "smote"),
         ("logistic", "smote+calibrate"),
         ("fisher", "calibrate"),
         ("lda", "under+bag"),
@@ -183,11 +183,11 @@ fn gower_leaves_the_scale_alone_where_no_distance_is_used() {
 #[test]
 fn pruning_columns_does_not_bend_probabilities() {
     let desk = Desk::default();
-    let notices = |prune: &str| {
-        desk.expect(0, &format!("steelyard fit --example ecoli --model logistic --method kcentres:n=3 --prune {prune} --out m.json")).1
+    let is_exact = |prune: &str| {
+        let flags = "--example ecoli --models logistic --methods kcentres:n=3 --repeats 1";
+        desk.json(&format!("steelyard compare {flags} --prune {prune}"))["results"][0]["exact_correction"] == true
     };
-    assert_says(&notices("both"), &["bends the probabilities"]);
-    assert!(!notices("columns").contains("bends"));
+    assert!(is_exact("columns") && !is_exact("both"));
 }
 
 #[test]
@@ -208,7 +208,7 @@ fn extreme_scales_are_named_and_not_computed_with() {
         format!("x,z,class\n{}", String::from_iter((0..200).map(row)))
     };
     desk.write("outlier.csv", table(&|row| if row == 101 { 1e9 } else { (row as f64).sin() }));
-    desk.refuses("steelyard fit outlier.csv --model qda --out m.json", &["row 102", "'x'"]);
+    desk.refuses("steelyard fit outlier.csv --model qda --trust x --out m.json", &["row 102", "'x'"]);
     desk.write("tiny.csv", table(&|row| 1e-170 * (row as f64).sin()));
     desk.refuses("steelyard compare tiny.csv --models logistic", &["'x'", "rescale"]);
 }

@@ -9,7 +9,9 @@ use steelyard_tests::{Desk, root};
 const FREE_TO_CHANGE: [&str; 4] = ["text", "notices", "reason", "recommended"];
 
 /// Figures that a release got wrong: the fixture, and a part of the path to them.
-const CORRECTED: [(&str, &str); 2] = [
+const CORRECTED: [(&str, &str); 3] = [
+    // Splits that flag no row were left out of the mean.
+    ("compare-categories", "best-linear tuned.metrics.mcc."),
     // Precision was the sample's, though a prevalence was given.
     ("compare-prevalence", ".precision."),
     // Pruning only columns was said to bend the probabilities.

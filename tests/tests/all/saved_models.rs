@@ -66,7 +66,7 @@ fn a_damaged_or_newer_file_is_refused() {
             good.replace("\"cut\":0.0", "\"cut\":0.5").replace("\"cut\":-0.0", "\"cut\":0.5"),
             "checksum",
         ),
-        (good.replace("\"format\":1", "\"format\":2"), "newer"),
+        (good.replace("\"format\":2", "\"format\":3"), "newer"),
         ("[1, 2]".to_owned(), "not a usable"),
     ];
     for (file, word) in files {

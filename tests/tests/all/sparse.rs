@@ -135,7 +135,7 @@ fn faults_in_sparse_rows_are_named() {
     desk.write("leak.svm", libsvm(&leaky));
     assert_says(&desk.expect(0, "steelyard inspect leak.svm").1, &["'x401' gives the label away"]);
     desk.write("twice.svm", desk.read("new.svm").repeat(2));
-    assert_says(&desk.expect(0, "steelyard inspect twice.svm").1, &["are copies of others"]);
+    assert_says(&desk.expect(0, "steelyard inspect twice.svm").1, &["kept 300 repeated rows"]);
 }
 
 #[test]

@@ -40,6 +40,8 @@ enum Part {
     Beyond,
     /// The part of beyond on many classes, alone
     Classes,
+    /// The part of beyond on aims, alone
+    Aims,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -48,17 +50,15 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     fs::create_dir_all(&out).map_err(|error| format!("{}: {error}", out.display()))?;
 
     let mut chapters = Vec::new();
-    let is_wanted = |part: &Part| {
-        (options.studies.is_empty() && *part != Part::Classes) || options.studies.contains(part)
-    };
-    for part in
-        [Part::Xue2008, Part::Millan2012, Part::Beyond, Part::Classes].into_iter().filter(is_wanted)
-    {
+    let all = [Part::Xue2008, Part::Millan2012, Part::Beyond];
+    let parts = if options.studies.is_empty() { &all[..] } else { &options.studies };
+    for part in parts {
         chapters.push(match part {
             Part::Xue2008 => xue::run(&shelf, options.seed)?,
             Part::Millan2012 => millan::run(&shelf, options.seed)?,
             Part::Beyond => beyond::run(&shelf, options.seed)?,
             Part::Classes => beyond::on_many_classes(options.seed)?,
+            Part::Aims => beyond::on_aims(options.seed)?,
         });
     }
     publish(chapters, &out, options.seed)

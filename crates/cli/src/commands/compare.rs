@@ -125,7 +125,10 @@ impl Compare {
             return if labels.is_some() { Err(Failure::Input(problem.into())) } else { Ok(None) };
         };
         let both = data.with_test_file(&Source::path(path), labels)?;
-        notify(&both.notices()?[data.notices()?.len()..]);
+        let told = data.notices()?;
+        notify(&Vec::from_iter(
+            both.notices()?.into_iter().filter(|notice| !told.contains(notice)),
+        ));
         Ok(Some(both))
     }
 

@@ -6,7 +6,7 @@ use steelyard::report::inspection_text;
 use crate::failure::Outcome;
 use crate::flags::Results;
 use crate::input::Input;
-use crate::terminal::{progress, write_json, write_text};
+use crate::terminal::{notify, progress, write_json, write_text};
 
 /// Show the classes, each column's range, gaps and own AUC, repeated rows, and LDA's assumptions
 #[derive(Args)]
@@ -24,9 +24,11 @@ impl Inspect {
         let mut options = self.input.options();
         options.any_classes = true;
         let data = self.input.read(&self.input.source()?, &options)?;
-        let problem = match data.table() {
-            Some(table) => Problem::to_inspect(table, data.labels()),
-            None => data.problem()?,
+        let notices = [&data.notices()?, data.obstacles()?].concat();
+        notify(&notices[data.reading_notices().len()..]);
+        let problem = match data.mended()? {
+            (Some(table), labels) => Problem::to_inspect(table, labels),
+            (None, _) => data.unchecked_problem()?,
         };
         let of_table = data.table_file().map(|file| &file.classes[..]);
         let classes =
@@ -39,7 +41,7 @@ impl Inspect {
         if self.results.json {
             let mut body = serde_json::to_value(&inspection)?;
             body["classes"] = classes.iter().map(|(name, rows)| (name, json!(rows))).collect();
-            body["notices"] = data.notices()?.into();
+            body["notices"] = notices.into();
             return write_json(out, &body);
         }
         let credit = self.input.example().map(|example| {

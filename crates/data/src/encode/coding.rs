@@ -5,6 +5,7 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
+use super::ranks::interpolated;
 use crate::{Column, Error};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -26,9 +27,14 @@ pub(super) enum Coding {
         fill: usize,
         height: f64,
         other: bool,
+        /// Whether rare levels of the training rows were left to that further indicator.
+        #[serde(default, skip_serializing_if = "Not::not")]
+        pools: bool,
         #[serde(default, skip_serializing_if = "Not::not")]
         marks_gaps: bool,
     },
+    /// A number's normal score, interpolated between values that have one.
+    Ranked { name: String, knots: Vec<[f64; 2]> },
     /// A number as it is. A gap stays NaN.
     Raw { name: String },
     /// A level's place. A gap, or an unseen level, is NaN.
@@ -59,6 +65,8 @@ pub enum TermKind {
     Level(String),
     /// Whether it has a level that the training rows lacked.
     Unseen,
+    /// Whether it has such a level, or one that too few of them had.
+    Rare,
     /// Whether it is missing.
     Gap,
 }
@@ -69,6 +77,7 @@ impl Coding {
             Self::Numeric { name, .. }
             | Self::Categorical { name, .. }
             | Self::Raw { name }
+            | Self::Ranked { name, .. }
             | Self::Code { name, .. } => name,
         }
     }
@@ -76,7 +85,7 @@ impl Coding {
     fn levels(&self) -> Option<&[String]> {
         match self {
             Self::Categorical { levels, .. } | Self::Code { levels, .. } => Some(levels),
-            Self::Numeric { .. } | Self::Raw { .. } => None,
+            Self::Numeric { .. } | Self::Raw { .. } | Self::Ranked { .. } => None,
         }
     }
 
@@ -94,7 +103,7 @@ impl Coding {
             Self::Categorical { levels, other, marks_gaps, .. } => {
                 levels.len() + usize::from(*other) + usize::from(*marks_gaps)
             }
-            Self::Raw { .. } | Self::Code { .. } => 1,
+            Self::Raw { .. } | Self::Code { .. } | Self::Ranked { .. } => 1,
         }
     }
 
@@ -108,12 +117,18 @@ impl Coding {
                     .chain(gap(*marks_gaps))
                     .collect()
             }
-            Self::Categorical { levels, height, other, marks_gaps, .. } => {
+            Self::Categorical { levels, height, other, pools, marks_gaps, .. } => {
                 let kinds = levels.iter().cloned().map(TermKind::Level);
-                let kinds = kinds.chain(other.then_some(TermKind::Unseen));
+                let kinds = kinds.chain(other.then_some(if *pools {
+                    TermKind::Rare
+                } else {
+                    TermKind::Unseen
+                }));
                 kinds.map(|kind| term(kind, 0.0, height.recip())).chain(gap(*marks_gaps)).collect()
             }
-            Self::Raw { .. } | Self::Code { .. } => vec![term(TermKind::Value, 0.0, 1.0)],
+            Self::Raw { .. } | Self::Code { .. } | Self::Ranked { .. } => {
+                vec![term(TermKind::Value, 0.0, 1.0)]
+            }
         }
     }
 
@@ -190,6 +205,9 @@ impl Coding {
         start: usize,
         entries: &mut Vec<(usize, f64)>,
     ) {
+        if let Self::Ranked { knots, .. } = self {
+            return entries.push((start, interpolated(knots, cell) - interpolated(knots, 0.0)));
+        }
         let Self::Numeric { fill, unit, marks_gaps, .. } = self else {
             return entries.push((start, cell));
         };
@@ -218,6 +236,7 @@ impl Coding {
                 }
             }
             Self::Raw { .. } => out[0] = cell,
+            Self::Ranked { knots, .. } => out[0] = interpolated(knots, cell),
             Self::Code { .. } => {
                 let slot = if is_gap { None } else { slots[cell as usize] };
                 out[0] = slot.map_or(f64::NAN, |slot| slot as f64);

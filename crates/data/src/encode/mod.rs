@@ -1,4 +1,5 @@
 mod coding;
+mod ranks;
 mod sparse;
 mod summary;
 
@@ -15,6 +16,8 @@ use crate::{Column, Error, Table, choose};
 
 /// A column whose range is above 0 and below this has squares too small to hold.
 const LEAST_RANGE: f64 = 1e-140;
+/// A column with more levels than this may hold names, and has its rare ones pooled.
+const MOST_UNPOOLED: usize = 20;
 /// Rows encoded by one task.
 const TASK: usize = 4096;
 
@@ -101,7 +104,15 @@ impl Encoder {
                 let (levels, fill) = rows.seen_levels(place, levels);
                 let other = scale == Scale::Gower;
                 let height = if other { 0.5 / count } else { 1.0 };
-                return Ok(Coding::Categorical { name, levels, fill, height, other, marks_gaps });
+                return Ok(Coding::Categorical {
+                    name,
+                    levels,
+                    fill,
+                    height,
+                    other,
+                    pools: false,
+                    marks_gaps,
+                });
             }
             let (fill, spread) = (summary.mean[place], summary.spread[place]);
             let least = summary.least[place].min(fill);
@@ -157,6 +168,67 @@ impl Encoder {
         Ok(self)
     }
 
+    /// In each column of over 20 levels, forgets those that fewer than `min_rows` of `rows` have. They
+    /// then count as one with unseen levels.
+    ///
+    /// # Errors
+    /// If a row is out of range, or the table has other columns.
+    pub fn pooling_rare_levels(
+        mut self,
+        table: &Table<'_>,
+        rows: &[usize],
+        min_rows: usize,
+    ) -> Result<Self, Error> {
+        let slots = self.slots(table)?;
+        checked_rows(table, rows, None)?;
+        for (column, coding) in self.codings.iter_mut().enumerate() {
+            let (Coding::Categorical { levels, .. } | Coding::Code { levels, .. }) = coding else {
+                continue;
+            };
+            if levels.len() <= MOST_UNPOOLED {
+                continue;
+            }
+            let mut counts = vec![0; levels.len() + 1];
+            let cells =
+                rows.iter().map(|&row| table.cell(row, column)).filter(|cell| !cell.is_nan());
+            cells
+                .filter_map(|cell| slots[column][cell as usize])
+                .for_each(|slot| counts[slot] += 1);
+            let kept: Vec<usize> =
+                (0..levels.len()).filter(|&slot| counts[slot] >= min_rows).collect();
+            let is_changed = kept.len() < levels.len();
+            *levels = kept.iter().map(|&slot| levels[slot].clone()).collect();
+            if let (Coding::Categorical { fill, other, pools, .. }, true) = (coding, is_changed) {
+                *fill = kept.binary_search(fill).unwrap_or(kept.len());
+                (*other, *pools) = (true, true);
+            }
+        }
+        Ok(self)
+    }
+
+    /// Scales each column of numbers to the normal scores of its ranks among `rows`. The quantiles
+    /// that it keeps are rounded so as to tell of no fewer than `min_rows` rows.
+    ///
+    /// # Errors
+    /// If a row is out of range, or the table has other columns.
+    pub fn ranking(
+        mut self,
+        table: &Table<'_>,
+        rows: &[usize],
+        min_rows: usize,
+    ) -> Result<Self, Error> {
+        self.slots(table)?;
+        checked_rows(table, rows, None)?;
+        for (column, coding) in self.codings.iter_mut().enumerate() {
+            if let Coding::Numeric { name, .. } = coding {
+                let knots =
+                    ranks::knots(rows.iter().map(|&row| table.cell(row, column)), min_rows.max(1));
+                *coding = Coding::Ranked { name: std::mem::take(name), knots };
+            }
+        }
+        Ok(self)
+    }
+
     /// The columns that it takes, with the levels that it has seen.
     pub fn columns(&self) -> Vec<Column> {
         self.codings.iter().map(Coding::column).collect()
@@ -181,6 +253,7 @@ impl Encoder {
                 TermKind::Value => name.to_owned(),
                 TermKind::Level(level) => format!("{name}={level}"),
                 TermKind::Unseen => format!("{name}=(unseen)"),
+                TermKind::Rare => format!("{name}=(rare)"),
                 TermKind::Gap => format!("{name}=(missing)"),
             }
         };

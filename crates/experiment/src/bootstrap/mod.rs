@@ -83,6 +83,11 @@ impl Bootstrap {
         Self { splits, draws, measures, arms, class_count, costs, positives, rows: tested.len() }
     }
 
+    pub(crate) fn rows_per_split(&self) -> f64 {
+        self.splits.iter().map(|split| split.test.rows.len()).sum::<usize>() as f64
+            / self.splits.len() as f64
+    }
+
     /// The degrees of freedom of an interval.
     pub(crate) fn degrees(&self) -> usize {
         self.draws.degrees

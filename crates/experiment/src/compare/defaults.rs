@@ -78,8 +78,8 @@ fn candidates(study: &Study, problem: &Problem<'_>, space: Space) -> Vec<Candida
     let workload = Workload::of(problem);
     let Workload { rows, ridge, trees, .. } = workload;
     let by_distances = [
-        Candidate { spec: "distance-ridge", rebalancers: &[], operations: ridge },
-        Candidate { spec: "blend", rebalancers: &[], operations: ridge.max(trees) },
+        Candidate { spec: "distance-ridge", rebalancers: &["weight"], operations: ridge },
+        Candidate { spec: "blend", rebalancers: &["weight"], operations: ridge.max(trees) },
     ];
     if let (Space::Features, Some(table)) = (space, problem.features()) {
         let on_features = on_features(table, problem.labels().scores_per_row(), &workload);

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use steelyard_metrics::ClassConfusion;
-use steelyard_pipeline::Probabilities;
 use steelyard_stats::Summary;
 
 use super::run::Outcome;
@@ -12,9 +11,7 @@ use crate::measure::Value;
 use crate::numbers::{NORMAL_MARGIN, wilson};
 use crate::plan::ArmPlan;
 use crate::test_rows::Values;
-use crate::{
-    Arm, ClassFigures, Error, Estimate, HeldOut, LearnedCut, Metric, Prune, Status, Study,
-};
+use crate::{Arm, ClassFigures, Error, Estimate, HeldOut, LearnedCut, Metric, Status, Study};
 
 /// An arm without its contrasts.
 pub(super) fn arm(
@@ -47,7 +44,8 @@ pub(super) fn arm(
         versus_none: BTreeMap::new(),
         versus_cut: BTreeMap::new(),
         uncorrected: uncorrected(&outcomes),
-        exact_correction: has_probabilities.then(|| is_exact(plan, study.settings.prune)),
+        exact_correction: has_probabilities
+            .then(|| plan.model.is_corrected_exactly(&plan.method, study.settings.prune)),
         cut: median_cut(&outcomes),
         held_out: pooled(outcomes),
     }
@@ -104,11 +102,6 @@ fn median_cut(outcomes: &[Outcome]) -> Option<LearnedCut> {
     let mut cuts: Vec<LearnedCut> = outcomes.iter().flat_map(|outcome| outcome.cut).collect();
     cuts.sort_by(|a, b| a.score.total_cmp(&b.score));
     cuts.get(cuts.len() / 2).copied()
-}
-
-fn is_exact(plan: &ArmPlan, prune: Prune) -> bool {
-    let is_calibrated = plan.model.capabilities().probabilities == Probabilities::Calibrated;
-    is_calibrated && plan.method.is_correctable(prune)
 }
 
 fn is_corrected(outcomes: &[Outcome]) -> bool {

@@ -105,7 +105,13 @@ fn falls(
         .collect();
     let is_positive: Vec<bool> =
         drawn.iter().map(|&row| problem.labels().is_positive()[row]).collect();
-    let weights = problem.weights().map(|all| Vec::from_iter(drawn.iter().map(|&row| all[row])));
+    // One class's AUC against several others depends on their sizes, which the draw has changed.
+    let stands_for =
+        |row: usize| (classes[labels.class_of(row)].len() as f64 / most_rows as f64).max(1.0);
+    let is_weighted =
+        problem.weights().is_some() || (classes.len() > 2 && drawn.len() < rows.len());
+    let weight = |&row: &usize| stands_for(row) * problem.weights().map_or(1.0, |all| all[row]);
+    let weights = is_weighted.then(|| Vec::from_iter(drawn.iter().map(weight)));
     let groups = problem.groups().map(|all| Vec::from_iter(drawn.iter().map(|&row| all[row])));
     let truth: Vec<usize> = drawn.iter().map(|&row| problem.labels().class_of(row)).collect();
     let cells = table.select(&drawn).cells().to_matrix();

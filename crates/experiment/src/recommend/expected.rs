@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use steelyard_pipeline::Cut;
 use steelyard_stats::{CorrectedT, quantile};
 
 use super::Recommender;
@@ -82,10 +83,52 @@ impl Recommender<'_> {
                 .insert(Metric::Precision, precision(tpr, flagged, bootstrap.share_of_positives()));
         }
         corrected.retain(|_, figure| figure.estimate.is_finite());
-        corrected
-            .into_iter()
-            .map(|(metric, figure)| (metric, figure.with_interval(metric, bootstrap)))
-            .collect()
+        let with_interval = |(metric, figure): (Metric, Corrected)| {
+            (metric, figure.with_interval(metric, bootstrap))
+        };
+        let mut expected = corrected.into_iter().map(with_interval).collect();
+        if self.candidates.plans[winner].method.cut() == Cut::Tuned {
+            self.allow_for_learned_cut(winner, bootstrap, &mut expected);
+        }
+        expected
+    }
+
+    /// The draws hold each split's cut fixed, but the final model learns one of its own. So the share
+    /// flagged varies as it does from split to split, and as far as the false alarms at a recall may.
+    fn allow_for_learned_cut(
+        &self,
+        winner: usize,
+        bootstrap: &Bootstrap,
+        expected: &mut BTreeMap<Metric, Expected>,
+    ) {
+        let share = bootstrap.share_of_positives();
+        let (Some(&flagged), Some(&tpr)) =
+            (expected.get(&Metric::Flagged), expected.get(&Metric::Tpr))
+        else {
+            return;
+        };
+        let of_splits = self.arms[winner].metrics.get(&Metric::Flagged);
+        let of_test_rows = flagged.estimate * (1.0 - flagged.estimate) / bootstrap.rows_per_split();
+        let variance =
+            of_splits.and_then(|all| all.sd).map_or(0.0, |sd| (sd * sd - of_test_rows).max(0.0));
+        let of_cut = NORMAL_MARGIN * variance.sqrt();
+        let mut below = (flagged.estimate - flagged.low).hypot(of_cut);
+        let mut above = (flagged.high - flagged.estimate).hypot(of_cut);
+        if let Some(alarms) = expected.get(&Metric::FalseAlarmsAtRecall) {
+            below = below.max((1.0 - share) * (alarms.estimate - alarms.low));
+            above = above.max((1.0 - share) * (alarms.high - alarms.estimate));
+        }
+        let low = (flagged.estimate - below).max(share * tpr.low).min(flagged.low);
+        let high = (flagged.estimate + above).min(1.0);
+        expected.insert(Metric::Flagged, Expected { low, high, ..flagged });
+        if let Some(tnr) = expected.get_mut(&Metric::Tnr) {
+            tnr.low = tnr.low.min(tnr.estimate - above / (1.0 - share)).max(0.0);
+            tnr.high = tnr.high.max(tnr.estimate + below / (1.0 - share)).min(1.0);
+        }
+        if let Some(precision) = expected.get_mut(&Metric::Precision) {
+            precision.low = precision.low.min(share * tpr.high / high);
+            precision.high = precision.high.max(share * tpr.low / low).min(1.0);
+        }
     }
 }
 

@@ -25,9 +25,12 @@ pub struct Recommendation {
     pub method: String,
     /// What the arms were judged on.
     pub aim: Metric,
-    /// Whether the model or the method does more than cut or calibrate.
+    /// Whether it rebalances, and is shown to beat its model with a moved cut.
     pub rebalance: bool,
-    /// Which of the two does so.
+    /// The largest gain on `aim` from rebalancing its model that the 95% intervals leave open; `None`
+    /// if that was not tested.
+    pub gain_left_open: Option<f64>,
+    /// Whether its model or its method does more than cut or calibrate.
     pub rebalancing: Rebalancing,
     /// Whether the whole interval of the aim's metric beats `guess`, and that of AUC one half.
     pub beats_guessing: bool,
@@ -61,11 +64,29 @@ impl Recommender<'_> {
         let wins_on_aim =
             expected.get(&aim).is_some_and(|figure| guess.is_beaten_by(worst_case(figure), aim));
         let ranks = expected.get(&Metric::Auc).is_some_and(|auc| auc.low > 0.5);
+        let plans = self.candidates.plans;
+        let is_rebalanced = |&place: &usize| {
+            let other = &plans[place];
+            other.model_number == plan.model_number
+                && other.rebalancing == Rebalancing::ByMethod
+                && other.follows_aim
+        };
+        let tested = (0..plans.len())
+            .filter(is_rebalanced)
+            .filter_map(|place| self.candidates.versus_cut(place, self.arms));
+        let best_ends = tested.filter_map(|contrast| {
+            Some((aim.sign() * contrast.low?).max(aim.sign() * contrast.high?))
+        });
+        let is_shown = self
+            .candidates
+            .versus_cut(winner, self.arms)
+            .is_some_and(|contrast| contrast.shows_gain(aim));
         Some(Recommendation {
             model: plan.model.to_string(),
             method: plan.method.to_string(),
             aim,
-            rebalance: rebalancing != Rebalancing::None,
+            rebalance: rebalancing == Rebalancing::ByMethod && is_shown,
+            gain_left_open: best_ends.reduce(f64::max).map(|gain| gain.max(0.0)),
             rebalancing,
             beats_guessing: wins_on_aim && ranks,
             guess,

@@ -7,9 +7,9 @@ use steelyard_pipeline::{Complexity, Cut};
 
 use crate::measure::Measures;
 use crate::metric::Basis;
-use crate::plan::ArmPlan;
+use crate::plan::{ArmPlan, Origin};
 use crate::uncertainty::Uncertainty;
-use crate::{Aim, Arm, Guess, Metric, Prune};
+use crate::{Aim, Arm, Contrast, Guess, Metric, Prune, Rebalancing};
 
 /// An arm within this many standard errors of the best is tied with it, and the simpler one wins.
 const NEAR_TIE: f64 = 0.5;
@@ -69,6 +69,32 @@ impl<'p> Candidates<'p> {
         }
     }
 
+    /// The contrast of an arm, or of the arm that it calibrates, with merely moving the cut.
+    pub(super) fn versus_cut<'a>(&self, place: usize, arms: &'a [Arm]) -> Option<&'a Contrast> {
+        let tested = self.plans.iter().position(|other| self.plans[place].calibrates(other));
+        arms[tested.unwrap_or(place)]
+            .versus_cut
+            .get(&self.aim)
+            .filter(|contrast| contrast.p.is_some())
+    }
+
+    /// Leaves out the arms that rebalance, were tested against a moved cut, and are not shown to
+    /// beat it. Those that are there for their few prototypes stay.
+    fn without_unshown_rebalancing(mut self, arms: &[Arm]) -> Self {
+        let is_unshown = |&place: &usize| {
+            let plan = &self.plans[place];
+            plan.rebalancing == Rebalancing::ByMethod
+                && plan.origin != Origin::FewPrototypes
+                && self
+                    .versus_cut(place, arms)
+                    .is_some_and(|contrast| !contrast.shows_gain(self.aim))
+        };
+        let unshown: Vec<usize> = (0..arms.len()).filter(is_unshown).collect();
+        self.by_model.iter_mut().for_each(|places| places.retain(|place| !unshown.contains(place)));
+        self.by_model.retain(|places| !places.is_empty());
+        self
+    }
+
     /// The metrics whose means the rule reads.
     pub(crate) fn metrics_consulted(&self) -> Vec<Metric> {
         let reads_steady = self.by_model.len() > 1 || self.prefers_few_prototypes;
@@ -123,6 +149,7 @@ impl<'r> Recommender<'r> {
         guess: Guess,
         uncertainty: &'r Uncertainty<'r>,
     ) -> Self {
+        let candidates = candidates.without_unshown_rebalancing(arms);
         Self { candidates, arms, guess, uncertainty, standard_errors: RefCell::default() }
     }
 

@@ -50,7 +50,12 @@ impl Gaps {
         let trimmed = |all: &Vec<String>| all.iter().map(|text| text.trim().to_owned()).collect();
         let stated: Option<Vec<String>> = options.na.as_ref().map(trimmed);
         let numbers = stated.iter().flatten().filter_map(|text| Notation::POINT.parse(text));
-        Self { numbers: numbers.collect(), stated }
+        // A column in single precision holds the nearest number that it can.
+        let in_either_precision = |number: f64| match number.fract() == 0.0 && number.abs() < 1e15 {
+            true => vec![number],
+            false => vec![number, f64::from(number as f32)],
+        };
+        Self { numbers: numbers.flat_map(in_either_precision).collect(), stated }
     }
 
     pub(crate) fn are_stated(&self) -> bool {

@@ -60,6 +60,7 @@ pub(crate) enum Kind {
 #[cfg_attr(not(feature = "parquet"), expect(dead_code, reason = "only Parquet has these types"))]
 pub(crate) enum StoredType {
     Boolean,
+    Unsigned,
     Date,
     LocalTimestamp,
     UtcTimestamp,
@@ -76,11 +77,20 @@ pub(crate) struct Field {
     pub(crate) is_index: bool,
     #[cfg_attr(not(feature = "parquet"), expect(dead_code, reason = "only Parquet keeps it"))]
     pub(crate) stored_type: Option<StoredType>,
+    /// How the file says that its dates are written, for `strptime`.
+    pub(crate) date_format: Option<String>,
 }
 
 impl Field {
     pub(crate) fn named(name: impl Into<String>, kind: Kind) -> Self {
-        Self { name: name.into(), named: true, kind, is_index: false, stored_type: None }
+        Self {
+            name: name.into(),
+            named: true,
+            kind,
+            is_index: false,
+            stored_type: None,
+            date_format: None,
+        }
     }
 
     pub(crate) fn unnamed(place: usize, kind: Kind) -> Self {

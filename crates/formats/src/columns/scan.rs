@@ -310,6 +310,14 @@ impl Scan {
         Ok(())
     }
 
+    /// Forgets the last row of a dense scan, which is on `line`.
+    pub(crate) fn remove_last_row(&mut self, line: Option<usize>) {
+        self.rows -= 1;
+        self.numbers.truncate(self.rows * self.width);
+        self.words.iter_mut().for_each(Words::remove_last_row);
+        self.strays.retain(|_, strays| Some(strays.line) != line);
+    }
+
     /// A column that was read as text.
     pub(crate) fn words(&self, field: usize) -> &Words {
         &self.words[self.request.text_fields.partition_point(|&other| other < field)]

@@ -60,6 +60,14 @@ impl Words {
         self.codes.extend(other.codes.iter().map(|&code| recoded[code as usize]));
     }
 
+    pub(super) fn remove_last_row(&mut self) {
+        let is_own_spelling = |code: u32| code as usize + 1 == self.spellings.len();
+        if self.codes.pop().is_some_and(|code| is_own_spelling(code) && !self.codes.contains(&code))
+        {
+            self.spellings.pop();
+        }
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         self.spelling_bytes + size_of_val(&self.codes[..])
     }

@@ -33,6 +33,8 @@ pub struct LoadedMatrix {
     pub labels: Labels,
     /// Each object's group.
     pub groups: Option<Vec<usize>>,
+    /// The name of each group, by its number.
+    pub group_names: Vec<String>,
     /// Each object's time, if a column was named: its number, or its date as days since 1970.
     pub times: Option<Vec<f64>>,
     /// Each object's weight, if a column was named. All are finite and 0 or more.
@@ -118,6 +120,7 @@ pub fn read_matrix(
         matrix: stored,
         labels: classes.labels,
         groups: values.groups,
+        group_names: values.group_names,
         times: values.times,
         weights: values.weights,
         annotations: values.separate,

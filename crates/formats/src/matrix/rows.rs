@@ -28,7 +28,10 @@ fn fitness(head: &str, delimiter: Delimiter) -> Option<f64> {
 }
 
 pub(super) fn dialect(head: &str, options: &ReadOptions) -> Dialect {
-    let stated = options.delimiter.or_else(|| stated_delimiter(head));
+    // Where tabs part the numbers, spaces are within names, though a name may then look like a number.
+    let tabs =
+        || fitness(head, Delimiter::Tab).filter(|&share| share >= 0.5).map(|_| Delimiter::Tab);
+    let stated = options.delimiter.or_else(|| stated_delimiter(head)).or_else(tabs);
     Dialect::csv(stated.unwrap_or_else(|| fittest(head, |delimiter| fitness(head, delimiter))))
 }
 

@@ -12,6 +12,7 @@ use crate::error::{Place, Result, quoted};
 use crate::text::blocks::{Blocks, Position, records};
 use crate::text::dialect::{Dialect, arff_string};
 use crate::text::stream::Text;
+use crate::text::time::format_of_java_pattern;
 
 /// The longest header: room for a million attributes.
 const MAX_HEADER: usize = 64 << 20;
@@ -80,8 +81,8 @@ impl Declarations {
         match word {
             "@relation" => {}
             "@attribute" => {
-                let (name, kind) = self.attribute(rest)?;
-                self.fields.push(Field::named(name, kind));
+                let field = self.attribute(rest)?;
+                self.fields.push(field);
             }
             "@input" | "@inputs" => (self.inputs, self.is_keel) = (Some(list(rest)?), true),
             "@output" | "@outputs" => (self.outputs, self.is_keel) = (Some(list(rest)?), true),
@@ -95,7 +96,7 @@ impl Declarations {
         Ok(())
     }
 
-    fn attribute(&mut self, text: &str) -> Result<(String, Kind), String> {
+    fn attribute(&mut self, text: &str) -> Result<Field, String> {
         let (name, rest) = if text.starts_with(['\'', '"']) {
             arff_string(text).map_err(|fault| fault.to_string())?
         } else {
@@ -125,7 +126,12 @@ impl Declarations {
                 ));
             }
         };
-        Ok((name.trim().to_owned(), kind))
+        let pattern = Some(details.trim_matches(['"', '\'']))
+            .filter(|pattern| word == "date" && !pattern.is_empty());
+        Ok(Field {
+            date_format: pattern.map(format_of_java_pattern),
+            ..Field::named(name.trim(), kind)
+        })
     }
 
     /// Marks the attributes that are neither inputs nor the output, and finds the output.

@@ -6,7 +6,7 @@ use crate::columns::words::Words;
 use crate::error::{Error, Result, quoted};
 use crate::readers::file::TableFile;
 use crate::text::spelling::is_date;
-use crate::text::time::days_since_1970;
+use crate::text::time::{days_in_format, days_since_1970};
 
 /// One such column, as it is written.
 struct Annotation {
@@ -28,6 +28,7 @@ pub(crate) struct Annotations {
 /// Their values for the rows that are used.
 pub(crate) struct Annotated {
     pub(crate) groups: Option<Vec<usize>>,
+    pub(crate) group_names: Vec<String>,
     pub(crate) times: Option<Vec<f64>>,
     pub(crate) weights: Option<Vec<f64>>,
     /// The names and cells of those that came with the labels, for writing them again.
@@ -76,8 +77,11 @@ impl Annotations {
                 separate.push((name.clone(), cells.collect()));
             }
         }
+        let (groups, names) =
+            self.group.as_ref().map(|column| column.groups(rows)).transpose()?.unzip();
         Ok(Annotated {
-            groups: self.group.as_ref().map(|column| column.groups(rows)).transpose()?,
+            groups,
+            group_names: names.unwrap_or_default(),
             times: self.time.as_ref().map(|column| column.times(rows)).transpose()?,
             weights: self.weight.as_ref().map(|column| column.weights(rows)).transpose()?,
             separate,
@@ -105,16 +109,18 @@ impl Annotation {
         Err(self.refuse(row, problem))
     }
 
-    /// Numbers the groups in sorted order.
-    fn groups(&self, rows: &[usize]) -> Result<Vec<usize>> {
+    /// Numbers the groups in sorted order, and gives their names.
+    fn groups(&self, rows: &[usize]) -> Result<(Vec<usize>, Vec<String>)> {
         let missing = self.require(rows, "group")?;
         let mut words = self.words.clone();
         words.select(rows);
         let mut numbers = vec![0; missing.len()];
-        for (number, code) in words.sorted_codes(&missing).into_iter().enumerate() {
-            numbers[code] = number;
+        let mut names = Vec::new();
+        for code in words.sorted_codes(&missing) {
+            numbers[code] = names.len();
+            names.push(words.spelling(code).to_owned());
         }
-        Ok(words.codes.iter().map(|&code| numbers[code as usize]).collect())
+        Ok((words.codes.iter().map(|&code| numbers[code as usize]).collect(), names))
     }
 
     /// Each row's value, with each spelling converted once.
@@ -151,7 +157,11 @@ impl Annotation {
                 )
             }
         };
-        if rows.first().is_some_and(|&row| number(self.words.get(row)).is_some()) {
+        if let Some(format) = &self.file.layout.fields[self.field].date_format {
+            let complaint =
+                |text: &str| format!("{} is no date in the declared format; mend it", quoted(text));
+            self.convert(rows, |text| days_in_format(format, text), complaint)
+        } else if rows.first().is_some_and(|&row| number(self.words.get(row)).is_some()) {
             self.convert(rows, number, complaint)
         } else {
             self.convert(rows, days_since_1970, complaint)

@@ -1,6 +1,7 @@
 //! Finding the columns that options name, and the label among them.
 
 use foldhash::{HashMap, HashSet};
+use steelyard_checks::Trust;
 use steelyard_data::nearest_name;
 
 use crate::ReadOptions;
@@ -130,6 +131,7 @@ pub(crate) struct Roles {
     pub(crate) weight: Option<usize>,
     pub(crate) dropped: HashSet<usize>,
     pub(crate) categorical: HashSet<usize>,
+    pub(crate) trusted: HashSet<usize>,
 }
 
 impl Roles {
@@ -143,6 +145,10 @@ impl Roles {
             weight: names.find_any(options.weight.as_ref())?,
             dropped: names.find_all(&options.drop)?,
             categorical: names.find_all(&options.categorical)?,
+            trusted: match &options.trust {
+                Trust::Columns(typed) => names.find_all(typed)?,
+                Trust::All => (0..file.layout.fields.len()).collect(),
+            },
         };
         if let Some(label) = roles.label {
             let others = [

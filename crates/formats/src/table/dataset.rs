@@ -1,6 +1,6 @@
 //! Reading a whole table, with or without its classes.
 
-use steelyard_checks::is_square_matrix;
+use steelyard_checks::{Trust, is_square_matrix};
 use steelyard_data::{Dataset, MatrixView, Table};
 
 use super::annotations::Annotations;
@@ -8,6 +8,7 @@ use super::classes::{Classes, LabelColumn};
 use super::columns::{Roles, as_argument};
 use super::features::Candidates;
 use super::labels::{Joined, LabelsFile};
+use crate::columns::layout::Kind;
 use crate::columns::scan::Scan;
 use crate::columns::words::Words;
 use crate::error::{Error, Result};
@@ -33,6 +34,12 @@ pub struct Loaded {
     pub file_rows: Vec<usize>,
     /// What the user should be told: what was left out or merged.
     pub notices: Vec<String>,
+    /// The name of each group, by its number.
+    pub group_names: Vec<String>,
+    /// What the options trust, with columns under the file's own names.
+    pub trust: Trust,
+    /// The columns that the options or the file declare as categories, spelled as they are.
+    pub verbatim: Vec<String>,
     pub(crate) origin: Origin,
 }
 
@@ -167,7 +174,24 @@ impl Loaded {
         }
         let (id_column, ids) = joined.ids.map(|(name, ids)| (name, selected(ids, &rows))).unzip();
         let (separate, class_of_row) = (values.separate, classes.of_row);
+        let fields = &file.layout.fields;
+        let names = |is_listed: &dyn Fn(usize) -> bool| {
+            (0..fields.len())
+                .filter(|&field| is_listed(field))
+                .map(|field| fields[field].name.clone())
+                .collect()
+        };
+        let trust = match roles.trusted.len() == fields.len() {
+            true => Trust::All,
+            false => Trust::Columns(names(&|field| roles.trusted.contains(&field))),
+        };
+        let verbatim = names(&|field| {
+            roles.categorical.contains(&field) || matches!(fields[field].kind, Kind::Nominal(_))
+        });
         Ok(Self {
+            group_names: values.group_names,
+            trust,
+            verbatim,
             dataset,
             label_column: joined.labels.name,
             id_column,
@@ -229,7 +253,7 @@ pub fn read_dataset(source: &Source, options: &ReadOptions) -> Result<Loaded> {
     }
     let file = opened.file.clone();
     let mut candidates = Candidates::read(&file, &opened.roles, options, &mut opened.notices)?;
-    let rows_in_file = candidates.scan.rows;
+    let rows_in_file = candidates.scan.rows + usize::from(candidates.had_totals);
     let mut joined = opened.join(&mut candidates.scan, candidates.id.take())?;
     let notices = &mut opened.notices;
     let rows = joined.labels.labelled_rows(notices)?;

@@ -1,8 +1,8 @@
 //! Deciding, from whole columns, which are numbers, which categories and which no features.
 
 use foldhash::HashMap;
-use steelyard_checks::{is_id_name, is_text_identifier};
-use steelyard_data::{Column, Table};
+use steelyard_checks::{Trust, ends_in_totals, is_id_name, is_text_identifier};
+use steelyard_data::{Column, MatrixView, Table};
 
 use super::columns::{Roles, as_argument, as_subject};
 use super::gaps::Doubts;
@@ -11,9 +11,9 @@ use crate::columns::layout::Kind;
 use crate::columns::request::Reading;
 use crate::columns::scan::Scan;
 use crate::columns::words::Words;
-use crate::error::{Result, counted, listed, quoted};
+use crate::error::{Result, counted, quoted};
 use crate::readers::file::TableFile;
-use crate::text::spelling::{is_date, value_key};
+use crate::text::spelling::is_date;
 use crate::{Missing, ReadOptions};
 
 /// The most levels of a categorical column: as many as trees can tell apart.
@@ -37,6 +37,8 @@ pub(super) struct Candidates<'a> {
     pub(super) id: Option<(usize, Words)>,
     /// Columns of row numbers, each with its highest.
     pub(super) numberings: Vec<(usize, f64)>,
+    /// Whether the file's last row held totals, and was left out.
+    pub(super) had_totals: bool,
 }
 
 impl<'a> Candidates<'a> {
@@ -46,15 +48,29 @@ impl<'a> Candidates<'a> {
         options: &ReadOptions,
         notices: &mut Vec<String>,
     ) -> Result<Self> {
-        let (plan, scan) = scan_by_kind(file, roles, options)?;
+        let (plan, mut scan) = scan_by_kind(file, roles, options)?;
+        let cells = MatrixView::new(&scan.numbers, scan.rows, scan.width);
+        let had_totals =
+            options.trust != Trust::All && cells.is_ok_and(|cells| ends_in_totals(cells, |_| true));
+        if had_totals {
+            scan.remove_last_row(file.line_of(scan.rows - 1));
+            notices
+                .push("the last row holds the totals of the others, so it is left out".to_owned());
+        }
         let id = roles.id.map(|field| (field, scan.words(field).clone()));
         let width = scan.width;
         file.refuse_strays(&scan, |field| remedy(file, field))?;
-        let mut this =
-            Self { file, scan, features: Vec::with_capacity(width), id, numberings: Vec::new() };
+        let mut this = Self {
+            file,
+            scan,
+            features: Vec::with_capacity(width),
+            id,
+            numberings: Vec::new(),
+            had_totals,
+        };
         for (slot, field) in (0..plan.len()).filter(|&field| plan[field].in_matrix()).enumerate() {
             if plan[field] == Reading::Number {
-                this.judge_numbers(field, slot, notices);
+                this.judge_numbers(field, slot, roles.trusted.contains(&field), notices);
             } else {
                 this.judge_words(field, slot, roles, notices)?;
             }
@@ -105,13 +121,20 @@ impl<'a> Candidates<'a> {
             || fields[field].is_index
     }
 
-    fn judge_numbers(&mut self, field: usize, slot: usize, notices: &mut Vec<String>) {
+    fn judge_numbers(
+        &mut self,
+        field: usize,
+        slot: usize,
+        is_trusted: bool,
+        notices: &mut Vec<String>,
+    ) {
         let subject = || as_subject(self.file, field);
         if self.scan.column(slot).all(f64::is_nan) {
             if self.file.layout.fields[field].kind != Kind::SeemsBlank {
                 notices.push(format!("left out {}, which is empty", subject()));
             }
-        } else if self.holds_row_names(field)
+        } else if !is_trusted
+            && self.holds_row_names(field)
             && self.scan.column(slot).all(|value| value.is_nan() || value.fract() == 0.0)
         {
             notices.push(format!("left out {}, which holds row numbers", subject()));
@@ -147,7 +170,8 @@ impl<'a> Candidates<'a> {
             if !(row_names || named_id || dates || declared) {
                 check_numbers_among_words(file, field, &words, &counts, notices)?;
             }
-            if row_names || is_text_identifier(&column.name, distinct, present) {
+            let names_the_rows = row_names || is_text_identifier(&column.name, distinct, present);
+            if names_the_rows && !roles.trusted.contains(&field) {
                 if dates {
                     notices.push(format!(
                         "left out {subject}, which holds dates; to train on the past and test on what follows, give --time {}",
@@ -180,16 +204,6 @@ impl<'a> Candidates<'a> {
                 "it has {distinct} different values, and a categorical column may have {MAX_LEVELS}; merge the rare ones, or give --drop {0} or --group {0}",
                 as_argument(file, field)
             )));
-        }
-        let mut seen = HashMap::default();
-        let twins = levels().find_map(|text| {
-            Some((seen.insert(value_key(text, file.layout.notation), text)?, text))
-        });
-        if let Some((a, b)) = twins {
-            let both = listed([a.min(b), a.max(b)].map(quoted));
-            notices.push(format!(
-                "{subject} has the separate categories {both}; if they are one, spell them alike"
-            ));
         }
         self.features.push(Feature { field, slot, categories: Some((words, missing)) });
         Ok(())

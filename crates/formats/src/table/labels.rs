@@ -106,6 +106,7 @@ impl LabelsFile {
         let mut theirs = ReadOptions {
             drop: other_drops,
             categorical: Vec::new(),
+            trust: Default::default(),
             id: other(&options.id),
             time: other(&options.time),
             weight: other(&options.weight),

@@ -36,3 +36,48 @@ fn without_offset(iso: &str) -> Option<DateTime> {
     let month = || Date::strptime("%Y-%m-%d", format!("{iso}-01")).ok().map(DateTime::from);
     iso.parse().ok().or_else(unpadded).or_else(month)
 }
+
+/// A pattern of Java's `SimpleDateFormat`, as ARFF declares it, as a format of `strptime`.
+pub(crate) fn format_of_java_pattern(pattern: &str) -> String {
+    const FIELDS: [(&str, &str); 19] = [
+        ("yyyy", "%Y"),
+        ("yy", "%y"),
+        ("MMMM", "%B"),
+        ("MMM", "%b"),
+        ("MM", "%m"),
+        ("M", "%m"),
+        ("dd", "%d"),
+        ("d", "%d"),
+        ("HH", "%H"),
+        ("H", "%H"),
+        ("hh", "%I"),
+        ("h", "%I"),
+        ("mm", "%M"),
+        ("ss", "%S"),
+        (".SSS", "%.f"),
+        ("a", "%p"),
+        ("EEE", "%a"),
+        ("XXX", "%:z"),
+        ("Z", "%z"),
+    ];
+    let mut format = String::new();
+    // Every other piece is in quotes, and so stands for itself.
+    for (index, mut piece) in pattern.split('\'').enumerate() {
+        while let Some(first) = piece.chars().next() {
+            let field = FIELDS.iter().find(|(java, _)| index % 2 == 0 && piece.starts_with(java));
+            let (read, written) =
+                field.copied().unwrap_or((&piece[..first.len_utf8()], &piece[..first.len_utf8()]));
+            format += if written == "%" { "%%" } else { written };
+            piece = &piece[read.len()..];
+        }
+    }
+    format
+}
+
+/// The days since 1970 of a date that is written in `format`.
+pub(crate) fn days_in_format(format: &str, text: &str) -> Option<f64> {
+    let parts = jiff::fmt::strtime::parse(format, text).ok()?;
+    let instant =
+        parts.to_timestamp().or_else(|_| Offset::UTC.to_timestamp(parts.to_datetime()?)).ok()?;
+    Some(instant.as_duration().as_secs_f64() / SECONDS_PER_DAY)
+}

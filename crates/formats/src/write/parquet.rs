@@ -32,6 +32,8 @@ struct Buffer {
 enum Values {
     Real(Vec<f64>),
     Whole(Vec<i64>),
+    /// With the bits of a `u64`.
+    Unsigned(Vec<i64>),
     Truth(Vec<bool>),
     /// Days since 1970.
     Date(Vec<i32>),
@@ -48,6 +50,7 @@ impl Buffer {
         let is_whole = |name: &&str| name.parse::<i64>().is_ok_and(|n| n.to_string() == **name);
         let values = match &column.kind {
             _ if stored_type == Some(StoredType::Boolean) => Values::Truth(Vec::new()),
+            _ if stored_type == Some(StoredType::Unsigned) => Values::Unsigned(Vec::new()),
             _ if stored_type == Some(StoredType::Date) => Values::Date(Vec::new()),
             _ if stored_type.is_some() => Values::Timestamp {
                 values: Vec::new(),
@@ -70,6 +73,7 @@ impl Buffer {
         let (physical, logical) = match self.values {
             Values::Real(_) => (Physical::DOUBLE, None),
             Values::Whole(_) => (Physical::INT64, None),
+            Values::Unsigned(_) => (Physical::INT64, Some(LogicalType::integer(64, false))),
             Values::Truth(_) => (Physical::BOOLEAN, None),
             Values::Date(_) => (Physical::INT32, Some(LogicalType::Date)),
             Values::Timestamp { is_utc, .. } => {
@@ -96,6 +100,10 @@ impl Buffer {
             (Values::Whole(all), Value::Text(text)) => {
                 let rounded = || text.parse::<f64>().ok().map(|number| number as i64);
                 text.parse().ok().or_else(rounded).map(|n| all.push(n))
+            }
+            (Values::Unsigned(all), Value::Text(text)) => {
+                let rounded = || text.parse::<f64>().ok().map(|number| number as u64);
+                text.parse().ok().or_else(rounded).map(|n| all.push(n.cast_signed()))
             }
             (Values::Truth(all), Value::Text(text)) => {
                 text.parse().ok().map(|truth| all.push(truth))
@@ -161,7 +169,7 @@ fn write_group(
         match &buffer.values {
             Values::Real(values) => column.typed::<DoubleType>().write_batch(values, levels, None),
             Values::Date(values) => column.typed::<Int32Type>().write_batch(values, levels, None),
-            Values::Whole(values) | Values::Timestamp { values, .. } => {
+            Values::Whole(values) | Values::Unsigned(values) | Values::Timestamp { values, .. } => {
                 column.typed::<Int64Type>().write_batch(values, levels, None)
             }
             Values::Truth(values) => column.typed::<BoolType>().write_batch(values, levels, None),

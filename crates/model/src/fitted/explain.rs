@@ -160,6 +160,7 @@ impl Fitted {
         let per_unit = |place: usize| linear.slopes[place] / design.terms[place].unit;
         let level_at = |place: usize| match &design.terms[place].kind {
             TermKind::Level(level) => Some(level.clone()),
+            TermKind::Rare => Some("(rare)".to_owned()),
             TermKind::Gap => Some("(missing)".to_owned()),
             _ => None,
         };
@@ -179,8 +180,8 @@ impl Fitted {
         explanation.intercept_se = error_at(0);
         for (number, place) in design.free().into_iter().enumerate() {
             let term = &design.terms[place];
-            let reference =
-                design.references[term.column].filter(|_| matches!(term.kind, TermKind::Level(_)));
+            let reference = design.references[term.column]
+                .filter(|_| matches!(term.kind, TermKind::Level(_) | TermKind::Rare));
             let is_separating = |place: usize| {
                 inference.is_some_and(|found| found.separating.binary_search(&place).is_ok())
             };

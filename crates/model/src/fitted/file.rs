@@ -7,7 +7,8 @@ use steelyard_data::{Matrix, Table, check_length};
 use super::{Fitted, Parts};
 use crate::Error;
 
-const FORMAT: u64 = 1;
+/// Each format has only added keys and kinds, with defaults for the files that lack them.
+const FORMAT: u64 = 2;
 
 #[derive(Deserialize)]
 struct Version {
@@ -55,7 +56,7 @@ impl Fitted {
         let damaged = |cause: &dyn std::fmt::Display| Error::Damaged(cause.to_string());
         let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
         match serde_json::from_slice::<Version>(json).map_err(|cause| damaged(&cause))?.format {
-            FORMAT => {}
+            1..=FORMAT => {}
             0 => return Err(damaged(&"there is no format 0")),
             later => return Err(Error::NewerFormat(later)),
         }

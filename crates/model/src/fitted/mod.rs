@@ -17,7 +17,7 @@ use crate::{Error, Prototype, TrainingSummary};
 pub struct Fitted(Parts);
 
 /// The saved form. A release that does not know a field ignores it, so whatever changes a score
-/// must be a new kind of rule or input, and not a field.
+/// must be a new kind of rule or input, or come with a new format.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct Parts {
     model: String,
@@ -44,6 +44,10 @@ struct Parts {
     pooled_classes: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     conversion: Option<Conversion>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    gap_codes: Vec<(usize, f64)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    training_labels: Vec<String>,
 }
 
 impl Fitted {
@@ -74,7 +78,41 @@ impl Fitted {
             missing_values: None,
             pooled_classes: Vec::new(),
             conversion: None,
+            gap_codes: Vec::new(),
+            training_labels: Vec::new(),
         })
+    }
+
+    /// The numbers that it reads as gaps, each after the index of its column.
+    pub fn gap_codes(&self) -> &[(usize, f64)] {
+        &self.0.gap_codes
+    }
+
+    /// Records those, each after its column's name.
+    #[must_use]
+    pub fn with_gap_codes(mut self, codes: &[(String, f64)]) -> Self {
+        let columns = self.columns().unwrap_or_default();
+        let index_of = |name: &str| columns.iter().position(|column| column.name() == name);
+        self.0.gap_codes =
+            codes.iter().filter_map(|(name, code)| Some((index_of(name)?, *code))).collect();
+        self
+    }
+
+    /// Every label that the training rows had, where there were over two; otherwise none.
+    pub fn training_labels(&self) -> &[String] {
+        &self.0.training_labels
+    }
+
+    /// Records those.
+    #[must_use]
+    pub fn with_training_labels(mut self, labels: Vec<String>) -> Self {
+        self.0.training_labels = labels;
+        self
+    }
+
+    /// The share of the training rows whose category in a column was too rare to be kept by name.
+    pub fn pooled_share(&self, column: usize) -> f64 {
+        self.training().and_then(|training| training.columns.get(column)?.pooled).unwrap_or(0.0)
     }
 
     /// Records what was learned of the training rows, and of the coefficients.

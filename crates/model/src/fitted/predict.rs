@@ -15,7 +15,10 @@ impl Fitted {
         let Input::Table { .. } = &self.0.input else {
             return Err(Error::NeedsMatrix);
         };
-        self.predictions(&NewObjects::Table(table))
+        match &self.0.gap_codes[..] {
+            [] => self.predictions(&NewObjects::Table(table)),
+            codes => self.predictions(&NewObjects::Table(&table.with_gaps_for(codes))),
+        }
     }
 
     /// Predicts objects from their dissimilarities to the [`prototypes`](Self::prototypes): one

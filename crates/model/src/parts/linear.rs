@@ -101,7 +101,7 @@ impl Design {
         let gaps = Matrix::from_fn(1, columns.len(), |_, _| f64::NAN);
         let gaps = Table::new(columns, gaps)?;
         for (place, &value) in encoder.encode(&gaps)?.view().row(0).iter().enumerate() {
-            if matches!(terms[place].kind, TermKind::Level(_)) && value != 0.0 {
+            if matches!(terms[place].kind, TermKind::Level(_) | TermKind::Rare) && value != 0.0 {
                 references[terms[place].column] = Some(place);
             }
         }

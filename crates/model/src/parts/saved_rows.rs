@@ -81,6 +81,24 @@ impl SavedRows {
         matches!(self.rows, Rows::Sparse(_))
     }
 
+    /// Each of the `new` rows' distances to these.
+    ///
+    /// # Errors
+    /// If they are not stored as these are, or have other columns.
+    pub fn distances_from(&self, new: Features<'_>) -> Result<Matrix, Error> {
+        let copied = |distances: MatrixView<'_>| Ok(distances.values().to_vec());
+        let measure =
+            |source: &dyn Dissimilarities, new: usize| self.score_distances(source, new, &copied);
+        let values = match (&self.rows, new) {
+            (Rows::Sparse(rows), Features::Sparse(new)) => {
+                measure(&SparsePoints::new(&joined(rows, new)?, self.measure)?, new.rows())?
+            }
+            (_, new) => self.beside(new.dense()?, &measure)?,
+        };
+        let rows = values.len() / self.count().max(1);
+        Ok(Matrix::new(values, rows, self.count())?)
+    }
+
     /// Calls `score` on these rows followed by `new`.
     pub(super) fn beside(&self, new: MatrixView<'_>, score: ScoreNew<'_>) -> Scores {
         let Rows::Dense(rows) = &self.rows else { return Err(mixed_layouts()) };
@@ -109,7 +127,7 @@ impl SavedRows {
         } else {
             encoder.encode_sparse(table)?
         };
-        score(&SparsePoints::new(&rows.followed_by(&new)?, self.measure)?, new.rows())
+        score(&SparsePoints::new(&joined(rows, &new)?, self.measure)?, new.rows())
     }
 
     /// Scores the `new` objects that follow these in `source`, by their distances to these.
@@ -128,6 +146,23 @@ impl SavedRows {
         }
         Ok(scores)
     }
+}
+
+/// Saved rows followed by new ones. Unlike a row, a mean of rows may set several of a category's
+/// indicators, so the saved rows say which columns exclude each other.
+fn joined(saved: &SparseMatrix, new: &SparseMatrix) -> Result<SparseMatrix, Error> {
+    if saved.base() != new.base() {
+        return Err(steelyard_linalg::Error::SparseBase.into());
+    }
+    let mut both = saved.clone();
+    both.reserve(new.entries());
+    let mut entries = Vec::new();
+    for row in 0..new.rows() {
+        entries.clear();
+        entries.extend(new.row(row));
+        both.push_row(&entries)?;
+    }
+    Ok(both)
 }
 
 /// Encoded rows as points. Scaling to the training range makes a smaller abundance negative, and it

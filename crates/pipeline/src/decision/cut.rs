@@ -1,5 +1,7 @@
 //! The cut of two classes: the model's own, by a formula, or from out-of-fold scores.
 
+use std::ops::Range;
+
 use steelyard_metrics::{OperatingCurve, Undefined, WeightedConfusion, best_cut};
 use steelyard_model::parts::Decision;
 
@@ -9,6 +11,12 @@ use crate::{Aim, Cut, Error, Notice, Settings};
 
 /// A precision that rests on fewer caught positives than this is luck, and does not count.
 pub const FEWEST_CAUGHT: usize = 5;
+/// A cut reaches a precision if it does so by this many standard errors. Of all the cuts, the lowest
+/// that seems to reach it would be a lucky one.
+const PRECISION_MARGIN: f64 = 0.8;
+/// Scores are coarse if a tie beside the cut holds this share of the rows, and this many.
+const COARSE_TIE: f64 = 0.01;
+const FEWEST_TIED: usize = 5;
 /// A share flagged that is off by more than this part of the share asked for gets a notice.
 const FLAG_TOLERANCE: f64 = 0.25;
 
@@ -42,15 +50,43 @@ pub(super) fn choose(
 }
 
 fn tuned(settings: &Settings, out_of_fold: &OutOfFold) -> Result<(f64, Option<Notice>), Error> {
-    let scores = &out_of_fold.scores;
-    let is_positive = &out_of_fold.is_positive();
-    match (settings.aim.cut_rule(), &out_of_fold.weights, settings.prevalence) {
+    let pooled = tuned_on(settings, out_of_fold, 0..out_of_fold.scores.len())?;
+    if !has_tie_beside(&out_of_fold.scores, pooled.0) {
+        return Ok(pooled);
+    }
+    // Each fit scores a tie a little differently, so a pooled cut may fall within one. A fold's own
+    // cut lies between two of its ties, and so between the same two of the final fit.
+    let of_fold = |rows: &Range<usize>| tuned_on(settings, out_of_fold, rows.clone()).ok();
+    let mut cuts: Vec<(f64, Option<Notice>)> =
+        out_of_fold.folds.iter().filter_map(of_fold).collect();
+    cuts.sort_by(|a, b| a.0.total_cmp(&b.0));
+    Ok(if cuts.is_empty() { pooled } else { cuts.swap_remove((cuts.len() - 1) / 2) })
+}
+
+fn has_tie_beside(scores: &[f64], cut: f64) -> bool {
+    let above = scores.iter().copied().filter(|&score| score >= cut).fold(f64::INFINITY, f64::min);
+    let below =
+        scores.iter().copied().filter(|&score| score < cut).fold(f64::NEG_INFINITY, f64::max);
+    let tied = |value: f64| scores.iter().filter(|&&score| score == value).count();
+    let largest = tied(above).max(tied(below));
+    largest >= FEWEST_TIED && largest as f64 >= COARSE_TIE * scores.len() as f64
+}
+
+fn tuned_on(
+    settings: &Settings,
+    out_of_fold: &OutOfFold,
+    rows: Range<usize>,
+) -> Result<(f64, Option<Notice>), Error> {
+    let scores = &out_of_fold.scores[rows.clone()];
+    let is_positive = &out_of_fold.is_positive()[rows.clone()];
+    let weights = out_of_fold.weights.as_ref().map(|all| &all[rows]);
+    match (settings.aim.cut_rule(), weights, settings.prevalence) {
         (CutRule::Balanced, None, _) => Ok((best_cut(scores, is_positive, None)?, None)),
         (CutRule::LeastCost(cost), None, None) => {
             Ok((best_cut(scores, is_positive, Some(cost))?, None))
         }
         (_, weights, prevalence) => {
-            let mut curve = OperatingCurve::new(scores, is_positive, weights.as_deref())?;
+            let mut curve = OperatingCurve::new(scores, is_positive, weights)?;
             if let Some(prevalence) = prevalence {
                 curve = curve.at_prevalence(prevalence)?;
             }
@@ -71,20 +107,26 @@ pub fn cut_for_aim(aim: Aim, curve: &OperatingCurve, positives: usize) -> (f64, 
         (Aim::Recall(recall), _) => {
             // The k-th highest of P positives is passed by k/(P + 1) of new ones, on average.
             let wanted = (recall * (positives + 1) as f64 / positives as f64).min(1.0);
-            let missed_by = |at: &WeightedConfusion| Ok((at.tpr()? - wanted).abs());
-            let (_, nearest) = best_of(curve, |at| missed_by(at).map(|gap| -gap));
-            let reaching = curve.cuts().find(|(_, at)| at.true_positives >= nearest.true_positives);
+            // The nearest cut may fall short by less than one positive, but not by a whole tie.
+            let least = wanted - 0.5 / positives as f64;
+            let reaching =
+                curve.cuts().find(|(_, at)| at.tpr().is_ok_and(|tpr| tpr > 0.0 && tpr >= least));
             (reaching.map_or(f64::MIN, |(cut, _)| cut), None)
         }
         (Aim::Flag(share), _) => {
-            let (cut, at) = best_of(curve, |at| Ok(-(at.flagged()? - share).abs()));
+            let (cut, at) = best_of(curve, |at| match at.flagged()? {
+                0.0 => Ok(f64::MIN),
+                flagged => Ok(-(flagged - share).abs()),
+            });
             let gap = (at.flagged().unwrap_or(0.0) - share).abs();
             (cut, (gap > FLAG_TOLERANCE * share).then(|| out_of_reach(at.flagged(), at)))
         }
         (Aim::Precision(precision), _) => {
             let least_recall = FEWEST_CAUGHT.min(positives) as f64 / positives as f64 - 1e-9;
             let counted = |at: &WeightedConfusion| match at.tpr()? >= least_recall {
-                true => at.precision(),
+                true => {
+                    Ok(cautious_precision(at.precision()?, at.tpr()? * positives as f64, precision))
+                }
                 false => Ok(0.0),
             };
             let (most_precise, at) = best_of(curve, counted);
@@ -102,6 +144,11 @@ pub fn cut_for_aim(aim: Aim, curve: &OperatingCurve, positives: usize) -> (f64, 
         (_, CutRule::LeastCost(cost)) => (best_of(curve, |at| Ok(-at.cost(cost)?)).0, None),
         _ => (best_of(curve, WeightedConfusion::balanced_accuracy).0, None),
     }
+}
+
+/// A `precision` that rests on so many `caught` positives, less its margin of error at `target`.
+fn cautious_precision(precision: f64, caught: f64, target: f64) -> f64 {
+    precision - PRECISION_MARGIN * (target * (1.0 - target) * precision / caught).sqrt()
 }
 
 /// The cut of greatest `merit`, with its decisions. Among equally good cuts it is the middle one.

@@ -32,7 +32,7 @@ pub(super) fn choose(
         Cut::Natural => trained.own_offsets.0.clone(),
         Cut::Threshold => by_formula.0,
         Cut::Tuned => {
-            let OutOfFold { scores, classes, weights } = out_of_fold;
+            let OutOfFold { scores, classes, weights, .. } = out_of_fold;
             let start = if has_probabilities { &by_formula } else { &no_offsets };
             let terms = rule.log_odds(scores).unwrap_or_else(|| scores.clone());
             let merit = merit(aim, context.problem.costs);

@@ -23,6 +23,8 @@ const NUMBERS_PER_SCORE: f64 = 10.0;
 const NUMBERS_PER_COLUMN: f64 = 50.0;
 /// The most numbers that matrix products pack their operands into.
 const MOST_PACKED: f64 = 1e6;
+/// What each further class takes for each row and column.
+const NUMBERS_PER_CLASS: f64 = 10.0;
 
 /// Something that a fold keeps for all its arms.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -88,7 +90,13 @@ impl MemoryEstimate {
         if let Some((model, held)) = model.zip(held) {
             let size = plan.seen_by_model();
             let what = format!("{model} on {:.0} rows of {:.0} columns", size.rows, size.columns);
-            estimate.lasting = fits * held.lasting;
+            // Each of many classes has trees or functions of its own, and several scores of each row.
+            let classes = context.problem.labels.scores_per_row() as f64;
+            let of_classes = (classes - 1.0) * NUMBERS_PER_CLASS * (size.rows + size.columns);
+            let scoring = format!("scoring {:.0} rows for {classes} classes", size.rows);
+            estimate.add(of_classes, scoring, Remedy::FewerRows, None);
+            let is_shared = reads == Some(Reads::Distances);
+            estimate.lasting = fits * held.lasting * if is_shared { 1.0 } else { classes };
             let packed = held.working.min(MOST_PACKED);
             estimate.add(
                 estimate.lasting + held.working + packed,

@@ -84,7 +84,7 @@ pub(crate) fn of_fitting_and_testing(context: &Context<'_>, model: &Model, recip
 
 /// An arm that is fitted on all the rows, and tested on none.
 pub(crate) fn of_one_fit(context: &Context<'_>, arm: Arm<'_>) -> f64 {
-    if arm.method.needs_inner_folds() {
+    if arm.needs_inner_folds(context) {
         return of_arms(context, &[arm]);
     }
     of_sampling(context, &arm.method.recipe) + of_fitting(context, arm.model, &arm.method.recipe)
@@ -93,7 +93,7 @@ pub(crate) fn of_one_fit(context: &Context<'_>, arm: Arm<'_>) -> f64 {
 /// Arms that share one fold: each recipe is carried out once, and each model fitted once on it.
 pub(crate) fn of_arms(context: &Context<'_>, arms: &[Arm<'_>]) -> f64 {
     let times = |indices: &[usize]| {
-        let has_inner_folds = indices.iter().any(|&index| arms[index].method.needs_inner_folds());
+        let has_inner_folds = indices.iter().any(|&index| arms[index].needs_inner_folds(context));
         if has_inner_folds { WITH_INNER_FOLDS } else { 1.0 }
     };
     let mut seconds = 0.0;

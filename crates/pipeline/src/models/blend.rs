@@ -42,10 +42,10 @@ impl Blend {
 impl Estimator for Blend {
     fn capabilities(&self) -> Capabilities {
         Capabilities {
-            probabilities: Probabilities::Calibrated,
+            probabilities: Probabilities::CalibratedUnweighted,
             takes_weights: true,
             takes_many_classes: true,
-            balance: Balance::Partial,
+            balance: Balance::None,
             prior: None,
             uses_moments: false,
             maximises_likelihood: false,

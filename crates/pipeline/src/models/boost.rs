@@ -34,7 +34,7 @@ pub(super) struct BoostModel(Boost);
 impl Estimator for BoostModel {
     fn capabilities(&self) -> Capabilities {
         Capabilities {
-            probabilities: Probabilities::Calibrated,
+            probabilities: Probabilities::CalibratedUnweighted,
             takes_weights: true,
             takes_many_classes: true,
             balance: Balance::None,

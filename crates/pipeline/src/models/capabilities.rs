@@ -26,6 +26,9 @@ pub enum Probabilities {
     Absent,
     /// It has them, but they need not match observed shares, so no formula for a cut can be trusted.
     Uncalibrated,
+    /// They match observed shares unless a class is weighted or copied. The model can tell single
+    /// rows apart, so that raises its odds by no one factor.
+    CalibratedUnweighted,
     /// They are fitted to match observed shares.
     Calibrated,
 }
@@ -35,8 +38,6 @@ pub enum Probabilities {
 pub enum Balance {
     /// It takes the classes as they come.
     None,
-    /// A part of it weights the classes equally.
-    Partial,
     /// It weights the classes equally, and its own cut is the balanced one.
     BuiltIn,
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
 use steelyard_discriminant::Fisher;
-use steelyard_model::parts::spread;
+use steelyard_model::parts::{Rule, Scorer, spread};
 
 use super::kernels::{DenseRows, Functions};
 use super::{
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::calibration::{OutOfFold, shifted};
 use crate::encoder::Encoding;
-use crate::representation::by_distances;
+use crate::representation::{Shared, by_constructed_prototypes, by_distances};
 use crate::resampler::Sample;
 use crate::size::{PASS_RATE, seconds_to_solve};
 use crate::{Error, SpecHelp};
@@ -20,7 +20,7 @@ pub(super) const ENTRY: ModelEntry = ModelEntry {
     help: SpecHelp {
         name: "distance-ridge",
         options: "[:n=500]",
-        summary: "class-weighted ridge Fisher on the distances to n prototypes",
+        summary: "ridge Fisher on the distances to n prototypes",
         examples: &["distance-ridge:n=30"],
     },
     build: |options| Ok(Arc::new(DistanceRidge { prototypes: options.count("n", PROTOTYPES)? })),
@@ -45,15 +45,19 @@ impl DistanceRidge {
         size.with_columns(size.fitted.min(self.prototypes as f64))
     }
 
-    /// Real training rows at random, or some of the prototypes if the representation has any.
-    fn choose_prototypes(&self, training: &Training<'_, '_>) -> Vec<usize> {
-        let given = training.representation().prototypes();
-        let candidates = given.map_or_else(|| training.sample.real_rows(), <[usize]>::to_vec);
-        let mut random = training.seed.named("prototypes").stream();
+    /// The rows by their distances to means of near rows or, in a dissimilarity space, to some of its
+    /// prototypes.
+    fn distances<'a>(&self, training: &Training<'_, 'a>) -> Result<Shared<'a>, Error> {
+        let sample = &training.sample;
+        let objects = sample.objects().clone();
+        let seed = training.seed.named("prototypes");
+        let Some(given) = training.representation().prototypes() else {
+            return by_constructed_prototypes(objects, sample.real_rows(), self.prototypes, seed);
+        };
         let mut chosen: Vec<usize> =
-            candidates.sample(&mut random, self.prototypes).copied().collect();
+            given.sample(&mut seed.stream(), self.prototypes).copied().collect();
         chosen.sort_unstable();
-        chosen
+        Ok(by_distances(objects, chosen, sample.distinct_rows()))
     }
 }
 
@@ -63,7 +67,7 @@ impl Estimator for DistanceRidge {
             probabilities: Probabilities::Calibrated,
             takes_weights: true,
             takes_many_classes: true,
-            balance: Balance::BuiltIn,
+            balance: Balance::None,
             prior: None,
             uses_moments: false,
             maximises_likelihood: false,
@@ -91,14 +95,12 @@ impl Estimator for DistanceRidge {
 
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Error> {
         let sample = &training.sample;
-        let prototypes = self.choose_prototypes(training);
-        let distances = by_distances(sample.objects().clone(), prototypes, sample.distinct_rows());
-        let balanced = training.represented_by(distances).balanced();
-        let rounds = if balanced.has_related_rows() { balanced.rounds()? } else { Vec::new() };
+        let measured = training.represented_by(self.distances(training)?);
+        let rounds = if measured.has_related_rows() { measured.rounds()? } else { Vec::new() };
 
         // Choosing the ridge scores each real row by a fit without it, which gives probabilities.
         let mut left_out = OutOfFold::default();
-        let mut fit = balanced.fit_dense(Encoding::ForDistances, &rounds, |rows| match rows {
+        let mut fit = measured.fit_dense(Encoding::ForDistances, &rounds, |rows| match rows {
             DenseRows::Two(rows, rounds) => {
                 let (function, scored) = Fisher::fit_validated(&rows, None, &rounds)?;
                 left_out = scored_objects(sample, &scored.rows, scored.scores);
@@ -118,7 +120,12 @@ impl Estimator for DistanceRidge {
         // Copies and synthetic rows were not scored, so the scored rows may have other shares.
         let to_training_shares = training.log_prior() - left_out.log_prior(sample.problem());
         let calibration = shifted(left_out.calibration(sample.problem())?, to_training_shares);
-        fit.scorer = fit.scorer.calibrated(calibration);
+        // As the mean of itself alone, its score is the log-odds and its own cut is at even odds.
+        let member = fit.scorer.calibrated(calibration);
+        fit.scorer = Scorer {
+            input: member.input.clone(),
+            rule: Rule::Mean { members: vec![member], cut: 0.0 },
+        };
         Ok(fit)
     }
 }
@@ -126,6 +133,7 @@ impl Estimator for DistanceRidge {
 fn scored_objects(sample: &Sample<'_>, rows: &[usize], scores: Vec<f64>) -> OutOfFold {
     let objects = sample.objects();
     OutOfFold {
+        folds: Vec::new(),
         scores,
         classes: rows.iter().map(|&row| objects.class_of(row)).collect(),
         weights: Some(rows.iter().map(|&row| objects.weight(row)).collect()),

@@ -47,7 +47,7 @@ pub(crate) fn fits_on(
             rows: rows.clone(),
         };
         fits.push(fit(fold, &outer));
-        if sharing.iter().any(|&index| arms[index].method.needs_inner_folds()) {
+        if sharing.iter().any(|&index| arms[index].needs_inner_folds(context)) {
             for (number, rows) in inner.iter().enumerate() {
                 fits.push(fit(FoldId { inner: Some(number), ..fold }, rows));
             }

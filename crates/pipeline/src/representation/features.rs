@@ -76,8 +76,8 @@ impl<'a> Representation<'a> for FeatureSpace<'a> {
         Ok(Pruned { rows: Some(choose(rows)?), representation: None })
     }
 
-    fn extended_to(&self, objects: Rc<Objects<'a>>) -> Shared<'a> {
-        Rc::new(Self { bins: self.bins.clone(), ..Self::new(objects) })
+    fn extended_to(&self, objects: Rc<Objects<'a>>) -> Result<Shared<'a>, Error> {
+        Ok(Rc::new(Self { bins: self.bins.clone(), ..Self::new(objects) }))
     }
 
     fn save(&self, encoding: Encoding) -> Result<Input, Error> {

@@ -1,6 +1,7 @@
 //! The second stage: what a model sees of each object, and the dissimilarities that selectors and
 //! `knn` ask for. It alone knows the space and what is pruned, and it holds the shared caches.
 
+mod constructed;
 mod features;
 mod objects;
 mod prototypes;
@@ -65,7 +66,7 @@ pub(crate) trait Representation<'a> {
     fn prune(&self, rows: &[usize], choose: Choice<'_>) -> Result<Pruned<'a>, Error>;
 
     /// The same representation of `objects`, which are these followed by synthetic ones.
-    fn extended_to(&self, objects: Rc<Objects<'a>>) -> Shared<'a>;
+    fn extended_to(&self, objects: Rc<Objects<'a>>) -> Result<Shared<'a>, Error>;
 
     /// How a saved model makes [`matrix`](Self::matrix) from new objects.
     fn save(&self, encoding: Encoding) -> Result<Input, Error>;
@@ -98,6 +99,16 @@ pub(crate) fn by_distances<'a>(
     trained_on: Vec<usize>,
 ) -> Shared<'a> {
     Rc::new(PrototypeSpace::pruned(objects, prototypes, trained_on))
+}
+
+/// A table's rows by their distances to at `most` so many means of the real `rows`.
+pub(crate) fn by_constructed_prototypes<'a>(
+    objects: Rc<Objects<'a>>,
+    rows: Vec<usize>,
+    most: usize,
+    seed: Seed,
+) -> Result<Shared<'a>, Error> {
+    Ok(Rc::new(constructed::ConstructedSpace::new(objects, rows, most, seed)?))
 }
 
 /// Numbers by which to draw the objects `shown`: their scaled features, or their dissimilarities

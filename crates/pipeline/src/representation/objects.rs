@@ -130,11 +130,7 @@ impl<'a> Objects<'a> {
         if let Some(matrix) = self.context.problem.dissimilarities() {
             return Ok(Source::Held(matrix));
         }
-        let measure = self.context.settings.distance;
-        Ok(match self.table()?.for_distances()? {
-            Features::Dense(rows) => Source::Measured(points(rows.into(), measure)?),
-            Features::Sparse(rows) => Source::MeasuredSparse(SparsePoints::new(rows, measure)?),
-        })
+        source_of(self.table()?.for_distances()?, self.context.settings.distance)
     }
 
     /// Every object's dissimilarities to all the training rows.
@@ -155,6 +151,16 @@ impl<'a> Objects<'a> {
         let rows = Rows::selected(self.table()?.for_distances()?, objects);
         Ok(SavedRows { measure: self.context.settings.distance, rows })
     }
+}
+
+pub(super) fn source_of(
+    features: Features<'_>,
+    measure: steelyard_dissimilarity::Measure,
+) -> Result<Source<'_>, Error> {
+    Ok(match features {
+        Features::Dense(rows) => Source::Measured(points(rows.into(), measure)?),
+        Features::Sparse(rows) => Source::MeasuredSparse(SparsePoints::new(rows, measure)?),
+    })
 }
 
 /// The synthetic rows, stored as the `real` ones are.

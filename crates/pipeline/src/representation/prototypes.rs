@@ -145,11 +145,11 @@ impl<'a> Representation<'a> for PrototypeSpace<'a> {
         })
     }
 
-    fn extended_to(&self, objects: Rc<Objects<'a>>) -> Shared<'a> {
-        let Some(subset) = &self.subset else { return Rc::new(Self::new(objects)) };
+    fn extended_to(&self, objects: Rc<Objects<'a>>) -> Result<Shared<'a>, Error> {
+        let Some(subset) = &self.subset else { return Ok(Rc::new(Self::new(objects))) };
         let synthetic = objects.real()..objects.count();
         let trained_on = subset.trained_on.iter().copied().chain(synthetic).collect();
-        Rc::new(Self::pruned(objects, subset.prototypes.clone(), trained_on))
+        Ok(Rc::new(Self::pruned(objects, subset.prototypes.clone(), trained_on)))
     }
 
     fn save(&self, _: Encoding) -> Result<Input, Error> {

@@ -100,7 +100,7 @@ impl Resampler for Synthesise {
             first_new += count;
         }
         let extended = Rc::new(objects.extended_by(synthesis));
-        sample.representation = sample.representation.extended_to(extended);
+        sample.representation = sample.representation.extended_to(extended)?;
         Ok(())
     }
 }

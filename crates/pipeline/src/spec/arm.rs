@@ -12,7 +12,43 @@ pub(crate) struct Arm<'m> {
     pub(crate) method: &'m Method,
 }
 
+/// When an arm's scores are mapped to probabilities on inner folds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Calibrating {
+    Never,
+    /// The method asks for it, or the cut rests on the probabilities.
+    BeforeCut,
+    /// Only the probabilities that are reported need it.
+    AfterCut,
+}
+
 impl Arm<'_> {
+    pub(crate) fn calibrating(self, context: &Context<'_>) -> Calibrating {
+        let Self { model, method } = self;
+        let settings = &context.settings;
+        // An outside model's own probabilities are for its user to judge, unless we bend them.
+        let is_left_alone =
+            !matches!(model.fitter, Fitter::Steelyard) && !method.rebalances(settings.prune);
+        let are_true = !model.has_probabilities()
+            || is_left_alone
+            || model.is_corrected_exactly(method, settings.prune);
+        let decide = match method.cut {
+            Cut::Threshold => !settings.aim.has_balanced_cut(),
+            Cut::Natural => context.problem.costs.is_some(),
+            Cut::Tuned => false,
+        };
+        if method.calibrate || (!are_true && decide) {
+            Calibrating::BeforeCut
+        } else if !are_true && context.is_saved {
+            Calibrating::AfterCut
+        } else {
+            Calibrating::Never
+        }
+    }
+
+    pub(crate) fn needs_inner_folds(self, context: &Context<'_>) -> bool {
+        self.method.cut == Cut::Tuned || self.calibrating(context) != Calibrating::Never
+    }
     /// Whether the caller makes its fits.
     pub(crate) fn is_fitted_by_caller(self) -> bool {
         matches!(self.model.fitter, Fitter::Caller) || self.method.outside_sampler().is_some()

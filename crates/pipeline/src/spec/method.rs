@@ -77,9 +77,6 @@ impl Method {
         }
         Ok(())
     }
-    pub(crate) fn needs_inner_folds(&self) -> bool {
-        self.calibrate || self.cut == Cut::Tuned
-    }
     /// `none`, `threshold` or `tuned`.
     pub fn only(cut: Cut) -> Self {
         let text = match cut {

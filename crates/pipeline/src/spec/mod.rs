@@ -5,7 +5,7 @@ mod method;
 mod model;
 mod modifiers;
 
-pub(crate) use self::arm::{Arm, by_fit, by_recipe};
+pub(crate) use self::arm::{Arm, Calibrating, by_fit, by_recipe};
 pub use self::method::Method;
 pub(crate) use self::method::Recipe;
 pub(crate) use self::model::Fitter;

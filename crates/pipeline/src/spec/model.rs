@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::{Cut, Method};
 use crate::models::{Balance, Capabilities, Estimator, MODELS, OutsideModel, Probabilities};
+use crate::resampler::Effect;
 use crate::syntax::{Options, parse};
-use crate::{Aim, Conflict, Error, Learner, SpecHelp};
+use crate::{Aim, Conflict, Error, Learner, Prune, SpecHelp};
 
 /// A classifier and its options, such as `lda:shrink=auto`. It displays as it was typed.
 #[derive(Clone)]
@@ -69,8 +70,23 @@ impl Model {
     /// The method that only moves this model's cut to where `aim` wants it: `threshold` if its
     /// probabilities and a formula allow, and otherwise `tuned`.
     pub fn cut_for(&self, aim: Aim) -> Method {
-        let is_calibrated = self.capabilities().probabilities == Probabilities::Calibrated;
+        let is_calibrated = matches!(
+            self.capabilities().probabilities,
+            Probabilities::Calibrated | Probabilities::CalibratedUnweighted
+        );
         Method::only(if is_calibrated && aim.has_formula() { Cut::Threshold } else { Cut::Tuned })
+    }
+
+    /// Whether a formula makes its probabilities true to the observed shares after `method`.
+    pub fn is_corrected_exactly(&self, method: &Method, prune: Prune) -> bool {
+        method.is_correctable(prune)
+            && match self.capabilities().probabilities {
+                Probabilities::Calibrated => true,
+                Probabilities::CalibratedUnweighted => {
+                    !method.recipe.weight && method.recipe.effects().all(Effect::selects)
+                }
+                Probabilities::Uncalibrated | Probabilities::Absent => false,
+            }
     }
 
     /// Whether it makes sense with a method, which can be told before any data is read.

@@ -18,7 +18,17 @@ from ._rebalanced import Rebalanced
 from ._validation import Labelled
 
 # The parameters of a classifier that are not its model's.
-_PIPELINE = ["method", "scale", "metric", "aim", "cost", "prevalence", "pos_label", "random_state"]
+_PIPELINE = [
+    "method",
+    "scale",
+    "metric",
+    "aim",
+    "cost",
+    "prevalence",
+    "pos_label",
+    "random_state",
+    "min_rows",
+]
 
 
 def _named(given: Any, argument: str, name_of: Any) -> list[tuple[str, Any]]:
@@ -170,7 +180,13 @@ class Arms:
         step = next((step for step in samplers if method in _with_endings(step.name)), Step(method))
         if not isinstance(self.models.get(model), Learner):
             if not step.is_sampler:
-                return Classifier(model, method=method, trust=self.trust, **parameters)
+                return Classifier(
+                    model,
+                    method=method,
+                    trust=self.trust,
+                    min_rows=self.options.min_rows or 5,
+                    **parameters,
+                )
             # The model makes its own space.
             parameters.update(space=None, prune="rows")
         given: Any = method

@@ -24,7 +24,14 @@ from ._input import (
     refuse_sparse_matrix,
     warn,
 )
-from ._labels import Target, as_labels, read_target, warn_of_order, warn_of_positive_class
+from ._labels import (
+    Target,
+    as_labels,
+    read_target,
+    refuse_other_order,
+    refuse_unclear_positive,
+    warn_of_positive_class,
+)
 from ._options import PRECOMPUTED, Options, options, text
 from ._parameters import METRIC, Aiming, Repeatable, Spaced, parameter, with_parameters
 from ._predictor import Predictor
@@ -65,6 +72,10 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
     )
     metric: str = parameter(METRIC, default="euclidean")
 
+    min_rows: int = parameter(
+        "The model holds no row, extreme or name of fewer training rows than this.", default=5
+    )
+
     def _model(self) -> str:
         """The model in the command line's vocabulary."""
         raise NotImplementedError
@@ -86,7 +97,9 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
 
     def _options(self) -> Options:
         aim: dict[str, Any] = {"aim": self.aim, "cost": self.cost, "prevalence": self.prevalence}
-        return options(scale=self.scale, metric=self.metric, **aim, **self._placement())
+        return options(
+            scale=self.scale, metric=self.metric, min_rows=self.min_rows, **aim, **self._placement()
+        )
 
     def fit(self: _Self, X: Any, y: Any, sample_weight: Any = None) -> _Self:
         """Fit on a table or, with ``metric="precomputed"``, on a square matrix.
@@ -94,16 +107,15 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
         A `sample_weight` scales its row in the fit. Splits, selectors and "auto" options take the
         row for one observation.
         """
-        warn_of_order(X, y=y, sample_weight=sample_weight)
+        refuse_other_order(X, y=y, sample_weight=sample_weight)
         rows = as_rows(X)
         target = read_target(as_labels(y, rows.shape[0]), self._pos_label(), pool=False)
         warn_of_positive_class(target, self._pos_label(), has_aim=self._has_aim())
+        target = target.with_columns(sample_weight)
+        if self._has_aim():
+            refuse_unclear_positive(target, self._pos_label())
         name = getattr(y, "name", None)
-        return self._fit_target(
-            rows,
-            target.with_columns(sample_weight),
-            name if isinstance(name, str) and name else None,
-        )
+        return self._fit_target(rows, target, name if isinstance(name, str) and name else None)
 
     def _fit_target(
         self: _Self, rows: Any, target: Target, label_column: str | None = None
@@ -137,7 +149,7 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
 
     @available_if(_has_probabilities)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Floats:
-        """Each row's probability of each of `classes_`, corrected for weights and random sampling.
+        """Each row's probability of each of `classes_`, true to the classes' real shares.
 
         A method that moves the cut leaves these alone, so `predict` need not give the likelier.
         """
@@ -147,10 +159,13 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
     def coef_(self) -> Floats:
         """A linear model's slopes, in the columns' own units, as in `decision_function`.
 
-        Two classes have one row. More have one each, and only their differences count. A column of
-        categories has a slope for each level but the commonest, in the order of `explain`.
+        Two classes have one row. More have one each, and only their differences count. There is an
+        entry for each column, so a model with categories has none; `explain` gives those by name.
         """
-        return self._linear_parts()[:, 1:]
+        slopes = self._linear_parts()[:, 1:]
+        if self._fitted.prototypes is None and slopes.shape[1] != self.n_features_in_:
+            raise AttributeError("coef_ needs one slope for each column; use steelyard.explain")
+        return slopes
 
     @property
     def intercept_(self) -> Floats:

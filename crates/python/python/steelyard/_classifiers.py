@@ -32,6 +32,9 @@ class _Gaussian(_OnColumns):
     def _spec(self, name: str, *options: str) -> str:
         return super()._spec(name, option("prior", self.prior), *options)
 
+    def _has_aim(self) -> bool:
+        return self.prior is not None or super()._has_aim()
+
 
 @with_parameters
 class _Trees(WithMethod):
@@ -159,7 +162,7 @@ class Forest(_Trees):
 
 @with_parameters
 class DistanceRidge(WithMethod):
-    """Class-weighted ridge regression on the distances to random prototypes, calibrated."""
+    """Ridge regression on the distances to prototypes, each a mean of near rows; calibrated."""
 
     n_prototypes: int | None = parameter("The most prototypes; by default 500.", default=None)
 

@@ -5,14 +5,21 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from . import _native
 from ._arms import Arms, read_methods, read_models
 from ._comparison import Comparison, Recommended, tabulate
 from ._frames import column_count, indexable, row_count
-from ._input import as_rows, read_training, warn, withheld
-from ._labels import as_labels, read_target, warn_of_order
+from ._input import Data, as_rows, read_table, read_training, warn, withheld
+from ._labels import (
+    as_labels,
+    read_target,
+    refuse_other_order,
+    refuse_unclear_positive,
+    spelled_alike,
+)
 from ._learner import Learner, Step, steps_of
 from ._options import PRECOMPUTED, RandomState, count, number, options
 from ._validation import Labelled
@@ -54,6 +61,7 @@ def compare(
     cost: float | None = None,
     prevalence: float | None = None,
     trust: str | Iterable[str] | None = None,
+    min_rows: int = 5,
     random_state: RandomState = 0,
     n_jobs: int | None = None,
 ) -> Comparison:
@@ -109,6 +117,8 @@ def compare(
         The population's share of positives, to which probabilities are moved.
     trust : str, list of str or None
         Columns to take as they are, whatever the checks find in them; or "all".
+    min_rows : int
+        A model of a table holds no row, extreme or name of fewer training rows than this.
     random_state : int, RandomState, Generator or None
         The root of every random choice, including those of classifiers that have no seed.
     n_jobs : int or None
@@ -133,14 +143,21 @@ def compare(
         "prevalence": prevalence,
         "random_state": random_state,
     }
-    arms = _arms(models, methods, shared, n_jobs, trust)
+    arms = _arms(models, methods, shared, n_jobs, trust, min_rows)
     by_row = {"groups": groups, "time": time, "sample_weight": sample_weight}
-    others = {"pos_label": pos_label, "folds": folds, "trust": trust}
+    others = {"pos_label": pos_label, "folds": folds, "trust": trust, "min_rows": min_rows}
     call = _call(validation | shared | by_row | others, arms)
-    warn_of_order(X, y=y, **by_row)
+    refuse_other_order(X, y=y, **by_row)
     X, is_matrix = indexable(X), metric == PRECOMPUTED
     labels = as_labels(y, row_count(X))
+    if arms.options.trusted is not None and (usual := spelled_alike(labels)):
+        warn([f"the label {own!r} is read as {to!r}" for own, to in usual.items()])
+        labels, pos_label = (
+            pd.Series(labels).replace(usual).to_numpy(),
+            usual.get(pos_label, pos_label),
+        )
     training = Labelled(X, read_target(labels, pos_label).with_columns(sample_weight, groups, time))
+    refuse_unclear_positive(training.target, pos_label)
     if time is not None and isinstance(cv, int):
         folds, cv = cv, None
     rows = training if cv is None else training.with_splits(cv, labels, groups)
@@ -150,7 +167,7 @@ def compare(
     if has_features:
         data = read_training(as_rows(rows.X), is_matrix=is_matrix)
     else:
-        data = withheld(column_count(X))
+        data = _to_be_checked(rows.X)
     plan = Plan(
         models=list(arms.models.values()),
         methods=list(arms.methods.values()),
@@ -177,17 +194,28 @@ def compare(
     return comparison
 
 
+def _to_be_checked(X: Any) -> Data:
+    """What only outside models will read, as a table if it is one."""
+    try:
+        data = read_table(as_rows(X))
+    except ValueError:
+        return withheld(column_count(X))
+    return withheld(column_count(X)) if np.isinf(data.cells).any() else data
+
+
 def _refuse_two_validations(validation: dict[str, Any]) -> None:
     given = [name for name, value in validation.items() if value is not None]
     if len(given) > 1 and given[0] in ("cv", "test"):
         raise ValueError(f"{given[0]} sets the splits by itself; leave out {given[1]}")
 
 
-def _arms(models: Any, methods: Any, given: dict[str, Any], n_jobs: int | None, trust: Any) -> Arms:
+def _arms(
+    models: Any, methods: Any, given: dict[str, Any], n_jobs: int | None, trust: Any, min_rows: int
+) -> Arms:
     """`given` are the arguments that a classifier has too."""
     is_auto = isinstance(given["scale"], str) and given["scale"] == "auto"
     shared = given | {"scale": "zscore"} if is_auto else dict(given)
-    settings = options(**shared, n_jobs=n_jobs, trust=trust)
+    settings = options(**shared, n_jobs=n_jobs, trust=trust, min_rows=min_rows)
     shared["random_state"] = settings.seed
 
     by_name = {} if models is None else read_models(models)

@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from sklearn import config_context
 from sklearn.base import clone
 
 from . import _native
+from ._classifier import OwnClassifier
 from ._frames import indexable, taken
 from ._input import Data, Floats, Indices, as_rows, floats, read_table, read_training, withheld
 from ._labels import Target
@@ -90,6 +92,7 @@ class Trained:
 
 def train(recipe: Recipe, X: Any, target: Target) -> tuple[Trained, list[Drawn]]:
     """Fits on the rows `X`, which are all training rows."""
+    recipe = replace(recipe, learner=_told_of_positive(recipe.learner, target))
     if recipe.learner.is_encoded:
         way = _train_encoded
     else:
@@ -104,6 +107,20 @@ def train(recipe: Recipe, X: Any, target: Target) -> tuple[Trained, list[Drawn]]
             "then test on relatives of their training rows; put the sampler inside it"
         )
     return trained, samples
+
+
+def _told_of_positive(learner: Learner, target: Target) -> Learner:
+    """One of our own classifiers cannot tell the rare class once the rows are rebalanced."""
+    last = steps_of(learner.estimator)[-1]
+    if (
+        not isinstance(last, OwnClassifier)
+        or last.pos_label is not None
+        or target.codes is not None
+    ):
+        return learner
+    estimator = clone(learner.estimator)
+    steps_of(estimator)[-1].set_params(pos_label=target.labels_by_code().tolist()[0])
+    return replace(learner, estimator=estimator)
 
 
 def _train_on_own_rows(
@@ -224,12 +241,19 @@ def _seeded(estimator: Any, seed: int) -> Any:
         for name, value in copy.get_params().items()
         if value is None and name.rpartition("__")[2] == "random_state"
     ]
-    return copy.set_params(**dict.fromkeys(unseeded, seed))
+    if unseeded:
+        copy.set_params(**dict.fromkeys(unseeded, seed))
+    return copy
 
 
 def _fit(model: Any, rows: Any, y: Any, weights: Floats | None) -> Any:
     argument = weight_argument(model)
-    model.fit(rows, y, **({} if weights is None or argument is None else {argument: weights}))
+    if weights is None or argument is None:
+        model.fit(rows, y)
+        return model
+    # The argument names the step that takes the weights, which routing does not allow.
+    with config_context(enable_metadata_routing=False):
+        model.fit(rows, y, **{argument: weights})
     return model
 
 

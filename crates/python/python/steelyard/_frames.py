@@ -87,13 +87,40 @@ def stacked(first: Any, second: Any) -> Any:
         if type(first) is not type(second) or set(names) - set(second.columns):
             raise ValueError(f"the test rows must be a frame like X, with the columns {names}")
         if isinstance(first, pd.DataFrame):
-            return pd.concat([first, second[names]])
+            both = pd.concat([first, second[names]])
+            # Categories that differ would become plain text, which a Pipeline may not select.
+            lost = first.select_dtypes("category").columns.difference(
+                both.select_dtypes("category").columns
+            )
+            return both.astype({name: _with_later(first[name], both[name]) for name in lost})
         return nw.concat([ours, _cast_as(foreign(second).select(names), ours)]).to_native()
     if isinstance(first, pd.Series):
         return pd.concat([first, pd.Series(second, name=first.name)])
     if isinstance(first, list):
         return [*first, *second]
     return np.concatenate([np.asarray(first), np.asarray(second)])
+
+
+def _with_later(first: Any, both: Any) -> Any:
+    """The categories of `first`, and then any others."""
+    known = first.cat.categories
+    return pd.CategoricalDtype(
+        known.append(pd.Index(both.dropna().unique()).difference(known)), first.cat.ordered
+    )
+
+
+def as_floats(given: Any) -> Any:
+    """The same rows, with floats in place of integers."""
+    if (wrapped := foreign(given)) is not None:
+        whole = [name for name, dtype in wrapped.schema.items() if not dtype.is_float()]
+        return wrapped.with_columns(nw.col(*whole).cast(nw.Float64)).to_native() if whole else given
+    if isinstance(given, pd.DataFrame):
+        return given.astype(
+            {name: float for name, dtype in given.dtypes.items() if dtype.kind in "biu"}
+        )
+    if isinstance(given, list):
+        return np.asarray(given, dtype=float).tolist()
+    return given if given.dtype.kind == "f" else given.astype(float)
 
 
 def _cast_as(frame: Any, model: Any) -> Any:

@@ -136,6 +136,9 @@ def read_table(rows: Rows, categorical: Collection[int] = ()) -> Data:
         if place not in categorical and _holds_numbers(column):
             cells[:, place] = floats(column.to_numpy(na_value=np.nan, dtype=_wide(column)))
             continue
+        if place not in categorical and (numbers := _spelled_numbers(column)) is not None:
+            cells[:, place] = numbers
+            continue
         try:
             codes, levels[place] = pd.factorize(column)
         except TypeError as error:
@@ -181,6 +184,16 @@ def warn(notices: Collection[str]) -> None:
 
 def _holds_numbers(column: "pd.Series[Any]") -> bool:
     return column.dtype.kind in "biuf" or infer_dtype(column) in _NUMBERS
+
+
+def _spelled_numbers(column: "pd.Series[Any]") -> Floats | None:
+    """The numbers in a column of text, if it holds nothing else."""
+    if isinstance(column.dtype, pd.CategoricalDtype) or infer_dtype(column) != "string":
+        return None
+    try:
+        return floats(column.to_numpy(object, na_value=np.nan))
+    except CellError:
+        return None
 
 
 def _wide(column: "pd.Series[Any]") -> type:

@@ -11,7 +11,7 @@ from . import _native
 from ._classifier import OwnClassifier
 from ._frames import indexable, row_count
 from ._input import warn
-from ._labels import CLEARLY_RARE, Target, as_labels, warn_of_order
+from ._labels import CLEARLY_RARE, Target, as_labels, refuse_other_order
 from ._learner import steps_of
 from ._options import count, number, threads
 from ._predictor import Predictor
@@ -45,7 +45,7 @@ def evaluate(
 
     Returns a dict with the keys of ``steelyard evaluate --json``, such as `auc` and `auc_low`.
     """
-    warn_of_order(X, y=y, sample_weight=sample_weight, groups=groups)
+    refuse_other_order(X, y=y, sample_weight=sample_weight, groups=groups)
     last, X = _last_step(model, X)
     target = _target(last, y, row_count(indexable(X))).with_columns(sample_weight, groups)
     if target.codes is None and target.is_positive.mean() > 1 - CLEARLY_RARE:
@@ -68,7 +68,7 @@ def explain(model: Any, X: Any = None, y: Any = None, *, random_state: int = 0) 
     Returns a dict with the keys of ``steelyard explain --json``. `terms` and `importance` are lists
     of dicts, each of which makes a DataFrame.
     """
-    warn_of_order(X, y=y)
+    refuse_other_order(X, y=y)
     last, X = _last_step(model, X)
     if not isinstance(last, OwnClassifier):
         raise ValueError("explain is for Steelyard's own models; use sklearn.inspection for others")

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.utils import column_or_1d
 
+from . import _native
 from ._input import Floats, Indices, floats
 
 # A class with a greater share may be the rarer one only by a sampler's doing.
@@ -100,18 +101,40 @@ def _times(values: NDArray[Any]) -> Floats:
         raise ValueError(f"time must be numbers or dates ({error})") from None
 
 
-def warn_of_order(X: Any, **columns: Any) -> None:
-    """Rows are paired by position, which is likely wrong if two indexes differ only in order."""
+def refuse_other_order(X: Any, **columns: Any) -> None:
+    """pandas would pair such rows by their index, and scikit-learn by position."""
     for name, column in columns.items():
         if not all(isinstance(one, pd.DataFrame | pd.Series) for one in (X, column)):
             continue
         ours, theirs = X.index, column.index
         if len(ours) == len(theirs) and not ours.equals(theirs) and ours.isin(theirs).all():
-            warnings.warn(
-                f"the index of {name} has the rows of X in another order, and they are paired by "
-                f"position; give {name}.loc[X.index] to pair them by index, or {name}.to_numpy()",
-                stacklevel=3,
+            raise ValueError(
+                f"the index of {name} has the rows of X in another order; give {name}.loc[X.index] "
+                f"to pair them by index, or {name}.to_numpy() to pair them by position"
             )
+
+
+def refuse_unclear_positive(target: Target, pos_label: object) -> None:
+    """Where the rows and their weights disagree on which of two classes is the rarer."""
+    if pos_label is not None or target.weights is None or target.codes is not None:
+        return
+    if _native.is_commoner_by_weight(np.ascontiguousarray(target.is_positive), target.weights):
+        raise ValueError(
+            f"class {target.names[0]!r} has no more rows than {target.names[1]!r}, but more "
+            "weight; name the positive class with pos_label"
+        )
+
+
+def spelled_alike(labels: NDArray[Any]) -> dict[Any, Any]:
+    """The usual spelling of each label that differs from it only in case or outer spaces."""
+    if pd.api.types.infer_dtype(labels) != "string":
+        return {}
+    counts = pd.Series(labels).value_counts()
+    spellings: list[str] = [str(one) for one in counts.index]
+    usual = _native.usual_spellings(spellings, counts.tolist())
+    return {
+        own: spellings[to] for own, to in zip(spellings, usual, strict=True) if own != spellings[to]
+    }
 
 
 def warn_of_positive_class(target: Target, pos_label: object, *, has_aim: bool) -> None:
@@ -125,7 +148,7 @@ def warn_of_positive_class(target: Target, pos_label: object, *, has_aim: bool) 
     if pos_label is None and has_aim and target.codes is None and share > CLEARLY_RARE:
         warnings.warn(
             f"neither class is rare, as after a sampler, and {target.names[0]!r} is taken as the "
-            "positive one, of which aim, cost and prevalence speak; name it with pos_label",
+            "positive one, of which aim, cost and any prior speak; name it with pos_label",
             stacklevel=3,
         )
 

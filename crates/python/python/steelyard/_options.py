@@ -31,6 +31,7 @@ class Options:
     cost: float | None
     prevalence: float | None
     seed: int
+    min_rows: int | None
     threads: int
     # The columns that the checks take as they are; None for all.
     trusted: list[str] | None
@@ -48,6 +49,7 @@ def options(
     prevalence: float | None = None,
     n_jobs: int | None = None,
     trust: Any = "all",
+    min_rows: int | None = None,
 ) -> Options:
     scaling = "none" if scale is None else text("scale", scale)
     return Options(
@@ -59,6 +61,7 @@ def options(
         cost=None if cost is None else number("cost", cost),
         prevalence=None if prevalence is None else number("prevalence", prevalence),
         seed=_seed(random_state),
+        min_rows=None if min_rows is None else count("min_rows", min_rows),
         threads=threads(n_jobs),
         trusted=_trusted(trust),
     )

@@ -78,7 +78,7 @@ def _foreign_frame(given: Any, data: Data, new: Floats) -> Any:
             # A real row of each category gives its cell, whatever the column's type.
             codes, first_rows = np.unique(data.cells[:, place], return_index=True)
             return old[first_rows[np.searchsorted(codes, cells)]]
-        values = cells if old.dtype.is_float() else np.rint(cells)
+        values = np.rint(cells) if old.dtype.is_integer() or old.dtype == nw.Boolean else cells
         with_nulls = [None if np.isnan(value) else value for value in values.tolist()]
         return nw.new_series(name, with_nulls, nw.Float64, backend=backend).cast(old.dtype)
 

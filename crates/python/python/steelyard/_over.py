@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from . import _native
+from ._frames import as_floats
 from ._input import Data, Indices, read_table
 from ._labels import Target
 from ._options import PRECOMPUTED, number, one_of
@@ -72,6 +73,10 @@ class RandomOverSampler(_OverSampler):
         if data.levels:
             raise ValueError("When shrinkage is not None, X needs to contain only numerical data")
         return data
+
+    def _with_room_for_new(self, rows: Any) -> Any:
+        # Noise has fractions, and may leave the range of an integer type.
+        return as_floats(rows)
 
     def _resample(self, task: Task) -> Result:
         counts = self._counts(task)

@@ -15,7 +15,14 @@ from ._fitting import Recipe, Trained, train
 from ._frames import indexable, row_count
 from ._input import Data, Floats, as_rows, warn, withheld
 from ._jobs import Answer, Job, answer
-from ._labels import Target, as_labels, read_target, warn_of_order, warn_of_positive_class
+from ._labels import (
+    Target,
+    as_labels,
+    read_target,
+    refuse_other_order,
+    refuse_unclear_positive,
+    warn_of_positive_class,
+)
 from ._learner import Learner, Step
 from ._options import PRECOMPUTED, SHARED, options, threads, truth
 from ._parameters import METRIC, Aiming, Repeatable, Spaced, parameter, with_parameters
@@ -64,11 +71,14 @@ class Rebalanced(Repeatable, Spaced, Aiming, MetaEstimatorMixin, Predictor):  # 
 
     def fit(self: _Self, X: Any, y: Any, sample_weight: Any = None) -> _Self:
         """Fit the estimator after the method, and learn the cut."""
-        warn_of_order(X, y=y, sample_weight=sample_weight)
+        refuse_other_order(X, y=y, sample_weight=sample_weight)
         X = indexable(X)
         target = read_target(as_labels(y, row_count(X)), self.pos_label, pool=False)
         warn_of_positive_class(target, self.pos_label, has_aim=self._has_aim())
-        return self._fit_target(X, target.with_columns(sample_weight))
+        target = target.with_columns(sample_weight)
+        if self._has_aim():
+            refuse_unclear_positive(target, self.pos_label)
+        return self._fit_target(X, target)
 
     def _fit_target(self: _Self, X: Any, target: Target) -> _Self:
         self.__dict__.pop("_fitted", None)
@@ -140,7 +150,7 @@ class Rebalanced(Repeatable, Spaced, Aiming, MetaEstimatorMixin, Predictor):  # 
 
     @available_if(_has_probabilities)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Floats:
-        """Each row's probability of each of `classes_`, corrected for weights and random sampling.
+        """Each row's probability of each of `classes_`, true to the classes' real shares.
 
         A method that moves the cut leaves these alone, so `predict` need not give the likelier.
         """

@@ -13,7 +13,7 @@ from sklearn.utils.validation import validate_data
 from . import _native
 from ._frames import indexable, renumbered, taken
 from ._input import Data, Indices, as_rows, read_training, warn, withheld
-from ._labels import Target, as_labels, read_target, warn_of_order
+from ._labels import Target, as_labels, read_target, refuse_other_order
 from ._options import PRECOMPUTED, Options, RandomState, count, options, text
 from ._output import extended
 from ._parameters import METRIC, parameter, with_parameters
@@ -97,6 +97,10 @@ class Sampler(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
         """A sampler that never reads the features takes any that can be indexed."""
         return withheld()
 
+    def _with_room_for_new(self, rows: Any) -> Any:
+        """The rows in types that can hold the synthetic ones."""
+        return rows
+
     def fit(self: _Self, X: Any, y: Any) -> _Self:
         """Find `sample_indices_`, and return the sampler in place of the rows."""
         self.fit_resample(X, y)
@@ -107,7 +111,7 @@ class Sampler(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
 
         Afterwards `sample_indices_` holds the row of `X` that each of them is, or grew from.
         """
-        warn_of_order(X, y=y)
+        refuse_other_order(X, y=y)
         rows = as_rows(X)
         validate_data(self, rows, skip_check_array=True)
         target = read_target(as_labels(_one_column(y), rows.shape[0]), self.pos_label)
@@ -129,6 +133,7 @@ class Sampler(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
         given = rows if isinstance(X, np.ma.MaskedArray) else X
         labels = taken(indexable(y), indices)
         if result.synthetic is not None:
+            given = self._with_room_for_new(given)
             return extended(given, given, data, result.synthetic), renumbered(labels)
         if self._keeps_index:
             return taken(given, indices), labels
@@ -178,6 +183,10 @@ class Measuring(Sampler):
         search: Any = getattr(self, self._search_parameter, None)
         if not hasattr(search, "kneighbors") or self.metric != "euclidean":
             return text("metric", self.metric)
+        if getattr(search, "metric_params", None):
+            raise ValueError(
+                "a search's metric_params are not supported; scale the columns instead"
+            )
         if search.metric == "minkowski":
             return {1: "manhattan", 2: "euclidean"}.get(search.p, f"minkowski with p={search.p}")
         return text("the search's metric", search.metric)

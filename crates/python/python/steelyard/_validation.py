@@ -4,11 +4,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.model_selection import StratifiedGroupKFold, TimeSeriesSplit, check_cv
 
 from ._frames import indexable, row_count, stacked
 from ._input import Indices, floats
-from ._labels import Target, as_labels, read_target, warn_of_order
+from ._labels import Target, as_labels, read_target, refuse_other_order, spelled_alike
 
 
 @dataclass(frozen=True)
@@ -54,14 +55,15 @@ class Labelled:
         """`test` is rows, their labels, and perhaps their weights."""
         if not isinstance(test, tuple | list) or len(test) not in (2, 3):
             raise ValueError("test must be (X_test, y_test), or (X_test, y_test, sample_weight)")
-        warn_of_order(test[0], y_test=test[1])
+        refuse_other_order(test[0], y_test=test[1])
         new, known = indexable(test[0]), self.target
         count = row_count(new)
         labels = np.concatenate([as_labels(y, row_count(self.X)), as_labels(test[1], count)])
+        labels = pd.Series(labels).replace(spelled_alike(labels)).to_numpy(labels.dtype)
         whole = read_target(
             labels, None if known.codes is not None else known.classes[known.positive]
         )
-        if not known.is_pooled and len(whole.classes) > len(known.classes):
+        if len(whole.classes) > len(known.classes):
             raise ValueError(
                 f"y_test has classes that y lacks; y has {known.classes.tolist()[:10]}"
             )

@@ -1,7 +1,8 @@
 //! The recommendation in sentences, for the terminal and the page alike.
 
 use steelyard_experiment::{
-    Aim, Comparison, Expected, LearnedCut, Metric, Rebalancing, Recommendation, Status, significant,
+    Aim, Arm, Comparison, Expected, LearnedCut, Metric, Rebalancing, Recommendation, Status,
+    significant,
 };
 
 use super::prototypes::differ_in_prototypes;
@@ -24,7 +25,12 @@ impl<'a> Answer<'a> {
     }
 
     pub(super) fn cut(&self) -> Option<LearnedCut> {
-        let typical = self.comparison.recommended_arm()?.cut?;
+        let arm = self.comparison.recommended_arm()?;
+        let mut typical = arm.cut?;
+        // Other probabilities are calibrated only once the model is fitted to be used.
+        typical
+            .probability
+            .take_if(|_| arm.exact_correction == Some(false) && !arm.method.contains("calibrate"));
         Some(self.fitted_cut.unwrap_or(typical))
     }
 
@@ -38,13 +44,19 @@ impl<'a> Answer<'a> {
 
     /// Why neither yes nor no can be said, if that is so.
     pub(super) fn why_untested(&self) -> Option<&'static str> {
-        let mut ran = self.comparison.results.iter().filter(|arm| arm.status == Status::Ok);
-        if ran.all(|arm| arm.rebalancing == Rebalancing::None) {
-            return Some("No method that rebalances was run.");
+        if self.chosen.rebalance || self.chosen.gain_left_open.is_some() {
+            return None;
         }
-        let wins_by_its_cut =
-            self.chosen.rebalancing == Rebalancing::ByMethod && !self.chosen.cut_follows_aim;
-        wins_by_its_cut.then_some("No arm that sets the cut for the aim was run, or did as well.")
+        let is_rebalanced = |arm: &Arm| {
+            arm.model == self.chosen.model
+                && arm.status == Status::Ok
+                && arm.rebalancing == Rebalancing::ByMethod
+        };
+        Some(if self.comparison.results.iter().any(is_rebalanced) {
+            "No method that rebalances was tested against merely moving the cut; add threshold or tuned to the methods."
+        } else {
+            "No method that rebalances was run with the recommended model."
+        })
     }
 
     pub(super) fn paragraphs(&self) -> Vec<String> {
@@ -57,11 +69,10 @@ impl<'a> Answer<'a> {
     }
 
     pub(super) fn yes_or_no(&self) -> &'static str {
-        match self.chosen.rebalancing {
-            _ if self.why_untested().is_some() => "Not tested.",
-            Rebalancing::None => "No.",
-            Rebalancing::InModel => "Yes, but only inside the model.",
-            _ => "Yes.",
+        match self.why_untested() {
+            Some(_) => "Not tested.",
+            None if self.chosen.rebalance => "Yes.",
+            None => "No.",
         }
     }
 
@@ -69,28 +80,17 @@ impl<'a> Answer<'a> {
         if let Some(reason) = self.why_untested() {
             return reason.into();
         }
-        let Recommendation { model, method, .. } = self.chosen;
-        let verdict = self.comparison.verdicts.iter().find(|verdict| verdict.model == *model);
-        let mut shown_better =
-            verdict.and_then(|verdict| verdict.decides_better.as_ref()).into_iter().flatten();
-        match self.chosen.rebalancing {
-            Rebalancing::None => "Train on the rows as they are.".into(),
-            Rebalancing::InModel => format!("{model} weights the classes itself; do not resample."),
-            _ if shown_better.any(|better| {
-                [method.as_str(), method.trim_end_matches("+calibrate")].contains(&better.as_str())
-            }) =>
-            {
-                format!("{method} is shown to beat merely moving the cut.")
-            }
-            _ if self.prototypes().is_some() => {
-                format!(
-                    "{method} does about as well as any, with few prototypes, though it is not shown to beat merely moving the cut."
-                )
-            }
-            _ => {
-                format!("{method} did best, though it is not shown to beat merely moving the cut.")
-            }
+        let Recommendation { method, aim, .. } = self.chosen;
+        if self.chosen.rebalance {
+            return format!("{method} is shown to beat merely moving the cut.");
         }
+        let gain = match self.chosen.gain_left_open {
+            Some(gain) if gain > 0.0 => {
+                format!("any gain in {} is at most {}", aim.in_words(), significant(gain))
+            }
+            _ => "it does no better".to_owned(),
+        };
+        format!("It is not shown to beat merely moving the cut: {gain}.")
     }
 
     pub(super) fn choice(&self) -> String {

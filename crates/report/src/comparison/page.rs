@@ -1,6 +1,6 @@
 //! The page of a comparison: the answer first, and the comparison itself last.
 
-use steelyard_experiment::{Comparison, HeldOut, Metric, Rebalancing, ScoredRows, Validation};
+use steelyard_experiment::{Comparison, HeldOut, Metric, ScoredRows, Validation};
 
 use super::answer::Answer;
 use super::{evidence, setting, winning_command};
@@ -26,11 +26,9 @@ pub fn comparison_report(comparison: &Comparison, background: &Background) -> St
 }
 
 fn opening(answer: &Answer<'_>, background: &Background) -> Page {
-    let title = match answer.chosen.rebalancing {
-        _ if answer.why_untested().is_some() => "Rebalance? Not tested".to_owned(),
-        Rebalancing::None => "Rebalance? No".to_owned(),
-        Rebalancing::InModel => "Rebalance? Yes, but only inside the model".to_owned(),
-        _ => format!("Rebalance? Yes, with {}", answer.chosen.method),
+    let title = match answer.chosen.rebalance {
+        true => format!("Rebalance? Yes, with {}", answer.chosen.method),
+        false => format!("Rebalance? {}", answer.yes_or_no().trim_end_matches('.')),
     };
     let outcome = match &answer.comparison.data {
         data if data.classes.is_empty() => background.outcome_in_words(&data.positive),

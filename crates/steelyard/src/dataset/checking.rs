@@ -1,44 +1,65 @@
-//! Runs the checks on a data set, and puts what they find into words.
+//! Runs the checks on a data set. What they find is mended where one reading is plainly right, and
+//! is otherwise a reason to stop.
 
-use steelyard_checks::{Copies, Finding, Ties, in_columns, is_text_identifier, may_have_copies};
+use steelyard_checks::{Copies, Finding, Ties, Trust, in_columns, may_have_copies};
 use steelyard_data::{Labels, Table, check_length};
 use steelyard_formats::{counted, listed, quoted};
 
-use super::{CowDataset, Objects};
+use super::CowDataset;
 use crate::Error;
 
-const OVER_SAMPLED: &str = "as in a file that is already over-sampled with SMOTE; a model is then tested on blends of its training rows and looks too good, so give the original rows, and over-sample within each split with the method smote";
+const OVER_SAMPLED: &str = "as in a file that is already over-sampled with SMOTE, so a model would be tested on blends of its training rows; give the original rows, and over-sample within each split with the method smote";
 
-/// What is taken as it is, whatever the checks would find.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Trust {
-    /// These columns, by name.
-    Columns(Vec<String>),
-    /// All the columns and all the rows.
-    All,
+/// A data set after the checks.
+#[derive(Debug, Clone)]
+pub(crate) struct Checked {
+    /// `None` if the table is as it was given.
+    pub(super) table: Option<Table<'static>>,
+    pub(super) labels: Labels,
+    pub(super) groups: Option<Vec<usize>>,
+    pub(super) times: Option<Vec<f64>>,
+    pub(super) weights: Option<Vec<f64>>,
+    pub(super) test_rows: usize,
+    /// The numbers that stand for gaps, each after its column's name.
+    pub(crate) gap_codes: Vec<(String, f64)>,
+    /// What was mended.
+    pub(super) notices: Vec<String>,
+    /// Why no answer can be given.
+    pub(super) stops: Vec<String>,
+    /// Whether a table of counts was written out, so that equal rows are no copies.
+    pub(super) is_written_out: bool,
 }
 
-impl Default for Trust {
-    fn default() -> Self {
-        Self::Columns(Vec::new())
+impl Checked {
+    pub(super) fn training_rows(&self) -> usize {
+        self.labels.rows() - self.test_rows
     }
 }
 
-/// What the checks changed, and what they have to tell.
-#[derive(Debug, Clone, Default)]
-pub(super) struct Checked {
-    pub(super) table: Option<Table<'static>>,
-    pub(super) groups: Option<Vec<usize>>,
-    pub(super) notices: Vec<String>,
-}
-
 impl CowDataset<'_> {
-    /// What was noticed in reading it and in checking it for what would fool the answer.
+    /// What was noticed in reading it, and what the checks have mended.
     ///
     /// # Errors
-    /// If the labels, groups or times do not fit the rows.
+    /// If the labels, groups, times or weights do not fit the rows.
     pub fn notices(&self) -> Result<Vec<String>, Error> {
         Ok([&self.notices[..], &self.checked()?.notices].concat())
+    }
+
+    /// Why a comparison or a fit would stop; empty if they can go on.
+    ///
+    /// # Errors
+    /// As for [`notices`](Self::notices).
+    pub fn obstacles(&self) -> Result<&[String], Error> {
+        Ok(&self.checked()?.stops)
+    }
+
+    /// Its table and labels as the checks have mended them; no table if it is a matrix.
+    ///
+    /// # Errors
+    /// As for [`notices`](Self::notices).
+    pub fn mended(&self) -> Result<(Option<&Table<'_>>, &Labels), Error> {
+        let checked = self.checked()?;
+        Ok((checked.table.as_ref().or(self.table()), &checked.labels))
     }
 
     /// A notice of the columns whose missing cells a model will fill in, if there are any.
@@ -63,7 +84,7 @@ impl CowDataset<'_> {
         names.zip(table.missing_by_column()).filter(|(_, rows)| *rows > 0).collect()
     }
 
-    pub(super) fn checked(&self) -> Result<&Checked, Error> {
+    pub(crate) fn checked(&self) -> Result<&Checked, Error> {
         if let Some(checked) = self.checked.get() {
             return Ok(checked);
         }
@@ -72,157 +93,112 @@ impl CowDataset<'_> {
     }
 
     fn run_checks(&self) -> Result<Checked, Error> {
-        let mut checked = Checked::default();
-        self.check_lengths()?;
-        if let Trust::Columns(names) = &self.trust {
-            let columns = self.table().map_or(&[][..], Table::columns);
-            if let Some(name) = names.iter().find(|&name| columns.iter().all(|column| column.name() != name)) {
-                return Err(Error::input(format!("there is no column {} to trust", quoted(name))));
-            }
-        }
-        if self.trust == Trust::All || !self.has_features() {
-            return Ok(checked);
-        }
-        // A file's reader has already left out its columns of IDs, by the same rule.
-        if let Objects::Table(table) = &self.objects {
-            checked.table = self.without_identifiers(table, &mut checked.notices);
-        }
-        // A file's training rows were checked before its test rows joined them.
-        if self.test_rows > 0 {
-            return Ok(checked);
-        }
-        let table = checked.table.as_ref().or(self.table());
-        let mut findings = Vec::new();
-        if let Some(table) = table {
-            let classes =
-                self.table_file().map_or(self.labels.class_count(), |file| file.classes.len());
-            findings = in_columns(table, Some((&self.labels, classes)));
-        }
-        let mut ids = self.table_file().into_iter().flat_map(|file| file.ids.iter().flatten());
-        let is_known = findings.iter().any(|one| matches!(one, Finding::Interpolated { .. }));
-        if !is_known && ids.any(|id| id == "synthetic-1") {
-            checked.notices.push(format!("rows have IDs such as 'synthetic-1', {OVER_SAMPLED}"));
-        }
-
-        let copies = match table {
-            Some(table) if self.groups_copies || may_have_copies(table, &self.labels) => {
-                Some(Copies::in_table(table))
-            }
-            _ => self.matrix().map(Copies::in_matrix),
+        self.check_arguments()?;
+        let mut checked = Checked {
+            table: None,
+            labels: self.labels.clone(),
+            groups: self.groups.clone(),
+            times: self.times.clone(),
+            weights: self.weights().map(on_the_scale_of_rows),
+            test_rows: self.test_rows,
+            gap_codes: Vec::new(),
+            notices: Vec::new(),
+            stops: Vec::new(),
+            is_written_out: false,
         };
-        if let Some(copies) = copies.filter(|copies| copies.repeats() > 0) {
-            if self.groups_copies {
-                checked.groups = Some(copies.grouped(self.labels.rows(), self.groups()));
-                let repeats = counted(copies.repeats(), "repeated row");
-                checked.notices.push(format!("grouped {repeats} with the rows that they repeat"));
-            } else {
-                let ties = Ties { groups: self.groups(), times: self.times.as_deref() };
-                findings.extend(copies.finding(&self.labels, ties));
-            }
+        let is_checked = self.trust != Trust::All;
+        if is_checked && self.has_features() && self.table().is_some() {
+            self.leave_out_totals(&mut checked);
+            self.join_spellings(&mut checked)?;
+            self.check_columns(&mut checked)?;
+            self.write_out_counts(&mut checked);
         }
-        let words = findings.iter().map(|finding| self.in_words(finding, table));
-        checked.notices.splice(..0, Vec::from_iter(words));
+        if self.has_features() && !checked.is_written_out && (is_checked || self.groups_copies) {
+            self.check_copies(&mut checked);
+        }
+        if is_checked {
+            self.check_classes(&mut checked);
+            self.check_sides(&mut checked);
+        }
         Ok(checked)
     }
 
-    fn check_lengths(&self) -> Result<(), Error> {
-        let rows = self.table().map(Table::rows).or(self.matrix().map(|matrix| matrix.objects()));
-        let rows = rows.unwrap_or(0);
+    fn check_arguments(&self) -> Result<(), Error> {
+        let rows = self
+            .table()
+            .map(Table::rows)
+            .or(self.matrix().map(|matrix| matrix.objects()))
+            .unwrap_or(0);
         check_length("labels", rows, self.labels.rows())?;
         check_length("groups", rows, self.groups().map_or(rows, <[_]>::len))?;
-        Ok(check_length("times", rows, self.times.as_ref().map_or(rows, Vec::len))?)
-    }
-
-    /// The table without its columns of text that name the rows; `None` if it has none.
-    fn without_identifiers(
-        &self,
-        table: &Table<'_>,
-        notices: &mut Vec<String>,
-    ) -> Option<Table<'static>> {
-        let training = 0..table.rows() - self.test_rows;
-        let mut kept = Vec::new();
-        for (index, column) in table.columns().iter().enumerate() {
-            let is_trusted = matches!(&self.trust, Trust::Columns(names) if names.iter().any(|name| name == column.name()));
-            if let (Some(levels), false, None) = (column.levels(), is_trusted, &self.read_options) {
-                let mut counts = vec![0; levels.len()];
-                let cells = training.clone().map(|row| table.cell(row, index));
-                cells.filter(|cell| !cell.is_nan()).for_each(|cell| counts[cell as usize] += 1);
-                let distinct = counts.iter().filter(|&&count| count > 0).count();
-                if is_text_identifier(column.name(), distinct, counts.iter().sum()) {
-                    let name = quoted(column.name());
-                    notices.push(format!(
-                        "left out column {name}, which holds IDs: (nearly) every row has its own"
-                    ));
-                    continue;
-                }
+        check_length("times", rows, self.times.as_ref().map_or(rows, Vec::len))?;
+        check_length("weights", rows, self.weights().map_or(rows, <[_]>::len))?;
+        // A file's reader has found the names itself.
+        if let (Trust::Columns(names), None) = (&self.trust, &self.read_options) {
+            let columns = self.table().map_or(&[][..], Table::columns);
+            if let Some(name) =
+                names.iter().find(|&name| columns.iter().all(|column| column.name() != name))
+            {
+                return Err(Error::input(format!("there is no column {} to trust", quoted(name))));
             }
-            kept.push(index);
         }
-        (kept.len() < table.columns().len()).then(|| table.with_only_columns(&kept))
+        Ok(())
     }
 
-    /// A row, as the user can find it.
-    fn row_in_words(&self, row: usize) -> String {
-        match (self.table_file(), self.matrix_file()) {
-            (Some(file), _) => format!("line {}", file.line_of(row).unwrap_or_default()),
-            (_, Some(file)) => format!("row {}", file.file_rows[row] + 1),
-            _ => format!("row {row}"),
+    fn check_columns(&self, checked: &mut Checked) -> Result<(), Error> {
+        let Some(table) = checked.table.as_ref().or(self.table()) else { return Ok(()) };
+        let findings = if checked.test_rows == 0 {
+            in_columns(table, &checked.labels, &self.trust)
+        } else {
+            let training: Vec<usize> = (0..checked.training_rows()).collect();
+            in_columns(&table.select(&training), &checked.labels.select(&training), &self.trust)
+        };
+        let mut stops: Vec<String> =
+            findings.iter().flat_map(|one| self.reason_to_stop(one, table)).collect();
+        let mut ids = self.table_file().into_iter().flat_map(|file| file.ids.iter().flatten());
+        if stops.is_empty() && ids.any(|id| id == "synthetic-1") {
+            stops.push(format!(
+                "rows have IDs such as 'synthetic-1', {OVER_SAMPLED}{}",
+                self.or_trust(&[])
+            ));
         }
+        checked.stops.extend(stops);
+        self.mend_columns(&findings, checked)
     }
 
-    fn in_words(&self, finding: &Finding, table: Option<&Table<'_>>) -> String {
-        let subject = |column: usize| {
-            format!("column {}", quoted(table.map_or("", |table| table.columns()[column].name())))
-        };
-        let flag = |flag: &str, column: usize| {
-            let argument = self.table_file().and_then(|file| file.column_argument(column));
-            argument.map_or(String::new(), |argument| format!(" with --{flag} {argument}"))
-        };
-        let unwanted = |column: usize, what: &str| {
-            format!(
-                "{} {what}, and is used as a feature; leave it out{}",
-                subject(column),
-                flag("drop", column)
-            )
-        };
+    fn reason_to_stop(&self, finding: &Finding, table: &Table<'_>) -> Option<String> {
+        let names: Vec<&str> =
+            finding.columns().iter().map(|&column| table.columns()[column].name()).collect();
+        let subject = listed(names.iter().map(|name| quoted(name)));
         let is_file = self.read_options.is_some();
-        match *finding {
-            Finding::Dates { column } => {
+        let cause = match *finding {
+            Finding::GivesLabelAway { .. } => {
+                let (columns, it) = if names.len() == 1 {
+                    (format!("column {subject} gives"), "it")
+                } else {
+                    (format!("columns {subject} give"), "them")
+                };
+                let flag = if is_file {
+                    format!(" with --drop {}", as_argument(&names))
+                } else {
+                    String::new()
+                };
                 format!(
-                    "{}, or split by it{}",
-                    unwanted(column, "looks like dates"),
-                    flag("time", column)
+                    "{columns} the label away, as what is recorded after the outcome does, or what names a group of rows; leave {it} out{flag}"
                 )
             }
-            Finding::Identifier { column } => unwanted(column, "looks like an ID"),
-            Finding::GivesLabelAway { column } => {
-                unwanted(column, "gives the label away: it alone tells the classes apart")
-            }
-            Finding::WildValue { value, ref columns, ref rows } => {
-                let mut places = format!("on {}", self.row_in_words(rows[0]));
-                if rows.len() > 1 {
-                    places += &format!(" and {} more", rows.len() - 1);
-                }
-                if columns.len() > 1 {
-                    places += &format!(
-                        " (it is also in {})",
-                        listed(columns[1..].iter().copied().map(subject))
-                    );
-                }
+            Finding::WildValue { column, row } => {
+                let value = table.cell(row, column);
                 let remedy = if is_file {
-                    format!("add it to --na, as in --na NA,{value}")
+                    format!("name it with --na NA,{value}")
                 } else {
                     "make it NaN".into()
                 };
                 format!(
-                    "{} holds {value} {places}, far from all its other values; if that stands for a missing value, {remedy}, and else check the row",
-                    subject(columns[0])
+                    "column {subject} holds {value} on {}, over 1,000 times the range of its other values away; if that stands for a missing value, {remedy}",
+                    self.row_in_words(row)
                 )
             }
-            Finding::Totals { row } => format!(
-                "{} holds the totals of the rows above it, and is used as a row; remove it",
-                self.row_in_words(row)
-            ),
             Finding::SquareMatrix => format!(
                 "the table looks like a square matrix of dissimilarities, not a table of features; give it {}",
                 if is_file { "with --matrix, and its classes with --labels" } else { "as one" }
@@ -231,25 +207,107 @@ impl CowDataset<'_> {
                 "many rows of class {} lie exactly between two others, {OVER_SAMPLED}",
                 quoted(self.labels.name(is_positive))
             ),
-            Finding::Copies { repeats, is_positive, copy, original } => {
-                let (among, cause) = rows_with_copies(&self.labels, is_positive);
-                format!(
-                    "{repeats} of the {among} are copies of others ({} repeats {}){cause}; a model is then tested on rows that it was trained on and looks too good, so remove the copies, or keep them on one side of every split with {}",
-                    self.row_in_words(copy),
-                    self.row_in_words(original),
-                    if is_file { "--group-copies" } else { "groups" }
-                )
+            Finding::Identifier { .. } | Finding::GapCode { .. } => return None,
+        };
+        Some(cause + &self.or_trust(&names))
+    }
+
+    /// Keeps copies on one side of every split, or stops where the sides are given.
+    fn check_copies(&self, checked: &mut Checked) {
+        let table = checked.table.as_ref().or(self.table());
+        let labels = &checked.labels;
+        let is_certain = self.groups_copies || checked.test_rows > 0;
+        let copies = match (table, self.matrix()) {
+            (Some(table), _) if is_certain || may_have_copies(table, labels) => {
+                Copies::in_table(table)
             }
+            // Test objects have no columns, so they would all seem alike.
+            (None, Some(matrix)) if checked.test_rows == 0 || self.groups_copies => {
+                Copies::in_matrix(matrix)
+            }
+            _ => return,
+        };
+        let ties = Ties { groups: checked.groups.as_deref(), times: checked.times.as_deref() };
+        let training = checked.training_rows();
+        let mut are_copies = copies.repeats() > 0 && copies.are_beyond_chance(table, labels, ties);
+        if checked.test_rows > 0 && table.is_some() && self.trust != Trust::All {
+            let rows: Vec<usize> = (0..training).collect();
+            let own = table.map(|table| table.select(&rows));
+            are_copies = own.as_ref().is_some_and(|own| {
+                Copies::in_table(own).are_beyond_chance(Some(own), &labels.select(&rows), ties)
+            });
+            if let Some(shared) = copies.shared_with_test_rows(training, labels.rows(), !are_copies)
+            {
+                checked.stops.push(format!(
+                    "{shared} of the {} test rows are also training rows; test on other rows{}",
+                    checked.test_rows,
+                    self.or_trust(&[])
+                ));
+            }
+        }
+        let copies = match self.groups_copies {
+            true => copies,
+            false if are_copies => copies.without_common_cases(labels),
+            false => return,
+        };
+        let is_parted = |split: &steelyard_pipeline::Split| {
+            copies.crossing(
+                |row| split.training.binary_search(&row).is_ok(),
+                |row| split.test.binary_search(&row).is_ok(),
+            ) > 0
+        };
+        let repeats = counted(copies.repeats(), "repeated row");
+        if self.splits.iter().any(is_parted) {
+            checked.stops.push(format!(
+                "the given splits part some of the {repeats} from the rows that they repeat, so a model would be tested on its training rows; leave the splits out{}",
+                self.or_trust(&[])
+            ));
+        } else if copies.repeats() > 0 {
+            let mut groups = copies.grouped(labels.rows(), checked.groups.as_deref());
+            let unused = groups.iter().max().map_or(0, |last| last + 1);
+            groups[training..].iter_mut().for_each(|group| *group += unused);
+            checked.groups = Some(groups);
+            checked.notices.push(format!(
+                "kept {repeats} on the same side of every split as the rows that they repeat"
+            ));
+        }
+    }
+
+    /// A row, as the user can find it.
+    fn row_in_words(&self, row: usize) -> String {
+        match self.table_file() {
+            Some(file) => format!("line {}", file.line_of(row).unwrap_or_default()),
+            None => format!("row {row}"),
+        }
+    }
+
+    /// The other way on from a stop: to trust these columns or, without any, everything.
+    pub(super) fn or_trust(&self, columns: &[&str]) -> String {
+        let (it, flag, keyword) = match columns {
+            [] => ("the data as they are", "all".to_owned(), "'all'".to_owned()),
+            [_] => ("it as it is", as_argument(columns), format!("{columns:?}")),
+            _ => ("them as they are", as_argument(columns), format!("{columns:?}")),
+        };
+        match self.read_options {
+            Some(_) => format!("; or take {it} with --trust {flag}"),
+            None => format!("; or take {it} with trust={keyword}"),
         }
     }
 }
 
-/// The rows among which there are copies, and a likely cause.
-fn rows_with_copies(labels: &Labels, is_positive: Option<bool>) -> (String, &'static str) {
-    let Some(is_positive) = is_positive else { return (format!("{} rows", labels.rows()), "") };
-    let rows = if is_positive { labels.positives() } else { labels.negatives() };
-    // Over-sampling stops once the classes are equal.
-    let cause =
-        if 2 * rows <= labels.rows() { ", as in a file that is already over-sampled" } else { "" };
-    (format!("{rows} rows of class {}", quoted(labels.name(is_positive))), cause)
+/// Names as they are typed after a flag.
+fn as_argument(names: &[&str]) -> String {
+    let list = names.join(",");
+    let is_plain = list.chars().all(|c| c.is_alphanumeric() || "_-.,".contains(c));
+    if is_plain { list } else { format!("'{}'", list.replace('\'', r"'\''")) }
+}
+
+/// Whole weights count copies. Any others are relative, and are scaled to a mean of 1 among the rows
+/// that have any.
+fn on_the_scale_of_rows(weights: &[f64]) -> Vec<f64> {
+    let mean =
+        weights.iter().sum::<f64>() / weights.iter().filter(|&&weight| weight > 0.0).count() as f64;
+    let are_usable = weights.iter().all(|weight| (0.0..=1e15).contains(weight));
+    let are_relative = are_usable && weights.iter().any(|weight| weight.fract() != 0.0);
+    weights.iter().map(|weight| if are_relative { weight / mean } else { *weight }).collect()
 }

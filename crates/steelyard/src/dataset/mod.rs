@@ -3,19 +3,23 @@
 #[cfg(feature = "ndarray")]
 mod arrays;
 mod checking;
+mod mending;
 mod reading;
+mod sides;
 mod test_rows;
 
 use std::sync::OnceLock;
 
+use steelyard_checks::Trust;
 use steelyard_data::{Column, Labels, SparseMatrix, Table};
 use steelyard_dissimilarity::StoredMatrix;
-use steelyard_formats::{Loaded, LoadedMatrix, ReadOptions};
+use steelyard_formats::{
+    KnownLevels, Loaded, LoadedMatrix, ReadOptions, Source, counted, listed, quoted,
+};
 use steelyard_metrics::Costs;
 use steelyard_pipeline::{Problem, Split, checked_split};
 
 use self::checking::Checked;
-pub use self::checking::Trust;
 pub(crate) use self::reading::labels_of_matrix;
 use crate::Error;
 
@@ -41,6 +45,11 @@ pub struct CowDataset<'a> {
     /// What was noticed before the checks.
     notices: Vec<String>,
     trust: Trust,
+    /// The columns whose categories are as they are spelled.
+    verbatim: Vec<String>,
+    /// Whether any model reads the caller's own rows, which no mend changes, and whether all do.
+    has_outside_readers: bool,
+    has_only_outside_readers: bool,
     groups_copies: bool,
     checked: OnceLock<Checked>,
 }
@@ -97,6 +106,9 @@ impl<'a> CowDataset<'a> {
             read_options: None,
             notices: Vec::new(),
             trust: Trust::default(),
+            verbatim: Vec::new(),
+            has_outside_readers: false,
+            has_only_outside_readers: false,
             groups_copies: false,
             checked: OnceLock::new(),
         }
@@ -147,6 +159,13 @@ impl<'a> CowDataset<'a> {
     #[must_use]
     pub fn trusting(self, trust: Trust) -> Self {
         Self { trust, ..self.unchecked() }
+    }
+
+    /// Says that [outside models](crate::Model::outside) will read the caller's own rows, and whether
+    /// they are the `only` ones. What would have to be mended for them is then a reason to stop.
+    #[must_use]
+    pub fn read_from_outside(self, only: bool) -> Self {
+        Self { has_outside_readers: true, has_only_outside_readers: only, ..self.unchecked() }
     }
 
     /// Sets the last `count` rows aside. Nothing learns from them, and a comparison tests on them.
@@ -228,46 +247,90 @@ impl<'a> CowDataset<'a> {
     /// The rows after the checks, as the crates beneath take them.
     ///
     /// # Errors
-    /// If a class is empty, or the groups, times or weights do not fit the rows.
+    /// If the checks found a reason to stop, a class is empty, or the groups, times or weights do
+    /// not fit the rows.
     pub fn problem(&self) -> Result<Problem<'_>, Error> {
         let checked = self.checked()?;
-        let table = checked.table.as_ref().or(self.table());
-        self.problem_of(table, checked.groups.as_deref().or(self.groups()))
+        if !checked.stops.is_empty() {
+            return Err(Error::input(checked.stops.join("\nalso: ")));
+        }
+        let Checked { table, labels, groups, times, weights, test_rows, .. } = checked;
+        let problem = self.bare_problem(table.as_ref().or(self.table()), labels)?;
+        Ok(annotated(problem, groups, times, weights)?.with_test_rows(*test_rows)?)
     }
 
     /// The same, without the checks.
     ///
     /// # Errors
-    /// As for [`problem`](Self::problem).
+    /// If a class is empty, or the groups, times or weights do not fit the rows.
     pub fn unchecked_problem(&self) -> Result<Problem<'_>, Error> {
-        self.problem_of(self.table(), self.groups())
+        let problem = self.bare_problem(self.table(), &self.labels)?;
+        Ok(annotated(problem, &self.groups, &self.times, &self.weights)?
+            .with_test_rows(self.test_rows)?)
     }
 
-    fn problem_of<'p>(
+    fn bare_problem<'p>(
         &'p self,
         table: Option<&'p Table<'p>>,
-        groups: Option<&'p [usize]>,
+        labels: &'p Labels,
     ) -> Result<Problem<'p>, Error> {
         let mut problem = match (table, self.matrix()) {
-            (Some(table), _) => Problem::table(table, &self.labels)?,
-            (None, Some(matrix)) => Problem::matrix(matrix, &self.labels)?,
+            (Some(table), _) => Problem::table(table, labels)?,
+            (None, Some(matrix)) => Problem::matrix(matrix, labels)?,
             (None, None) => return Err(Error::input("there are no features")),
         };
         if let Some(ids) = self.matrix_file().and_then(|loaded| loaded.ids.as_ref()) {
             problem = problem.with_ids(ids)?;
         }
-        if let Some(groups) = groups {
-            problem = problem.with_groups(groups)?;
-        }
-        if let Some(times) = &self.times {
-            problem = problem.with_times(times)?;
-        }
-        if let Some(weights) = &self.weights {
-            problem = problem.with_weights(weights)?;
-        }
         if let Some(costs) = &self.costs {
             problem = problem.with_costs(costs)?;
         }
-        Ok(problem.with_test_rows(self.test_rows)?.with_splits(&self.splits))
+        Ok(problem.with_splits(&self.splits))
+    }
+
+    /// The names of the classes that its file has, before any were pooled.
+    pub(crate) fn classes_in_file(&self) -> Vec<String> {
+        let classes = self
+            .table_file()
+            .map(|file| &file.classes)
+            .or(self.matrix_file().map(|file| &file.classes));
+        classes.into_iter().flatten().map(|(name, _)| name.clone()).collect()
+    }
+}
+
+fn annotated<'p>(
+    mut problem: Problem<'p>,
+    groups: &'p Option<Vec<usize>>,
+    times: &'p Option<Vec<f64>>,
+    weights: &'p Option<Vec<f64>>,
+) -> Result<Problem<'p>, Error> {
+    if let Some(groups) = groups {
+        problem = problem.with_groups(groups)?;
+    }
+    if let Some(times) = times {
+        problem = problem.with_times(times)?;
+    }
+    if let Some(weights) = weights {
+        problem = problem.with_weights(weights)?;
+    }
+    Ok(problem)
+}
+
+/// Refuses labels in the rows being judged that are none of those of `training`.
+pub(crate) fn refuse_new_labels(
+    source: &Source,
+    judged: &[(String, usize)],
+    training: &[String],
+) -> Result<(), Error> {
+    let known = KnownLevels::new(training);
+    match judged.iter().find(|(name, _)| known.find(name).is_none()) {
+        None => Ok(()),
+        Some((name, rows)) => Err(Error::input(format!(
+            "{}: the label {} ({}) is none of those in training, which are {}; mend it, or leave out such rows",
+            source.name(),
+            quoted(name),
+            counted(*rows, "row"),
+            listed(training.iter().map(|name| quoted(name)))
+        ))),
     }
 }

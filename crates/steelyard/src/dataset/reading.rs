@@ -57,6 +57,7 @@ impl Dataset {
             weights: loaded.weights.clone(),
             label_column: Some(loaded.label_column.clone()),
             notices: loaded.notices.clone(),
+            trust: options.trust.clone(),
             read_options: Some(options.clone()),
             ..Self::new(Objects::MatrixFile(loaded.into()), labels)
         })
@@ -70,6 +71,8 @@ impl Dataset {
             weights: loaded.dataset.weights().map(<[_]>::to_vec),
             label_column: Some(loaded.label_column.clone()),
             notices: loaded.notices.clone(),
+            trust: loaded.trust.clone(),
+            verbatim: loaded.verbatim.clone(),
             read_options: Some(options),
             ..Self::new(Objects::TableFile(loaded.into()), labels)
         }
@@ -80,13 +83,29 @@ impl Dataset {
     ///
     /// # Errors
     /// If the file cannot be read or lacks a class, or the classes are not each their own.
-    pub fn with_costs_from(self, source: &Source) -> Result<Self, Error> {
+    pub fn with_costs_from(mut self, source: &Source) -> Result<Self, Error> {
         if !self.labels.is_multiclass() {
             return Err(Error::input(
                 "--costs is for a model fitted with --multiclass; for two classes, give --cost",
             ));
         }
-        let costs = Costs::new(read_costs(source, &self.labels.class_names())?)
+        let names = self.labels.class_names();
+        let entries = read_costs(source, &names)?;
+        let mut pairs = (0..names.len())
+            .flat_map(|truth| (0..names.len()).map(move |predicted| (truth, predicted)));
+        if let Some((truth, predicted)) =
+            pairs.find(|&(one, other)| entries[one][other] > entries[other][one])
+        {
+            self.notices.push(format!(
+                "{} is read with a row for each true class, so predicting '{}' for a true '{}' costs {}, and the reverse {}",
+                source.name(),
+                names[predicted],
+                names[truth],
+                entries[truth][predicted],
+                entries[predicted][truth]
+            ));
+        }
+        let costs = Costs::new(entries)
             .map_err(|cause| Error::input(format!("{}: {cause}", source.name())))?;
         Ok(self.with_costs(costs))
     }

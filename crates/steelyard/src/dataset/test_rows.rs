@@ -1,6 +1,6 @@
 //! A file of test rows, set after the training rows.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use steelyard_data::{Labels, Matrix, OverBudget};
 use steelyard_dissimilarity::{Layout, StoredMatrix};
@@ -10,7 +10,7 @@ use steelyard_formats::{
 };
 use steelyard_model::DriftCheck;
 
-use super::{Dataset, Objects};
+use super::{Dataset, Objects, refuse_new_labels};
 use crate::Error;
 
 impl Dataset {
@@ -28,7 +28,7 @@ impl Dataset {
             options.model_classes =
                 self.labels.class_names().into_iter().map(str::to_owned).collect();
         }
-        let mut notices = self.notices()?;
+        let mut notices = self.notices.clone();
         let (objects, test) = match &self.objects {
             Objects::TableFile(training) => {
                 let test = read_table(source, labels, training, options.clone())?;
@@ -40,15 +40,12 @@ impl Dataset {
                     drift.findings().iter().map(|drift| format!("{}: {drift}", source.name())),
                 );
                 // The test file's columns have the training levels first, so all codes keep their meaning.
-                (Objects::Table(table.followed_by(test_table)?), test.dataset)
+                (Objects::Table(table.followed_by(test_table)?), test)
             }
             Objects::MatrixFile(training) => {
                 let test = read_matrix(source, labels, training, options.clone())?;
                 notices.extend(test.notices.iter().cloned());
-                (
-                    Objects::Matrix(extended(&training.matrix, &test, options.max_memory)?),
-                    test.dataset,
-                )
+                (Objects::Matrix(extended(&training.matrix, &test, options.max_memory)?), test)
             }
             _ => {
                 return Err(Error::input(
@@ -56,13 +53,22 @@ impl Dataset {
                 ));
             }
         };
+        refuse_new_labels(source, &test.classes, &self.classes_in_file())?;
+        let names = self
+            .table_file()
+            .map(|file| &file.group_names)
+            .or(self.matrix_file().map(|file| &file.group_names));
+        let groups =
+            self.groups().zip(names).map(|(groups, names)| joined_groups(groups, names, &test));
+        let test = test.dataset;
         check_classes(source, test.labels())?;
 
         let joined =
             |first: Option<&[f64]>, second: Option<&[f64]>| Some([first?, second?].concat());
-        let groups = self.checked()?.groups.as_deref().or(self.groups());
         Ok(Self {
-            groups: groups.map(|groups| joined_groups(groups, test.groups(), test.labels().rows())),
+            groups,
+            groups_copies: self.groups_copies,
+            verbatim: self.verbatim.clone(),
             times: joined(self.times.as_deref(), test.times()),
             weights: joined(self.weights(), test.weights()),
             costs: self.costs.clone(),
@@ -76,11 +82,16 @@ impl Dataset {
     }
 }
 
-/// The training rows' groups, and then other ones for so many test `rows`.
-fn joined_groups(training: &[usize], test: Option<&[usize]>, rows: usize) -> Vec<usize> {
-    let unused = training.iter().max().map_or(0, |last| last + 1);
-    let of_test = (0..rows).map(|row| unused + test.map_or(row, |groups| groups[row]));
-    training.iter().copied().chain(of_test).collect()
+/// The training rows' groups, which have these `names`, and then the test rows'.
+fn joined_groups(training: &[usize], names: &[String], test: &Loaded) -> Vec<usize> {
+    let known: HashMap<&String, usize> = names.iter().zip(0..).collect();
+    let group_of = |row: usize| match test.dataset.groups() {
+        Some(groups) => {
+            known.get(&test.group_names[groups[row]]).copied().unwrap_or(names.len() + groups[row])
+        }
+        None => names.len() + row,
+    };
+    training.iter().copied().chain((0..test.dataset.labels().rows()).map(group_of)).collect()
 }
 
 fn class_names(labels: &Labels) -> (&str, &str) {
@@ -97,6 +108,7 @@ fn read_table(
     // Columns are taken by name, so these need not be in the test file.
     options.drop.clear();
     options.categorical.clear();
+    options.trust = Default::default();
     options.id = None;
     options.keep_sparse = table.sparse_cells().is_some();
     if labels.is_none() {

@@ -6,7 +6,7 @@ use steelyard_formats::{
 };
 
 use super::FittedModel;
-use crate::dataset::labels_of_matrix;
+use crate::dataset::{labels_of_matrix, refuse_new_labels};
 use crate::{Dataset, Error};
 
 impl FittedModel {
@@ -85,6 +85,9 @@ impl FittedModel {
             }
             None => read_labelled(source, &self.columns().unwrap_or_default(), classes, &options)?,
         };
+        if !self.training_labels().is_empty() {
+            refuse_new_labels(source, &loaded.classes, self.training_labels())?;
+        }
         loaded.notices.splice(..0, notices);
         Ok(Dataset::of_table_file(loaded, options))
     }

@@ -58,13 +58,13 @@ impl FittedModel {
         let mut columns = Vec::new();
         // For each column that has levels, what each of them becomes.
         let mut values: Vec<Option<Vec<f64>>> = Vec::new();
-        for (given, trained) in table.columns().iter().zip(trained) {
+        for (index, (given, trained)) in table.columns().iter().zip(trained).enumerate() {
             let (column, of_levels) = match (given.levels(), trained.levels()) {
                 (None, _) => (given.clone(), None),
                 (Some(levels), None) => (trained, Some(as_numbers(given.name(), levels, &gaps)?)),
                 (Some(levels), Some(known)) => {
                     let (all, codes) = as_categories(levels, known, &gaps);
-                    if all.len() > known.len() {
+                    if all.len() > known.len() && self.pooled_share(index) == 0.0 {
                         notices.push(format!(
                             "column {} has categories that the model never saw, such as {}; they count as none of the known ones",
                             quoted(given.name()),
@@ -120,9 +120,15 @@ impl FittedModel {
         let classes: Vec<String> = self.class_names().into_iter().map(str::to_owned).collect();
         let known = KnownLevels::new(&classes);
         let pooled = KnownLevels::new(self.pooled_classes());
-        let has_rest = classes[1] == format!("not {}", classes[0]);
+        let trained_on = KnownLevels::new(self.training_labels());
+        // An older file does not list the labels that it set against the positive one.
+        let takes_any =
+            self.training_labels().is_empty() && classes[1] == format!("not {}", classes[0]);
         let code_of = |name: &&str| {
-            let code = known.find(name).or(pooled.find(name).map(|_| 0)).or(has_rest.then_some(1));
+            let code = known
+                .find(name)
+                .or(pooled.find(name).map(|_| 0))
+                .or((takes_any || trained_on.find(name).is_some()).then_some(1));
             code.ok_or_else(|| {
                 let all = listed(classes.iter().map(|class| quoted(class)));
                 Error::input(format!(

@@ -1,5 +1,6 @@
 //! What neither paper asked: both questions at once, and whether Steelyard's verdict is sound.
 
+mod aims;
 mod classes;
 mod fisher;
 mod methods;
@@ -38,6 +39,12 @@ pub(super) fn on_many_classes(seed: u64) -> Result<Chapter> {
     })
 }
 
+pub(super) fn on_aims(seed: u64) -> Result<Chapter> {
+    let (findings, csv) =
+        (aims::findings(seed)?.into(), csv(HEADER, std::iter::empty::<Record>())?);
+    Ok(Chapter { name: "aims", title: "Learned cuts", findings, csv, body: Box::new(|page| page) })
+}
+
 pub(super) fn run(shelf: &Shelf, seed: u64) -> Result<Chapter> {
     let is_new = |set: &&_| XUE.iter().all(|other| !other.is_same_problem(set));
     let all: Vec<_> = XUE.iter().chain(MILLAN.iter().filter(is_new)).copied().collect();
@@ -55,6 +62,7 @@ pub(super) fn run(shelf: &Shelf, seed: u64) -> Result<Chapter> {
     findings.push(prototypes.finding());
     findings.extend(trust.findings());
     findings.push(false_claims.finding());
+    findings.extend(aims::findings(seed)?);
     findings.extend(surveys.iter().map(Survey::finding));
     findings.extend(shares.findings());
     findings.extend(many_classes.findings());

@@ -111,12 +111,10 @@ impl Part {
             let name = entry.file_name().to_string_lossy();
             entry.depth() == 0 || !name.starts_with(['_', '.']) || name.contains('=')
         };
-        // Shorter names come first, so that part.10 follows part.9.
-        let order = |entry: &DirEntry| (entry.file_name().len(), entry.file_name().to_owned());
         let mut paths = Vec::new();
         for entry in WalkDir::new(folder)
             .follow_links(true)
-            .sort_by_key(order)
+            .sort_by_file_name()
             .into_iter()
             .filter_entry(is_data)
         {

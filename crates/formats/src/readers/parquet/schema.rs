@@ -1,7 +1,9 @@
 //! The columns of a Parquet table, and where each part keeps them.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use foldhash::{HashMap, HashSet};
 use parquet::basic::LogicalType;
+use polars_arrow_format::ipc::{self, planus::ReadAsRoot};
 use serde_json::Value;
 
 use super::part::Part;
@@ -84,13 +86,34 @@ fn columns(part: &Part) -> Vec<(Field, Storage)> {
     for (place, (name, value)) in part.partitions.iter().enumerate() {
         if columns.iter().all(|(field, _)| field.name != *name) {
             let is_word = value != NULL_PARTITION && Notation::POINT.parse(value).is_none();
-            let kind = if is_word { Kind::SeemsText } else { Kind::SeemsNumeric };
+            let kind = match is_word {
+                true => Kind::SeemsText,
+                false if pandas.categorical.contains(name) => Kind::Categories,
+                false => Kind::SeemsNumeric,
+            };
             columns.push((Field::named(name, kind), Storage::Partition(place)));
         }
     }
     columns
         .extend(nested.into_iter().map(|name| (Field::named(name, Kind::Nested), Storage::Nested)));
     columns
+}
+
+/// The unit of each column of durations. Parquet has no such type, so only Arrow's schema tells.
+fn duration_units(part: &Part) -> Option<Vec<(String, ipc::TimeUnit)>> {
+    let mut entries = part.metadata.file_metadata().key_value_metadata()?.iter();
+    let encoded = entries.find(|entry| entry.key == "ARROW:schema")?.value.as_ref()?;
+    let bytes = BASE64_STANDARD.decode(encoded).ok()?;
+    // A marker and a length come before the message.
+    let message = ipc::MessageRef::read_as_root(bytes.get(8..)?).ok()?;
+    let ipc::MessageHeaderRef::Schema(schema) = message.header().ok()?? else { return None };
+    let unit_of = |field: ipc::FieldRef<'_>| match field.type_().ok()?? {
+        ipc::TypeRef::Duration(duration) => {
+            Some((field.name().ok()??.to_owned(), duration.unit().ok()?))
+        }
+        _ => None,
+    };
+    Some(schema.fields().ok()??.iter().flatten().filter_map(unit_of).collect())
 }
 
 /// The kind of a column that two parts declare.
@@ -111,7 +134,17 @@ pub(super) fn unify(parts: &[Part]) -> Result<(Vec<Field>, Vec<Vec<Storage>>)> {
     let (mut fields, first_storage): (Vec<Field>, Vec<Storage>) =
         columns(first).into_iter().unzip();
     let mut storage = vec![first_storage];
+    let units = duration_units(first).unwrap_or_default();
     for part in others {
+        if let Some((name, _)) =
+            duration_units(part).into_iter().flatten().find(|unit| !units.contains(unit))
+        {
+            return Err(Place::file(&part.name).invalid(format!(
+                "its durations in column {} have another unit than in {}; save every part with one unit",
+                quoted(&name),
+                first.name
+            )));
+        }
         let differs = |name: &str| {
             Place::file(&part.name).invalid(format!(
                 "only one of it and {} has the column {}; give every part the same columns",

@@ -86,6 +86,7 @@ impl ValueType {
     pub(super) fn stored_type(self) -> Option<StoredType> {
         match self {
             Self::Boolean => Some(StoredType::Boolean),
+            Self::Unsigned => Some(StoredType::Unsigned),
             Self::Date => Some(StoredType::Date),
             Self::Timestamp { stored, .. } => Some(stored),
             _ => None,

@@ -35,15 +35,10 @@ impl LabelColumn {
                 with_counts(counts)
             )));
         }
-        for (name, rows) in counts {
+        for (name, _) in counts {
             if is_missing(name) {
                 notices.push(format!(
                     "{} is read as a class; if it means no label, name it with --na",
-                    quoted(name)
-                ));
-            } else if *rows == 1 {
-                notices.push(format!(
-                    "class {} has one row; check that it is not misspelled",
                     quoted(name)
                 ));
             }

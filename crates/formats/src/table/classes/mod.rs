@@ -78,6 +78,7 @@ impl LabelColumn {
     fn tally(
         &mut self,
         rows: &[usize],
+        may_be_one_class: bool,
         notices: &mut Vec<String>,
     ) -> (Vec<(String, usize)>, Vec<u32>) {
         self.words.select(rows);
@@ -88,6 +89,13 @@ impl LabelColumn {
         }
         // A class goes by its commonest spelling.
         let mut spellings: Vec<Vec<usize>> = by_value.into_values().collect();
+        // Spellings that would be the only class, as the genotypes AA, Aa and aa, are each their own.
+        if let [only] = &spellings[..]
+            && !may_be_one_class
+            && self.notation.parse(self.words.spelling(only[0])).is_none()
+        {
+            spellings = only.iter().map(|&code| vec![code]).collect();
+        }
         spellings
             .iter_mut()
             .for_each(|codes| codes.sort_by_key(|&code| std::cmp::Reverse(sizes[code])));
@@ -119,7 +127,11 @@ impl LabelColumn {
         options: &crate::ReadOptions,
         notices: &mut Vec<String>,
     ) -> Result<Classes> {
-        let (counts, of_row) = self.tally(rows, notices);
+        let names =
+            options.model_classes.iter().map(String::as_str).chain([positive_name, negative_name]);
+        let are_spelled_apart =
+            names.into_iter().any(|name| self.key(name) != self.key(positive_name));
+        let (counts, of_row) = self.tally(rows, are_spelled_apart, notices);
         if !options.model_classes.is_empty() {
             let labels = self.as_many_of_model(&counts, &of_row, &options.model_classes)?;
             return Ok(Classes { labels, counts, of_row });
@@ -176,7 +188,7 @@ impl LabelColumn {
         options: &crate::ReadOptions,
         notices: &mut Vec<String>,
     ) -> Result<Classes> {
-        let (counts, of_row) = self.tally(rows, notices);
+        let (counts, of_row) = self.tally(rows, false, notices);
         if counts.len() > 1 && options.multiclass {
             return Ok(Classes {
                 labels: self.as_many(&counts, &of_row, notices)?,
