@@ -1,7 +1,7 @@
 //! Columns that name the rows, and so can teach nothing.
 
 use foldhash::HashSet;
-use steelyard_data::Table;
+use steelyard_data::{ColumnKind, Table};
 
 /// Fewer numbers than this show no pattern.
 const MIN_SERIALS: usize = 20;
@@ -21,6 +21,9 @@ pub fn is_text_identifier(name: &str, distinct: usize, present: usize) -> bool {
 
 /// Whether a column of any kind is an ID.
 pub(crate) fn names_the_rows(table: &Table<'_>, column: usize) -> bool {
+    if !matches!(table.columns()[column].kind(), ColumnKind::Numeric | ColumnKind::Categorical) {
+        return false;
+    }
     let name = table.columns()[column].name();
     let cells =
         || (0..table.rows()).map(|row| table.cell(row, column)).filter(|cell| !cell.is_nan());
@@ -63,7 +66,7 @@ fn are_serials(values: &[f64], repeats: usize, come_first: bool) -> bool {
 }
 
 /// A name's words in lower case, split at punctuation and before capitals.
-fn name_words(name: &str) -> Vec<String> {
+pub fn name_words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for c in name.chars() {
         if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {

@@ -171,20 +171,23 @@ impl Search<'_> {
             let surprise = ln_choose(sizes[0] + sizes[1], rare + common)
                 - ln_choose(sizes[0], rare)
                 - ln_choose(sizes[1], common);
-            ((is_of_rare || is_of_common) && surprise > self.evidence && !self.ends_a_scale(column, cells, state))
-                .then_some(Mark { state, is_of_rare })
+            ((is_of_rare || is_of_common)
+                && surprise > self.evidence
+                && !self.ends_a_scale(column, cells, state))
+            .then_some(Mark { state, is_of_rare })
         };
         states.into_iter().filter_map(mark).collect()
     }
 
     /// Whether a number's state is only the end of a scale whose other grades rank the classes too.
-fn ends_a_scale(&self, column: usize, cells: &[Cell], state: State) -> bool {
-    let is_grade = matches!(state, State::Is(value) if !value.is_nan());
-    let others = || Vec::from_iter(cells.iter().copied().filter(|(value, _)| !state.holds(*value)));
-    is_grade && !self.is_categorical(column) && auc(&others()) >= GRADED_AUC
-}
+    fn ends_a_scale(&self, column: usize, cells: &[Cell], state: State) -> bool {
+        let is_grade = matches!(state, State::Is(value) if !value.is_nan());
+        let others =
+            || Vec::from_iter(cells.iter().copied().filter(|(value, _)| !state.holds(*value)));
+        is_grade && !self.is_categorical(column) && auc(&others()) >= GRADED_AUC
+    }
 
-fn separates(&self, cells: &[Cell]) -> bool {
+    fn separates(&self, cells: &[Cell]) -> bool {
         let present: Vec<Cell> =
             cells.iter().copied().filter(|(value, _)| !value.is_nan()).collect();
         let rare = present.iter().filter(|(_, is_rare)| *is_rare).count() as f64;

@@ -27,12 +27,12 @@ mod spellings;
 mod square;
 mod totals;
 
-use steelyard_data::{Labels, Table};
+use steelyard_data::{ColumnKind, Labels, Table};
 
 pub use crate::copies::{Copies, Ties, may_have_copies};
 pub use crate::counts::{is_commoner_by_weight, written_out};
 pub use crate::finding::{Finding, Trust};
-pub use crate::identifiers::{is_id_name, is_text_identifier};
+pub use crate::identifiers::{is_id_name, is_text_identifier, name_words};
 use crate::sample::telling_columns;
 pub use crate::spellings::usual_spellings;
 pub use crate::square::is_square_matrix;
@@ -48,7 +48,10 @@ pub fn in_columns(table: &Table<'_>, labels: &Labels, trust: &Trust) -> Vec<Find
         return Vec::new();
     }
     let mut columns: Vec<usize> = (0..table.columns().len()).collect();
-    columns.retain(|&column| !trust.covers(table.columns()[column].name()));
+    columns.retain(|&index| {
+        let column = &table.columns()[index];
+        column.kind() != ColumnKind::Time && !trust.covers(column.name())
+    });
     let mut findings = Vec::new();
     // A table's only column is plainly meant as a feature.
     if table.columns().len() > 1 {

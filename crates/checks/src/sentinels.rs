@@ -1,7 +1,7 @@
 //! Numbers that stand for a missing value, as 999999999 and -99999 do, and other wild values.
 
 use rayon::prelude::*;
-use steelyard_data::Table;
+use steelyard_data::{ColumnKind, Table};
 
 use crate::Finding;
 use crate::sample::spread;
@@ -48,7 +48,9 @@ impl Range {
 pub(crate) fn find(table: &Table, columns: &[usize]) -> Vec<Finding> {
     let ranges = ranges(table);
     let mut findings = Vec::new();
-    for &column in columns.iter().filter(|&&column| table.columns()[column].levels().is_none()) {
+    for &column in
+        columns.iter().filter(|&&column| table.columns()[column].kind() == ColumnKind::Numeric)
+    {
         let cell = |row: usize| table.cells().row(row)[column];
         let sample: Vec<f64> = spread(table.rows(), SAMPLE).map(cell).collect();
         let Range { low, high } = ranges[column];

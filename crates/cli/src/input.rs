@@ -55,6 +55,9 @@ pub(crate) struct Input {
     /// Columns that are categories though they look like numbers
     #[arg(long, value_name = "COLUMNS")]
     categorical: Vec<String>,
+    /// Columns of free text, whose words are features [default: those that hold sentences]
+    #[arg(long, value_name = "COLUMNS")]
+    text: Vec<String>,
     /// Columns to take as they are, whatever the checks find in them; or all
     #[arg(long, value_name = "COLUMNS")]
     trust: Vec<String>,
@@ -116,6 +119,7 @@ impl Input {
         options.group.clone_from(&self.group);
         options.keep_sparse = self.matrix.is_none();
         options.categorical.clone_from(&self.categorical);
+        options.text.clone_from(&self.text);
         options.trust =
             if self.trust == ["all"] { Trust::All } else { Trust::Columns(self.trust.clone()) };
         options.labels = self.labels.as_ref().map(Source::path);

@@ -36,6 +36,10 @@ pub(crate) struct Reading {
     /// The decimal mark: point or comma [default: by content]
     #[arg(long, value_name = "MARK")]
     decimal: Option<Decimal>,
+    /// How dates are written, where day and month could be swapped, such as '%d/%m/%Y' [default: by
+    /// content]
+    #[arg(long, value_name = "FORMAT")]
+    date_format: Option<String>,
     /// The text's encoding, such as windows-1252 [default: utf-8]
     #[arg(long)]
     encoding: Option<Encoding>,
@@ -59,6 +63,7 @@ impl Reading {
         options.delimiter = self.delimiter;
         options.header = self.header;
         options.decimal = self.decimal;
+        options.date_format.clone_from(&self.date_format);
         options.encoding = self.encoding;
         options.sheet.clone_from(&self.sheet);
         options.max_memory =

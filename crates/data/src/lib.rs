@@ -12,7 +12,9 @@
 //! # Ok::<(), steelyard_data::Error>(())
 //! ```
 
+mod column;
 mod dataset;
+mod documents;
 mod encode;
 mod error;
 mod interrupt;
@@ -24,7 +26,9 @@ mod rounding;
 mod suggest;
 mod table;
 
+pub use column::{Column, ColumnKind, Heading, Spelling};
 pub use dataset::Dataset;
+pub use documents::{Documents, is_unspaced};
 pub use encode::{Encoder, Scale, Term, TermKind};
 pub use error::{Error, check_length};
 pub use interrupt::Interrupt;
@@ -35,4 +39,4 @@ pub use random::{Random, Seed};
 pub use rounding::{rounded_quantile, roundest_between};
 pub use steelyard_linalg::{CowMatrix, Matrix, MatrixView, SparseMatrix};
 pub use suggest::{choose, nearest_name};
-pub use table::{Column, Table};
+pub use table::Table;

@@ -1,43 +1,12 @@
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use steelyard_linalg::{CowMatrix, Matrix, MatrixView, SparseMatrix};
 
-use crate::Error;
+use crate::{Column, ColumnKind, Error, Spelling};
 
 /// The cells that one thread checks at a time.
 const CELLS_PER_TASK: usize = 1 << 18;
-
-/// A feature's name and, if it is categorical, its levels.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Column {
-    name: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    levels: Option<Vec<String>>,
-}
-
-impl Column {
-    /// A column of numbers.
-    pub fn numeric(name: impl Into<String>) -> Self {
-        Self { name: name.into(), levels: None }
-    }
-
-    /// A column whose cells are positions in `levels`.
-    pub fn categorical(name: impl Into<String>, levels: Vec<String>) -> Self {
-        Self { name: name.into(), levels: Some(levels) }
-    }
-
-    /// The column's name.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The levels of a categorical column; `None` for a numeric one.
-    pub fn levels(&self) -> Option<&[String]> {
-        self.levels.as_deref()
-    }
-}
 
 /// Features before encoding. A missing cell is NaN; a categorical cell is its level's position.
 #[derive(Debug, Clone)]
@@ -81,11 +50,33 @@ impl<'a> Table<'a> {
             if (irregular > 0 || column.levels().is_some())
                 && let Some(row) = (0..view.rows()).find(|&row| !valid(view.row(row)[place]))
             {
-                let (column, value) = (column.name.clone(), view.row(row)[place]);
+                let (column, value) = (column.name().to_owned(), view.row(row)[place]);
                 return Err(Error::Cell { row, column, value });
             }
         }
         Ok(Self { columns, cells: Cells::Dense(cells), missing: irregular })
+    }
+
+    /// As [`new`](Self::new), but an infinite number becomes its column's stand-in, which lies beyond
+    /// the finite ones.
+    ///
+    /// # Errors
+    /// If the widths differ, or a categorical cell is no level's position.
+    pub fn with_infinities(mut columns: Vec<Column>, cells: MatrixView<'a>) -> Result<Self, Error> {
+        if columns.len() != cells.columns()
+            || !cells.values().iter().any(|value| value.is_infinite())
+        {
+            return Self::new(columns, cells);
+        }
+        for (index, column) in columns.iter_mut().enumerate() {
+            let values = || (0..cells.rows()).map(|row| cells.row(row)[index]);
+            let stand_ins = || values().any(f64::is_infinite).then(|| Spelling::beyond(values()));
+            *column = column.clone().or_with_infinities(stand_ins);
+        }
+        let finite = Matrix::from_fn(cells.rows(), columns.len(), |row, index| {
+            columns[index].finite(cells.row(row)[index])
+        });
+        Self::new(columns, finite)
     }
 
     /// A table of numbers that stores only those that are not zero. It gives the results of its
@@ -98,8 +89,9 @@ impl<'a> Table<'a> {
             let (expected, found) = (columns.len(), cells.columns());
             return Err(Error::Length { what: "columns", expected, found });
         }
-        if let Some(place) = columns.iter().position(|column| column.levels.is_some()) {
-            let column = columns[place].name.clone();
+        if let Some(place) = columns.iter().position(|column| column.kind() != ColumnKind::Numeric)
+        {
+            let column = columns[place].name().to_owned();
             return Err(Error::ColumnMismatch { place, column, kind: "numeric" });
         }
         if cells.base().iter().any(|&value| value != 0.0) {
@@ -107,7 +99,7 @@ impl<'a> Table<'a> {
         }
         for row in 0..cells.rows() {
             if let Some((place, value)) = cells.row(row).find(|(_, value)| value.is_infinite()) {
-                return Err(Error::Cell { row, column: columns[place].name.clone(), value });
+                return Err(Error::Cell { row, column: columns[place].name().to_owned(), value });
             }
         }
         let missing = cells.values().iter().filter(|value| value.is_nan()).count();
@@ -284,6 +276,6 @@ impl<'a> Table<'a> {
 
     /// Whether every cell is a number, so that encoding has nothing to learn or change.
     pub fn is_plain(&self) -> bool {
-        self.missing == 0 && self.columns.iter().all(|column| column.levels.is_none())
+        self.missing == 0 && self.columns.iter().all(|column| column.kind() == ColumnKind::Numeric)
     }
 }

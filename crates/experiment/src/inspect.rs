@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 use serde::Serialize;
-use steelyard_data::{Column, Encoder, OverBudget, Scale, Table};
+use steelyard_data::{Column, ColumnKind, Encoder, OverBudget, Scale, Table};
 use steelyard_linalg::{Moments, WeightedRows, Whitener};
 use steelyard_metrics::auc;
 use steelyard_stats::{FeatureTests, feature_tests, median};
@@ -44,9 +44,14 @@ pub struct Inspection {
 pub struct ColumnFacts {
     /// Its name.
     pub name: String,
-    /// `numeric` or `categorical`.
+    /// `numeric`, `categorical`, `date` or `text`.
     #[serde(rename = "type")]
     pub kind: &'static str,
+    /// Its first value, as it is read.
+    pub example: Option<String>,
+    /// That cell as the file has it, where that is another spelling.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub written: Option<String>,
     /// A categorical column's number of levels.
     pub levels: Option<usize>,
     /// Its missing cells.
@@ -54,7 +59,7 @@ pub struct ColumnFacts {
     /// Whether a numeric column meets LDA's assumptions.
     #[serde(flatten)]
     pub tests: Option<FeatureTests>,
-    /// A numeric column's least value.
+    /// A numeric column's least value, or the earliest date in days since 1970.
     pub min: Option<f64>,
     /// Its median.
     pub median: Option<f64>,
@@ -120,16 +125,24 @@ pub fn inspect(problem: &Problem<'_>, settings: &Settings) -> Result<Inspection,
         };
         inspection.columns = places
             .into_par_iter()
-            .map(|place| column(&table.columns()[place], cells_of(place)))
+            .map(|place| ColumnFacts {
+                example: example(table, place),
+                ..column(&table.columns()[place], cells_of(place))
+            })
             .collect();
         inspection.repeated_rows = repeated_rows(table);
         inspection.missing = table.missing();
+        let is_text = |&index: &usize| table.columns()[index].kind() == ColumnKind::Text;
+        let (texts, others): (Vec<usize>, Vec<usize>) =
+            (0..table.columns().len()).partition(is_text);
+        let without_text = (!texts.is_empty()).then(|| table.with_only_columns(&others));
+        let table = without_text.as_ref().unwrap_or(table);
         let encoder = Encoder::fit(table, &rows, Scale::None)?;
         let width = encoder.width();
         inspection.encoded_columns = Some(width);
         let bytes = 8.0 * width as f64 * (rows.len() + 6 * width) as f64;
         let allowed = settings.max_memory.unwrap_or(u64::MAX);
-        if width <= WIDEST && OverBudget::check(bytes, allowed, String::new).is_ok() {
+        if (1..=WIDEST).contains(&width) && OverBudget::check(bytes, allowed, String::new).is_ok() {
             let encoded = encoder.encode(table)?;
             let moments = Moments::of(WeightedRows::new(encoded.view(), &rows, None)?);
             inspection.rank = Some(Whitener::new(moments.scatter())?.rank());
@@ -138,26 +151,41 @@ pub fn inspect(problem: &Problem<'_>, settings: &Settings) -> Result<Inspection,
     Ok(inspection)
 }
 
+fn example(table: &Table<'_>, index: usize) -> Option<String> {
+    let column = &table.columns()[index];
+    let cell = (0..table.rows()).map(|row| table.cell(row, index)).find(|cell| !cell.is_nan())?;
+    Some(match column.levels() {
+        Some(levels) => levels[cell as usize].clone(),
+        None if column.kind().is_date() => steelyard_features::date_text(cell),
+        None => cell.to_string(),
+    })
+}
+
 fn column(column: &Column, [positives, negatives]: [Vec<f64>; 2]) -> ColumnFacts {
-    let levels = column.levels().map(<[_]>::len);
+    let levels = column.categories().map(<[_]>::len);
+    let is_numeric = column.kind() == ColumnKind::Numeric;
     let mut sorted = [&positives[..], &negatives[..]].concat();
     sorted.retain(|cell| !cell.is_nan());
     sorted.sort_unstable_by(f64::total_cmp);
     let distinct = sorted.chunk_by(|a, b| a == b).count();
-    let numbers = if levels.is_none() { &sorted[..] } else { &[] };
-    let are_few = CODES.contains(&distinct) && numbers.len() >= ROWS_PER_CODE * distinct;
+    let numbers = if column.levels().is_none() { &sorted[..] } else { &[] };
+    let are_few =
+        is_numeric && CODES.contains(&distinct) && numbers.len() >= ROWS_PER_CODE * distinct;
     ColumnFacts {
         min: numbers.first().copied(),
         median: median(numbers),
         max: numbers.last().copied(),
         distinct,
-        auc: own_auc([&positives, &negatives], levels),
+        auc: own_auc([&positives, &negatives], levels)
+            .filter(|_| column.kind() != ColumnKind::Text),
+        example: None,
+        written: None,
         may_be_codes: are_few && numbers.iter().all(|number| number.fract() == 0.0),
         name: column.name().to_owned(),
-        kind: if levels.is_some() { "categorical" } else { "numeric" },
+        kind: column.kind().name(),
         levels,
         missing: positives.iter().chain(&negatives).filter(|cell| cell.is_nan()).count(),
-        tests: levels.is_none().then(|| feature_tests(&positives, &negatives)),
+        tests: is_numeric.then(|| feature_tests(&positives, &negatives)),
     }
 }
 

@@ -55,6 +55,7 @@ pub use numbers::significant;
 pub use plan::Rebalancing;
 pub use recommend::{Expected, Guess, Recommendation};
 pub use selection_map::{MapPoint, Selection, SelectionMap, selection_map};
+pub use steelyard_features::date_text;
 pub use steelyard_model::{
     ClassPredictions, Coefficient, Explanation, Fitted, Predictions, Prototype,
 };

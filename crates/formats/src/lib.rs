@@ -38,6 +38,7 @@ mod readers;
 mod source;
 mod table;
 mod text;
+mod typing;
 mod write;
 
 pub use error::{Error, Place, counted, listed, quoted};
@@ -54,6 +55,7 @@ pub use table::stream::{Batch, Batches, stream_table};
 pub use text::csv::CsvWriter;
 pub use text::levels::KnownLevels;
 pub use text::spelling::natural_order;
+pub use typing::frames::{distinct_names, read_as, with_inferred_kinds, with_numbers_as_levels};
 pub use write::matrix::{write_matrix, write_matrix_labels};
 pub use write::new_row::NewRow;
 pub use write::output::Output;

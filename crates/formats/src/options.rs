@@ -47,6 +47,10 @@ pub struct ReadOptions {
     pub sheet: Option<String>,
     /// Columns whose values are categories, exactly as written, whatever they look like.
     pub categorical: Vec<String>,
+    /// Columns of free text, whatever they look like.
+    pub text: Vec<String>,
+    /// How dates are written, for `strptime`, where no cell settles the order of day and month.
+    pub date_format: Option<String>,
     /// The columns that are features as they are, though they look like IDs; or everything.
     pub trust: Trust,
     /// A column of numbers or dates that says when each row was observed. It is no feature.
@@ -95,6 +99,8 @@ impl Default for ReadOptions {
             encoding: None,
             sheet: None,
             categorical: Vec::new(),
+            text: Vec::new(),
+            date_format: None,
             trust: Trust::default(),
             time: None,
             weight: None,
@@ -278,6 +284,16 @@ pub enum Decimal {
     Point,
     /// As in 1,5.
     Comma,
+}
+
+impl Decimal {
+    pub(crate) fn character(self) -> char {
+        if self == Self::Point { '.' } else { ',' }
+    }
+
+    pub(crate) fn other(self) -> Self {
+        if self == Self::Point { Self::Comma } else { Self::Point }
+    }
 }
 
 impl FromStr for Decimal {

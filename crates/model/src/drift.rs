@@ -166,7 +166,9 @@ impl Watched {
     fn observe(&mut self, cell: f64, times: usize) {
         if cell.is_nan() || self.gap_codes.contains(&cell) {
             self.gaps += times;
-        } else if let Some(levels) = self.column.levels() {
+        } else if self.column.kind().is_date() {
+            // New rows' dates lie beyond the training range by nature.
+        } else if let Some(levels) = self.column.categories() {
             self.unseen += times * usize::from(cell as usize >= levels.len());
         } else if let Some(ColumnSummary {
             range: Some([least, most]),

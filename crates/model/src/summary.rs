@@ -1,7 +1,7 @@
 //! What a model remembers of its training rows: rounded ranges and counts, and never the rows.
 
 use serde::{Deserialize, Serialize};
-use steelyard_data::{Table, rounded_quantile};
+use steelyard_data::{ColumnKind, Table, rounded_quantile};
 use steelyard_dissimilarity::Dissimilarities;
 
 /// Percentiles are taken from at most this many rows, evenly spaced.
@@ -75,7 +75,7 @@ pub(crate) fn columns(table: &Table<'_>, rows: &[usize], min_rows: usize) -> Vec
         let zeros = sampled.len() - values.len();
         values.retain(|value| !value.is_nan());
         let missing = 1.0 - (values.len() + zeros) as f64 / sampled.len() as f64;
-        if table.columns()[column].levels().is_some() {
+        if table.columns()[column].kind() != ColumnKind::Numeric {
             values.clear();
         }
         // Zeros beyond these would move neither percentile.

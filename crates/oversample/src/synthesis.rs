@@ -1,5 +1,5 @@
 use rayon::prelude::*;
-use steelyard_data::{Matrix, SparseMatrix, Table};
+use steelyard_data::{ColumnKind, Matrix, SparseMatrix, Table};
 
 use crate::Error;
 
@@ -31,7 +31,7 @@ pub struct Synthesis {
 }
 
 impl Synthesis {
-    /// The new rows, in the table's own coding. Numbers are interpolated; a category, or a cell
+    /// The new rows, in the table's own coding. Numbers are interpolated; a category, a date, a text or a cell
     /// that a parent lacks, is the nearer parent's.
     ///
     /// # Errors
@@ -50,7 +50,7 @@ impl Synthesis {
             if !is_plain {
                 let nearer = if parents.step < 0.5 { base } else { neighbour };
                 for ((out, &cell), column) in out.iter_mut().zip(nearer).zip(table.columns()) {
-                    if out.is_nan() || column.levels().is_some() {
+                    if out.is_nan() || column.kind() != ColumnKind::Numeric {
                         *out = cell;
                     }
                 }

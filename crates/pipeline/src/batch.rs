@@ -2,6 +2,7 @@
 
 use steelyard_data::{Encoder, Scale};
 
+use crate::derived::Derived;
 use crate::estimate::{Assume, MemoryEstimate, check_arm, memory_of_arm, work};
 use crate::fold::Fold;
 use crate::models::{SharedMoments, WholeMoments};
@@ -100,9 +101,16 @@ impl<'a> Batch<'a> {
             0 => by_fit(&all, indices.iter().copied()),
             _ => vec![indices.to_vec()],
         };
+        let derived = match Derived::learn(&self.context, &split.training, id) {
+            Ok(derived) => derived,
+            Err(error) => {
+                return indices.iter().for_each(|&index| visit(index, Err(error.clone())));
+            }
+        };
+        let context = derived.within(&self.context);
         for indices in sharing_a_fold {
             let moments = SharedMoments::within(self.whole.as_ref(), split, &self.context);
-            let fold = Fold::new(&self.context, &split.training, id).with_moments(moments);
+            let fold = Fold::new(&context, &split.training, id).with_moments(moments);
             let arms: Vec<Arm<'_>> = indices.iter().map(|&index| all[index]).collect();
             fold.run(&arms, answers, &split.test, |among, decided| {
                 let scored = decided.map(|(tested, decision)| {

@@ -60,14 +60,22 @@ impl OutOfFold {
 
     /// The same, for scores that are log-odds under the shares `assumed`. Of many classes, it only
     /// scales them and corrects the shares, unless free intercepts do better by Akaike's criterion.
-    pub(crate) fn sparing_calibration(&self, problem: &Problem<'_>, assumed: &LogPrior) -> Result<Calibration, Error> {
+    pub(crate) fn sparing_calibration(
+        &self,
+        problem: &Problem<'_>,
+        assumed: &LogPrior,
+    ) -> Result<Calibration, Error> {
         let calibration = self.calibration(problem)?;
         let Calibration::Softmax(free) = &calibration else { return Ok(calibration) };
         let mut scaled = free.clone();
         let shares = self.log_prior(problem).0.into_iter().zip(&assumed.0);
         scaled.intercepts = shares.map(|(share, assumed)| share - free.slope * assumed).collect();
         let gain = self.log_loss(&scaled) - self.log_loss(free);
-        Ok(if gain > (assumed.0.len() - 1) as f64 { calibration } else { Calibration::Softmax(scaled) })
+        Ok(if gain > (assumed.0.len() - 1) as f64 {
+            calibration
+        } else {
+            Calibration::Softmax(scaled)
+        })
     }
 
     fn log_loss(&self, map: &Softmax) -> f64 {

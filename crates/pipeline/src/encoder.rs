@@ -4,7 +4,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use steelyard_data::{CowMatrix, Encoder, Matrix, MatrixView, Scale, SparseMatrix, Table};
+use steelyard_data::{Column, CowMatrix, Encoder, Matrix, MatrixView, Scale, SparseMatrix, Table};
 use steelyard_model::parts::{Features, Layout, gives_sparse, measures_sparse};
 
 use crate::settings::Context;
@@ -48,7 +48,7 @@ type PerEncoding<T> = [OnceCell<Result<T, Error>>; ENCODINGS.len()];
 impl Encoding {
     /// The number of columns that it gives, at most.
     pub(crate) fn width(self, table: &Table<'_>) -> usize {
-        let widths = table.columns().iter().map(|column| column.levels().map_or(1, <[_]>::len));
+        let widths = table.columns().iter().map(Column::encoded_width);
         match self {
             Self::Codes => table.columns().len(),
             Self::Unscaled(Gaps::Marked) | Self::Scaled(Gaps::Marked) => {

@@ -11,6 +11,7 @@ use steelyard_model::parts::Decision;
 
 use crate::calibration::OutOfFold;
 use crate::decision::decide;
+use crate::derived::Derived;
 use crate::encoder::EncodedTable;
 use crate::estimate::{Assume, MemoryEstimate, work};
 use crate::models::{SharedMoments, SharedWork, Trained, Training, train};
@@ -181,8 +182,13 @@ impl<'a> Fold<'a> {
             wanted.retain(|&index| found[index].is_ok());
             let wanted_arms: Vec<Arm<'_>> = wanted.iter().map(|&index| arms[index]).collect();
             let split = splitter.split(number);
-            let inner =
-                Fold::new(self.context, &split.training, FoldId { inner: Some(number), ..self.id });
+            let id = FoldId { inner: Some(number), ..self.id };
+            let derived = match Derived::learn(self.context, &split.training, id) {
+                Ok(derived) => derived,
+                Err(error) => return vec![Err(error); arms.len()],
+            };
+            let context = derived.within(self.context);
+            let inner = Fold::new(&context, &split.training, id);
             inner.fit_each(&wanted_arms, answers, &split.test, |sharing, tested| {
                 for &among_wanted in sharing {
                     match (&mut found[wanted[among_wanted]], &tested) {

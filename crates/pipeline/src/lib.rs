@@ -34,6 +34,7 @@ mod split;
 mod syntax;
 
 // The first four stages.
+mod derived;
 mod encoder;
 
 mod representation;

@@ -1,6 +1,7 @@
 use steelyard_data::Progress;
 use steelyard_model::parts::Decision;
 
+use crate::derived::Derived;
 use crate::estimate::{check_arm, work};
 use crate::fold::{Fold, Tested};
 use crate::outside::{OutsideFit, fits_on};
@@ -72,6 +73,8 @@ impl Pipeline {
         }
         let seconds = work::of_one_fit(&context, self.arm());
         Progress::expect(seconds);
+        let derived = Derived::learn(&context, rows, FoldId::default())?;
+        let context = derived.within(&context);
         // Describing the fit encodes the rows again, so the fold's copies are dropped first.
         let fitted = {
             let fold = Fold::new(&context, rows, FoldId::default());
@@ -89,7 +92,8 @@ impl Pipeline {
             )
             .with_notices(notices.map(|notice| notice.to_string()))
         };
-        described(fitted, &context, rows, self.arm())
+        let derivation = derived.derivation(&context).filter(|_| !fitted.is_outside());
+        described(fitted.with_derivation(derivation), &context, rows, self.arm())
     }
 
     fn run<'a>(&self, fold: &Fold<'a>, test: &[usize]) -> Result<(Tested<'a>, Decision), Error> {
@@ -153,6 +157,8 @@ impl Pipeline {
             let rule = "training rows must be distinct, of both classes, and none of the test rows";
             return Err(Error::Unsuited(rule.into()));
         }
+        let derived = Derived::learn(&context, &training, FoldId::default())?;
+        let context = derived.within(&context);
         let fold = Fold::new(&context, &training, FoldId::default());
         let (tested, decision) = self.run(&fold, test)?;
         Ok(decision.predict(&tested.trained.scorer.rule, tested.scores.to_vec()))

@@ -3,6 +3,7 @@
 use steelyard_data::{Matrix, Progress, Seed, SparseMatrix};
 use steelyard_dissimilarity::{Dissimilarities, TieOrder};
 
+use crate::derived::Derived;
 use crate::estimate::{Assume, MemoryEstimate, work};
 use crate::fold::Fold;
 use crate::resampler::{ClassRows, Samples};
@@ -52,6 +53,8 @@ pub fn resample(
     let rows = problem.usable_rows();
     let seconds = work::of_sampling(&context, &method.recipe);
     Progress::expect(seconds);
+    let derived = Derived::learn(&context, &rows, FoldId::default())?;
+    let context = derived.within(&context);
     let fold = Fold::new(&context, &rows, FoldId::default());
     let sample = Progress::task(seconds, || fold.samples.after(&method.recipe.steps))?;
     let objects = sample.objects();
@@ -115,6 +118,8 @@ pub fn with_dissimilarities<T>(
 ) -> Result<T, Error> {
     let context = settings.on(problem)?;
     let rows = problem.usable_rows();
+    let derived = Derived::learn(&context, &rows, FoldId::default())?;
+    let context = derived.within(&context);
     let fold = Fold::new(&context, &rows, FoldId::default());
     let objects = fold.samples.original.objects();
     let seed = Samples::seed_of_step(FoldId::default().seed(settings.seed), 0);

@@ -85,6 +85,8 @@ pub struct Settings {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Context<'a> {
     pub(crate) problem: Problem<'a>,
+    /// The table as it was given. Within a fold, the problem has the features that are derived from it.
+    pub(crate) given: Option<&'a Table<'a>>,
     pub(crate) settings: Settings,
     pub(crate) space: Space,
     /// The memory that a study's results take.
@@ -165,6 +167,7 @@ impl Settings {
             }
             space => Ok(Context {
                 problem: *problem,
+                given: problem.features(),
                 settings: *self,
                 space,
                 result_bytes: 0.0,

@@ -79,7 +79,12 @@ pub(crate) fn compare(
     let Plan { test_rows, call, .. } = plan;
 
     let (dataset, fits) = threads::run(py, options.threads, || {
-        let mut dataset = cells.dataset(known)?.trusting(options.trust());
+        let dataset = if has_only_outside {
+            cells.dataset(known)
+        } else {
+            cells.typed_dataset(known, &options.text)
+        };
+        let mut dataset = dataset?.trusting(options.trust());
         if has_outside {
             dataset = dataset.read_from_outside(has_only_outside);
         }
@@ -93,6 +98,11 @@ pub(crate) fn compare(
         comparison.require_results()?;
         let page = comparison.report(&dataset, None, &call, &[])?;
         let text = comparison_text_in_full(&comparison, &[]);
-        Ok((comparison.to_json().to_string(), text, page, dataset.notices()?))
+        Ok((
+            comparison.to_json().to_string(),
+            text,
+            page,
+            dataset.notices()?.split_off(dataset.reading_notices().len()),
+        ))
     })
 }

@@ -6,7 +6,7 @@ use numpy::IntoPyArray;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
-use steelyard::{Fit, FittedModel, Matrix, Model, Table, model};
+use steelyard::{Column, Fit, FittedModel, Matrix, Model, Table, model};
 
 use crate::error::BadInput;
 use crate::input::{Cells, Columns, Data, Target};
@@ -120,10 +120,13 @@ impl Fitted {
 impl Fitted {
     /// New rows, whose columns Python has put in the model's order, under the model's names.
     pub(crate) fn rows<'c>(&self, cells: Cells<'c>) -> Result<Table<'c>, BadInput> {
-        let Some(columns) = self.0.columns() else {
+        if self.0.prototypes().is_some() {
             return Ok(self.0.to_prototypes(cells.view()?)?);
+        }
+        let numeric = |column: Column| {
+            Column::numeric(column.name()).with_spelling(column.spelling().clone())
         };
-        cells.table_named(columns.iter().map(|column| column.name().to_owned()).collect())
+        cells.table_with(self.0.columns_to_read().into_iter().map(numeric).collect(), true)
     }
 }
 
@@ -142,12 +145,14 @@ pub(crate) fn fit(
     let known = target.known()?;
     threads::run(py, options.threads, || {
         let job = Fit::new(model.parse()?).method(method.parse()?).options(options.read()?);
-        let mut dataset = cells.dataset(known)?.trusting(options.trust());
+        let mut dataset = cells.typed_dataset(known, &options.text)?.trusting(options.trust());
         if let Some(label) = label {
             dataset = dataset.with_label_column(label);
         }
         let fitted = job.run(&dataset)?;
-        let notices = [&dataset.notices()?, fitted.notices()].concat();
+        // A reading that needs no action is no warning.
+        let notices =
+            [&dataset.notices()?[dataset.reading_notices().len()..], fitted.notices()].concat();
         Ok((Fitted(fitted), notices))
     })
 }

@@ -5,6 +5,7 @@ use pyo3::prelude::*;
 use steelyard::CowDataset;
 use steelyard::data::{Column, Labels, MatrixView, SparseMatrix, Table, check_length};
 use steelyard::dissimilarity::{self, Layout, StoredMatrix};
+use steelyard::formats::with_inferred_kinds;
 use steelyard::pipeline;
 
 use crate::error::BadInput;
@@ -22,6 +23,8 @@ pub(crate) struct Data<'py> {
     /// Where each row starts, and each entry's column and value.
     sparse: Option<(Indices<'py>, Indices<'py>, PyReadonlyArray1<'py, f64>)>,
     columns: Option<Columns>,
+    /// The columns that are categories by their type, whatever their levels spell.
+    declared: Vec<usize>,
     is_matrix: bool,
     /// Whether only the width of `cells` is given, for work that reads no feature.
     is_withheld: bool,
@@ -43,6 +46,7 @@ impl Data<'_> {
             width: self.cells.shape()[1],
             layout: if by_rows { Layout::Rows } else { Layout::Columns },
             columns: self.columns.as_ref(),
+            declared: &self.declared,
             is_matrix: self.is_matrix,
             is_withheld: self.is_withheld,
         })
@@ -58,6 +62,7 @@ pub(crate) struct Cells<'a> {
     pub(crate) width: usize,
     layout: Layout,
     columns: Option<&'a Columns>,
+    declared: &'a [usize],
     pub(crate) is_matrix: bool,
     is_withheld: bool,
 }
@@ -77,20 +82,32 @@ impl<'a> Cells<'a> {
     }
 
     pub(crate) fn table(self) -> Result<Table<'a>, BadInput> {
-        self.table_named(match self.columns {
-            Some(columns) => columns.iter().map(|(name, _)| name.clone()).collect(),
-            None => (1..=self.width).map(|number| format!("x{number}")).collect(),
-        })
+        self.table_with(self.numeric_columns(), false)
     }
 
-    pub(crate) fn table_named(self, names: Vec<String>) -> Result<Table<'a>, BadInput> {
-        check_length("columns", names.len(), self.width)?;
+    fn numeric_columns(self) -> Vec<Column> {
+        match self.columns {
+            Some(columns) => columns.iter().map(|(name, _)| Column::numeric(name)).collect(),
+            None => (1..=self.width).map(|number| Column::numeric(format!("x{number}"))).collect(),
+        }
+    }
+
+    /// The table under the names of some `numeric` columns. A frame may be allowed infinite numbers.
+    pub(crate) fn table_with(
+        self,
+        numeric: Vec<Column>,
+        takes_infinities: bool,
+    ) -> Result<Table<'a>, BadInput> {
+        check_length("columns", numeric.len(), self.width)?;
         let levels_of = |index: usize| self.columns.and_then(|all| all[index].1.clone());
-        let column = |(index, name): (usize, String)| match levels_of(index) {
-            Some(levels) => Column::categorical(name, levels),
-            None => Column::numeric(name),
+        let column = |(index, column): (usize, Column)| match levels_of(index) {
+            Some(levels) => Column::categorical(column.name(), levels),
+            None => column,
         };
-        let columns = names.into_iter().enumerate().map(column).collect();
+        let columns = numeric.into_iter().enumerate().map(column).collect();
+        if takes_infinities && self.columns.is_some() {
+            return Ok(Table::with_infinities(columns, self.view()?)?);
+        }
         let Some((starts, places, values)) = self.sparse else {
             return Ok(Table::new(columns, self.view()?)?);
         };
@@ -111,6 +128,25 @@ impl<'a> Cells<'a> {
             (true, _) => Ok(CowDataset::from_labels(labels, self.width)?),
             (false, true) => self.matrix(labels),
             (false, false) => Ok(CowDataset::from_table(self.table()?, labels)),
+        })
+    }
+
+    /// The same for Steelyard's own models, which read amounts, dates and `text` as what they are.
+    pub(crate) fn typed_dataset(
+        self,
+        known: Known,
+        text: &[String],
+    ) -> Result<CowDataset<'a>, BadInput> {
+        if self.is_withheld || self.is_matrix {
+            return self.dataset(known);
+        }
+        let (table, notice) = with_inferred_kinds(
+            self.table_with(self.numeric_columns(), true)?,
+            self.declared,
+            text,
+        )?;
+        known.added_to(|labels| {
+            Ok(CowDataset::from_table(table, labels).with_notices(Vec::from_iter(notice)))
         })
     }
 
@@ -194,4 +230,10 @@ impl Known {
         }
         Ok(dataset)
     }
+}
+
+/// A frame's names, made distinct as a file's are.
+#[pyfunction]
+pub(crate) fn distinct_names(names: Vec<String>) -> Vec<String> {
+    steelyard::formats::distinct_names(&Vec::from_iter(names.iter().map(String::as_str)))
 }

@@ -28,6 +28,8 @@ mod _native {
     #[pymodule_export]
     use crate::fitted::{Fitted, fit, has_probabilities};
     #[pymodule_export]
+    use crate::input::distinct_names;
+    #[pymodule_export]
     use crate::labels::{is_commoner_by_weight, usual_spellings};
     #[pymodule_export]
     use crate::measure::{auc, pdist};

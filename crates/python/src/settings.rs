@@ -27,6 +27,8 @@ pub(crate) struct Options {
     pub(crate) threads: usize,
     /// The columns to take as they are; `None` for all.
     trusted: Option<Vec<String>>,
+    /// The columns that are read as text.
+    pub(crate) text: Vec<String>,
 }
 
 impl Options {

@@ -30,6 +30,7 @@ pub fn explanation_text(explanation: &Explanation, importance: &[Importance]) ->
     text.extend(
         prototypes_in_words(explanation)
             .iter()
+            .chain(&telling_words(explanation))
             .chain(&explanation.notes)
             .map(|note| paragraph(note)),
     );
@@ -47,6 +48,22 @@ pub fn explanation_text(explanation: &Explanation, importance: &[Importance]) ->
         text += &format!("\n{}", table.rows(importance.iter().take(shown).map(row)));
     }
     text
+}
+
+/// A sentence on each column of text.
+pub(crate) fn telling_words(explanation: &Explanation) -> Vec<String> {
+    let listed = |terms: &[String]| terms.join(", ");
+    let told = explanation.words.iter().filter(|words| !words.raising.is_empty());
+    told.map(|words| {
+        format!(
+            "In {}, these speak most for class '{}': {}. These speak most against it: {}.",
+            words.column,
+            words.class,
+            listed(&words.raising),
+            listed(&words.lowering)
+        )
+    })
+    .collect()
 }
 
 /// One of many classes, and the class that its coefficients set it against.

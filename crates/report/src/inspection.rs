@@ -1,4 +1,4 @@
-use steelyard_experiment::{ColumnFacts, Inspection};
+use steelyard_experiment::{ColumnFacts, Inspection, date_text};
 
 use crate::text::{decimal, describe, four_digits, paragraph};
 use crate::{Table, p_value};
@@ -31,6 +31,15 @@ pub fn inspection_text(inspection: &Inspection, classes: &[(String, usize)]) -> 
     text += &paragraph(
         "AUC is the column's own: far from 0.5, either way, it tells the classes apart. Near 0 or 1, it may give the label away.",
     );
+    let readings = inspection.columns.iter().map(|column| {
+        let read = shortened(column.example.as_deref().unwrap_or_default());
+        [
+            column.name.clone(),
+            column.written.as_deref().map_or_else(|| read.clone(), shortened),
+            read,
+        ]
+    });
+    text += &format!("\n{}\n", Table::new(["column", "first cell", "read as"]).rows(readings));
     let codes = inspection.columns.iter().filter(|column| column.may_be_codes);
     let codes: Vec<String> =
         codes.map(|column| format!("'{}' ({})", column.name, column.distinct)).collect();
@@ -74,8 +83,10 @@ fn row(column: &ColumnFacts) -> Vec<String> {
     });
     let p_values = [normal, column.tests.and_then(|test| test.equal_variance_p)];
     let mut row = vec![column.name.clone(), kind, column.missing.to_string()];
+    let shown =
+        |value: f64| if column.kind == "date" { date_text(value.floor()) } else { short(value) };
     row.extend(
-        [column.min, column.median, column.max].map(|value| value.map(short).unwrap_or_default()),
+        [column.min, column.median, column.max].map(|value| value.map(shown).unwrap_or_default()),
     );
     row.push(decimal(column.auc));
     row.extend(
@@ -87,4 +98,12 @@ fn row(column: &ColumnFacts) -> Vec<String> {
 /// A value as it was probably typed, or else to four digits.
 fn short(value: f64) -> String {
     Some(value.to_string()).filter(|text| text.len() <= 9).unwrap_or_else(|| four_digits(value))
+}
+
+/// The start of a cell, on one line.
+fn shortened(cell: &str) -> String {
+    const SHOWN: usize = 28;
+    let start: String =
+        cell.chars().take(SHOWN).map(|c| if c.is_whitespace() { ' ' } else { c }).collect();
+    if cell.chars().count() > SHOWN { start + "..." } else { start }
 }

@@ -58,6 +58,7 @@ pub use steelyard_datasets as datasets;
 pub use steelyard_discriminant as discriminant;
 pub use steelyard_dissimilarity as dissimilarity;
 pub use steelyard_experiment as experiment;
+pub use steelyard_features as features;
 pub use steelyard_formats as formats;
 pub use steelyard_linalg as linalg;
 pub use steelyard_metrics as metrics;

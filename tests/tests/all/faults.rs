@@ -96,7 +96,8 @@ fn a_region_called_na_is_told_of_and_can_be_kept() {
     };
     let desk = Desk::default();
     desk.write("t.csv", table("region,class", 100, region));
-    let compare = "steelyard compare t.csv --models logistic --methods none --repeats 1 --trust region";
+    let compare =
+        "steelyard compare t.csv --models logistic --methods none --repeats 1 --trust region";
     for command in [compare, "steelyard fit t.csv --model logistic --trust region --out m.json"] {
         let said = desk.expect(0, command).1;
         assert_says(
@@ -218,7 +219,7 @@ fn copies_are_kept_together_unless_they_are_trusted() {
 fn what_resample_over_samples_is_known_again() {
     let desk = Desk::default();
     let (copies, between) = ("repeated rows on the same side", "already over-sampled");
-for (method, finding) in [("over", copies), ("smote", between), ("adasyn", between)] {
+    for (method, finding) in [("over", copies), ("smote", between), ("adasyn", between)] {
         desk.run(&format!("steelyard resample --example ecoli --method {method} --out t.csv"));
         let said = desk.expect(0, "steelyard inspect t.csv --positive imU").1;
         assert_says(&said, &[finding]);

@@ -185,7 +185,8 @@ fn pruning_columns_does_not_bend_probabilities() {
     let desk = Desk::default();
     let is_exact = |prune: &str| {
         let flags = "--example ecoli --models logistic --methods kcentres:n=3 --repeats 1";
-        desk.json(&format!("steelyard compare {flags} --prune {prune}"))["results"][0]["exact_correction"] == true
+        desk.json(&format!("steelyard compare {flags} --prune {prune}"))["results"][0]["exact_correction"]
+            == true
     };
     assert!(is_exact("columns") && !is_exact("both"));
 }
@@ -208,7 +209,10 @@ fn extreme_scales_are_named_and_not_computed_with() {
         format!("x,z,class\n{}", String::from_iter((0..200).map(row)))
     };
     desk.write("outlier.csv", table(&|row| if row == 101 { 1e9 } else { (row as f64).sin() }));
-    desk.refuses("steelyard fit outlier.csv --model qda --trust x --out m.json", &["row 102", "'x'"]);
+    desk.refuses(
+        "steelyard fit outlier.csv --model qda --trust x --out m.json",
+        &["row 102", "'x'"],
+    );
     desk.write("tiny.csv", table(&|row| 1e-170 * (row as f64).sin()));
     desk.refuses("steelyard compare tiny.csv --models logistic", &["'x'", "rescale"]);
 }

@@ -214,8 +214,9 @@ fn weights_count_in_judging_too() {
     );
     let copied = desk.json("steelyard evaluate model.json copied.csv");
     let weighted = desk.json("steelyard evaluate model.json weighted.csv --weight n");
-    let compared =
-        desk.json("steelyard compare weighted.csv --weight n --test weighted.csv --models lda --trust all");
+    let compared = desk.json(
+        "steelyard compare weighted.csv --weight n --test weighted.csv --models lda --trust all",
+    );
     for metric in ["auc", "average_precision", "precision", "brier", "log_loss"] {
         let found =
             [&weighted[metric], &arm(&compared, "lda", "threshold")["metrics"][metric]["mean"]];

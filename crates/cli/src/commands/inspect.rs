@@ -36,7 +36,10 @@ impl Inspect {
         let mut settings = Settings::default();
         settings.max_memory = Some(self.input.memory_for_models());
         let working = progress("inspecting");
-        let inspection = inspect(&problem, &settings)?;
+        let mut inspection = inspect(&problem, &settings)?;
+        for column in &mut inspection.columns {
+            column.written = data.table_file().and_then(|file| file.first_spelling(&column.name));
+        }
         drop(working);
         if self.results.json {
             let mut body = serde_json::to_value(&inspection)?;

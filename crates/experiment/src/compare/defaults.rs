@@ -1,6 +1,6 @@
 //! Which arms a study runs. What it is not told follows from the data's shape, never from a clock.
 
-use steelyard_data::Table;
+use steelyard_data::{Column, Table};
 use steelyard_model::parts::{measures_sparse, suits_sparse};
 use steelyard_pipeline::{Balance, Complexity, Cut};
 
@@ -56,7 +56,7 @@ impl Workload {
         let rows = problem.shape().rows as f64;
         let table = problem.features();
         let columns = table.map_or(&[][..], Table::columns);
-        let width: usize = columns.iter().map(|column| column.levels().map_or(1, <[_]>::len)).sum();
+        let width: usize = columns.iter().map(Column::encoded_width).sum();
         let sparse = table.and_then(Table::sparse_cells);
         let entries = sparse.map_or(columns.len() as f64, |cells| cells.entries() as f64 / rows);
         let is_measured_sparse = table.is_some_and(|table| measures_sparse(table, width));
@@ -112,7 +112,7 @@ fn on_features(table: &Table<'_>, scores_per_row: usize, workload: &Workload) ->
     let &Workload { rows, width, entries, is_sparse, ridge, trees } = workload;
     let columns = table.columns();
     let one_solve = rows.min(width).powi(2) * (rows.max(width) + 4.0 * rows.min(width));
-    let most_levels = columns.iter().flat_map(|column| column.levels()).map(<[_]>::len).max();
+    let most_levels = columns.iter().flat_map(Column::categories).map(<[_]>::len).max();
     let one_step = match most_levels.filter(|_| suits_sparse(columns.len(), width as usize)) {
         // The indicators of the largest category are eliminated first.
         Some(levels) => {

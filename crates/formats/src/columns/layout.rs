@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::cell::{Cell, Gaps, Meaning};
-use crate::Format;
 use crate::error::{Place, Result};
 use crate::text::number::Notation;
+use crate::{Decimal, Format};
 
 /// More columns than any method here could use.
 pub(crate) const MAX_COLUMNS: usize = 1 << 20;
@@ -107,6 +107,9 @@ pub(crate) struct Layout {
     pub(crate) own_label: Option<usize>,
     pub(crate) notation: Notation,
     pub(crate) gaps: Gaps,
+    /// What `--decimal` and `--date-format` give.
+    pub(crate) stated_decimal: Option<Decimal>,
+    pub(crate) stated_date_format: Option<String>,
     /// Whether the file puts all text in quotes, as R does, so that a bare `NA` is surely a gap.
     pub(crate) quotes_text: bool,
     /// Whether pandas declares an index that counts the rows, and so has no column.
@@ -126,6 +129,8 @@ impl Layout {
             own_label: None,
             notation: Notation::POINT,
             gaps: Gaps::default(),
+            stated_decimal: None,
+            stated_date_format: None,
             quotes_text: false,
             has_range_index: false,
             empty_rows: 0,

@@ -52,6 +52,8 @@ pub(crate) struct Request {
     pub(crate) sparse_slots: Option<Vec<usize>>,
     /// Whether true and false are 1 and 0 in a column of numbers, as for a model fitted in Python.
     pub(crate) takes_booleans: bool,
+    /// Whether such a column also takes bounds, money and infinities.
+    pub(crate) takes_amounts: bool,
     file: String,
     max_memory: u64,
 }
@@ -83,14 +85,19 @@ impl Request {
             matrix_fields: fields(Reading::in_matrix),
             text_fields: fields(Reading::has_text),
             takes_booleans: false,
+            takes_amounts: false,
             file: file.to_owned(),
             max_memory,
         }
     }
 
     /// The same, for the new rows of a fitted model.
-    pub(crate) fn for_model(self) -> Self {
-        Self { takes_booleans: true, ..self }
+    pub(crate) fn for_model(self, takes_amounts: bool) -> Self {
+        Self {
+            takes_booleans: true,
+            takes_amounts: takes_amounts && self.sparse_slots.is_none(),
+            ..self
+        }
     }
 
     pub(crate) fn place(&self) -> Place {

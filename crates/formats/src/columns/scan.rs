@@ -12,6 +12,7 @@ use super::request::{Reading, Request};
 use super::sparse::SparseNumbers;
 use super::words::Words;
 use crate::error::{Error, Result};
+use crate::text::amount::Amount;
 use crate::text::number::{is_missing, number_text};
 
 /// What a loaded row takes besides its cells: its number, its class and their working copies.
@@ -67,6 +68,8 @@ pub(crate) struct Scan {
     pub(crate) text_bytes: usize,
     /// The lines in it that had delimiters and no value, and were skipped.
     pub(crate) empty_rows: usize,
+    /// The formats in which its columns of dates have been read.
+    pub(crate) date_formats: Vec<String>,
     words: Vec<Words>,
     /// The cells of `numbers` whose pages have been written to.
     touched: usize,
@@ -84,6 +87,7 @@ impl Scan {
             doubtful_gaps: Tally::new(),
             text_bytes: 0,
             empty_rows: 0,
+            date_formats: Vec::new(),
             words: vec![Words::default(); request.text_fields.len()],
             touched: 0,
         }
@@ -176,6 +180,9 @@ impl Scan {
             for (at, value) in added.iter_mut().enumerate().filter(|(_, value)| value.is_infinite())
             {
                 let (field, text) = (self.request.matrix_fields[at % width], number_text(*value));
+                if self.request.takes_amounts && !gaps.states(&text) {
+                    continue;
+                }
                 if self.request.readings[field] == Reading::Number && !gaps.states(&text) {
                     note(&mut self.strays, field, line + at / width, &text);
                 }
@@ -267,6 +274,10 @@ impl Scan {
             return f64::from(is_true);
         }
         if !layout.gaps.is_gap_among_numbers(&text) {
+            let amount = || Amount::of(&text).among_plain_numbers(layout.notation.decimal);
+            if let Some(value) = self.request.takes_amounts.then(amount).flatten() {
+                return value;
+            }
             note(&mut self.strays, field, line, &text);
         } else if !layout.gaps.are_stated() && !is_missing(&text) {
             note(&mut self.doubtful_gaps, field, line, &text);

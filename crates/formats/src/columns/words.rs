@@ -85,6 +85,10 @@ impl Words {
         self.spellings[code].1
     }
 
+    pub(crate) fn missing_at(&self, code: usize) -> bool {
+        self.meaning(code) == Meaning::Gap
+    }
+
     /// The code of a name, though it be spelled as a gap.
     pub(crate) fn code_of(&self, text: &str) -> Option<usize> {
         let meanings = [Meaning::Value, Meaning::MarkedAsText, Meaning::Gap];

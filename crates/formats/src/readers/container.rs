@@ -32,7 +32,9 @@ impl Container {
         } else {
             let read = source.reader()?.take(512).read_to_end(&mut start);
             read.map_err(|cause| source.unreadable(cause))?;
-            if let Some(problem) = foreign_format(&start) {
+            if let Some(problem) =
+                statistical_format(source.name(), &start).or(foreign_format(&start))
+            {
                 return Err(source.place().invalid(problem));
             }
             options.format.or(binary_format(&start))
@@ -62,6 +64,43 @@ fn binary_format(start: &[u8]) -> Option<Format> {
     let signatures =
         [(npy_header::MAGIC, Format::Npy), (ZIP, Format::Xlsx), (b"PAR1\x15", Format::Parquet)];
     signatures.iter().find(|(signature, _)| start.starts_with(signature)).map(|(_, format)| *format)
+}
+
+/// What a file is and how to convert it, if it is a statistical package's own.
+fn statistical_format(name: &str, start: &[u8]) -> Option<&'static str> {
+    let name = name.to_lowercase();
+    let is = |signatures: &[&[u8]], endings: &[&str]| {
+        // R compresses its files, and Stata's older ones have no signature; but a name alone does not make text one.
+        let is_binary = start.contains(&0) || start.starts_with(b"\x1f\x8b");
+        signatures.iter().any(|signature| start.starts_with(signature))
+            || (is_binary && endings.iter().any(|ending| name.ends_with(ending)))
+    };
+    if is(&[b"$FL2@(#)", b"$FL3@(#)"], &[".sav", ".zsav"]) {
+        Some(
+            "it is an SPSS file; convert it in R, with its value labels: write.csv(haven::as_factor(haven::read_sav('data.sav')), 'data.csv', row.names = FALSE)",
+        )
+    } else if is(&[b"<stata_dta>"], &[".dta"]) {
+        Some(
+            "it is a Stata file; convert it in Python, with its value labels: pandas.read_stata('data.dta').to_csv('data.csv', index=False)",
+        )
+    } else if is(
+        &[b"HEADER RECORD*******LIB", b"\0\0\0\0\0\0\0\0\0\0\0\0\xc2\xea\x81\x60"],
+        &[".sas7bdat", ".xpt"],
+    ) {
+        Some(
+            "it is a SAS file; convert it in Python: pandas.read_sas('data.sas7bdat', encoding='latin1').to_csv('data.csv', index=False)",
+        )
+    } else if is(&[b"X\n\0\0\0\x02", b"X\n\0\0\0\x03"], &[".rds"]) {
+        Some(
+            "it is an RDS file; convert it in R: write.csv(readRDS('data.rds'), 'data.csv', row.names = FALSE)",
+        )
+    } else if is(&[b"RDX2\n", b"RDX3\n"], &[".rdata", ".rda"]) {
+        Some(
+            "it is an RData file; convert it in R: write.csv(get(load('data.RData')), 'data.csv', row.names = FALSE)",
+        )
+    } else {
+        None
+    }
 }
 
 /// What a file is and what to do, if it is in a well-known format that is not read.

@@ -17,6 +17,7 @@ use crate::columns::request::{Reading, Request};
 use crate::columns::scan::{Feed, Scan};
 use crate::error::{Error, Place, Result, listed, quoted};
 use crate::text::spelling::unguarded;
+use crate::typing::frames::distinct_names;
 use crate::{Format, ReadOptions, Source};
 
 #[derive(Debug, Clone)]
@@ -63,7 +64,32 @@ impl TableFile {
             Container::Parquet(file) => (file.layout(), Body::Parquet(file.into())),
         };
         layout.gaps = Gaps::new(options);
+        layout.stated_decimal = options.decimal;
+        layout.stated_date_format.clone_from(&options.date_format);
         Ok(Self { source: source.clone(), layout: layout.into(), body })
+    }
+
+    /// The same file, with a number after each name that repeats an earlier one.
+    pub(crate) fn with_distinct_names(mut self) -> Self {
+        let named = || {
+            self.layout.fields.iter().filter(|field| field.named).map(|field| field.name.as_str())
+        };
+        if named().collect::<HashSet<_>>().len() == named().count() {
+            return self;
+        }
+        let distinct = distinct_names(&Vec::from_iter(named()));
+        let layout = Arc::make_mut(&mut self.layout);
+        for (field, name) in layout.fields.iter_mut().filter(|field| field.named).zip(distinct) {
+            if field.name != name {
+                layout.notices.push(format!(
+                    "a further column named {} is called {}",
+                    quoted(&field.name),
+                    quoted(&name)
+                ));
+                field.name = name;
+            }
+        }
+        self
     }
 
     pub(crate) fn name(&self) -> &str {

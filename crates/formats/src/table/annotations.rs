@@ -5,8 +5,8 @@ use crate::columns::scan::Scan;
 use crate::columns::words::Words;
 use crate::error::{Error, Result, quoted};
 use crate::readers::file::TableFile;
-use crate::text::spelling::is_date;
-use crate::text::time::{days_in_format, days_since_1970};
+use crate::text::time::days_since_1970;
+use crate::typing::dates;
 
 /// One such column, as it is written.
 struct Annotation {
@@ -15,6 +15,8 @@ struct Annotation {
     words: Words,
     /// For each object, its row in a file of labels. In the table itself they are the same.
     file_rows: Option<Vec<Option<usize>>>,
+    /// The formats of the file's other dates.
+    settled_formats: Vec<String>,
 }
 
 /// The columns that `--group`, `--time` and `--weight` name.
@@ -40,7 +42,13 @@ impl Annotations {
     pub(crate) fn of(file: &TableFile, roles: &Roles, scan: &Scan) -> Self {
         let column = |field: usize| {
             let words = scan.words(field).clone();
-            Annotation { file: file.clone(), field, words, file_rows: None }
+            Annotation {
+                file: file.clone(),
+                field,
+                words,
+                file_rows: None,
+                settled_formats: scan.date_formats.clone(),
+            }
         };
         Self {
             group: roles.group.map(column),
@@ -139,33 +147,42 @@ impl Annotation {
     }
 
     fn times(&self, rows: &[usize]) -> Result<Vec<f64>> {
-        self.require(rows, "time")?;
-        let number = |text: &str| self.file.layout.notation.parse(text);
-        let complaint = |text: &str| {
-            let shown = quoted(text);
-            if number(text).is_some() || days_since_1970(text).is_some() {
-                format!(
-                    "the column holds both numbers and dates, such as {shown}; write all times in one way"
-                )
-            } else if is_date(text) {
-                format!(
-                    "{shown} is no date with the year first, and day and month are never guessed; write dates as 2024-01-31"
-                )
-            } else {
-                format!(
-                    "{shown} is no time; give a number, or a date such as 2024-01-31 or 2024-01-31 17:30"
-                )
-            }
-        };
-        if let Some(format) = &self.file.layout.fields[self.field].date_format {
-            let complaint =
-                |text: &str| format!("{} is no date in the declared format; mend it", quoted(text));
-            self.convert(rows, |text| days_in_format(format, text), complaint)
-        } else if rows.first().is_some_and(|&row| number(self.words.get(row)).is_some()) {
-            self.convert(rows, number, complaint)
-        } else {
-            self.convert(rows, days_since_1970, complaint)
+        let missing = self.require(rows, "time")?;
+        // Rows that are not used need no time.
+        let mut cells = vec![None; missing.len()];
+        for &row in rows {
+            cells[self.words.codes[row] as usize] = Some(self.words.get(row));
         }
+        let name = &self.file.layout.fields[self.field].name;
+        let converted = dates::infer(name, &cells, self.file.date_format(self.field), || {
+            self.settled_formats.clone()
+        });
+        let converted = converted
+            .map_err(|misfit| self.refuse(self.words.first_row(misfit.spelling), misfit.problem))?;
+        let Some((_, days)) = converted else {
+            let complaint = |text: &str| match days_since_1970(text) {
+                Some(_) => format!(
+                    "the column holds both numbers and dates, such as {}; write all times in one way",
+                    quoted(text)
+                ),
+                None => format!(
+                    "{} is no time; give a number, or a date such as 2024-01-31 or 2024-01-31 17:30",
+                    quoted(text)
+                ),
+            };
+            return self.convert(rows, |text| self.file.layout.notation.parse(text), complaint);
+        };
+        let of_row = |&row: &usize| match days[self.words.codes[row] as usize] {
+            days if days.is_nan() => Err(self.refuse(
+                row,
+                format!(
+                    "{} stands for no time; give the row one, or remove it",
+                    quoted(self.words.get(row))
+                ),
+            )),
+            days => Ok(days),
+        };
+        rows.iter().map(of_row).collect()
     }
 
     fn weights(&self, rows: &[usize]) -> Result<Vec<f64>> {

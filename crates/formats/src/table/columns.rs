@@ -131,6 +131,7 @@ pub(crate) struct Roles {
     pub(crate) weight: Option<usize>,
     pub(crate) dropped: HashSet<usize>,
     pub(crate) categorical: HashSet<usize>,
+    pub(crate) text: HashSet<usize>,
     pub(crate) trusted: HashSet<usize>,
 }
 
@@ -145,6 +146,7 @@ impl Roles {
             weight: names.find_any(options.weight.as_ref())?,
             dropped: names.find_all(&options.drop)?,
             categorical: names.find_all(&options.categorical)?,
+            text: names.find_all(&options.text)?,
             trusted: match &options.trust {
                 Trust::Columns(typed) => names.find_all(typed)?,
                 Trust::All => (0..file.layout.fields.len()).collect(),

@@ -8,6 +8,7 @@ use super::classes::{Classes, LabelColumn};
 use super::columns::{Roles, as_argument};
 use super::features::Candidates;
 use super::labels::{Joined, LabelsFile};
+use super::spelled::Spelled;
 use crate::columns::layout::Kind;
 use crate::columns::scan::Scan;
 use crate::columns::words::Words;
@@ -55,6 +56,8 @@ pub(crate) struct Origin {
     pub(crate) features: Vec<usize>,
     /// Columns of row numbers, each with its highest.
     pub(crate) numberings: Vec<(usize, f64)>,
+    /// For each feature, its cells if they were not plain numbers or categories.
+    pub(crate) spelled: Vec<Option<Spelled>>,
     /// The names and cells of the group, time and weight, if they came with the labels.
     pub(crate) separate: Vec<(String, Vec<String>)>,
     /// For each row, its position in `classes`.
@@ -91,15 +94,37 @@ impl Opened {
         options: &ReadOptions,
         expected: &[&str],
     ) -> Result<Self> {
+        Self::opening(|options| TableFile::open(source, options, expected), labels, options)
+    }
+
+    /// The same for a table of features, two of which may have one name.
+    pub(crate) fn of_table(
+        source: &Source,
+        labels: Option<&Source>,
+        options: &ReadOptions,
+        expected: &[&str],
+    ) -> Result<Self> {
+        Self::opening(
+            |options| Ok(TableFile::open(source, options, expected)?.with_distinct_names()),
+            labels,
+            options,
+        )
+    }
+
+    fn opening(
+        open: impl Fn(&ReadOptions) -> Result<TableFile>,
+        labels: Option<&Source>,
+        options: &ReadOptions,
+    ) -> Result<Self> {
         let (file, roles, labels) = match labels {
             Some(labels) => {
                 let own = ReadOptions { label: None, group: None, ..options.clone() };
-                let file = TableFile::open(source, &own, expected)?;
+                let file = open(&own)?;
                 let (labels, roles) = LabelsFile::beside(&file, labels, options)?;
                 (file, roles, Some(labels))
             }
             None => {
-                let file = TableFile::open(source, options, expected)?;
+                let file = open(options)?;
                 let roles = Roles::find(&file, options)?;
                 (file, roles, None)
             }
@@ -141,6 +166,7 @@ pub(crate) struct Parts {
     /// For each feature, the file's column.
     pub(crate) features: Vec<usize>,
     pub(crate) numberings: Vec<(usize, f64)>,
+    pub(crate) spelled: Vec<Option<Spelled>>,
     pub(crate) classes: Classes,
     pub(crate) rows: Vec<usize>,
     pub(crate) rows_in_file: usize,
@@ -153,6 +179,13 @@ impl Loaded {
         self.origin.file.line_of(*self.file_rows.get(row)?)
     }
 
+    /// The first value of the column of this name as the file spells it, if it is an amount or a date.
+    pub fn first_spelling(&self, name: &str) -> Option<String> {
+        let spelled =
+            self.origin.spelled.iter().flatten().find(|spelled| spelled.column.name() == name)?;
+        spelled.first(&self.file_rows).map(str::to_owned)
+    }
+
     /// One of the table's columns, as an option such as `drop` names it on a command line.
     pub fn column_argument(&self, column: usize) -> Option<String> {
         Some(as_argument(&self.origin.file, *self.origin.features.get(column)?))
@@ -160,7 +193,7 @@ impl Loaded {
 
     pub(crate) fn new(opened: Opened, joined: Joined, parts: Parts) -> Result<Self> {
         let Opened { file, roles, notices, max_memory, .. } = opened;
-        let Parts { table, features, numberings, classes, rows, rows_in_file } = parts;
+        let Parts { table, features, numberings, spelled, classes, rows, rows_in_file } = parts;
         let values = joined.annotations.values(&rows)?;
         let mut dataset = Dataset::new(table, classes.labels)?;
         if let Some(groups) = values.groups {
@@ -206,6 +239,7 @@ impl Loaded {
                 roles,
                 features,
                 numberings,
+                spelled,
                 separate,
                 class_of_row,
             },
@@ -215,7 +249,7 @@ impl Loaded {
 
 /// Opens a table whose features are not yet known, and chooses its label.
 fn open(source: &Source, options: &ReadOptions) -> Result<Opened> {
-    let mut opened = Opened::new(source, options.labels.as_ref(), options, &[])?;
+    let mut opened = Opened::of_table(source, options.labels.as_ref(), options, &[])?;
     let layout = &opened.file.layout;
     if layout.format == Format::Delimited && !layout.has_names() && options.header.is_none() {
         opened.notices.push(
@@ -262,8 +296,9 @@ pub fn read_dataset(source: &Source, options: &ReadOptions) -> Result<Loaded> {
     let classes =
         classes.map_err(|error| as_matrix_fault(&file, &candidates.scan).unwrap_or(error))?;
     let numberings = std::mem::take(&mut candidates.numberings);
-    let (table, features) = candidates.into_table(&rows)?;
-    let parts = Parts { table, features, numberings, classes, rows, rows_in_file };
+    let features = candidates.fields();
+    let (table, spelled) = candidates.into_table(&rows)?;
+    let parts = Parts { table, features, numberings, spelled, classes, rows, rows_in_file };
     Loaded::new(opened, joined, parts)
 }
 

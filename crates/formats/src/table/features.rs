@@ -1,19 +1,21 @@
 //! Deciding, from whole columns, which are numbers, which categories and which no features.
 
-use foldhash::HashMap;
 use steelyard_checks::{Trust, ends_in_totals, is_id_name, is_text_identifier};
-use steelyard_data::{Column, MatrixView, Table};
+use steelyard_data::{Column, ColumnKind, MatrixView, Table};
 
 use super::columns::{Roles, as_argument, as_subject};
+use super::conversion::convert;
 use super::gaps::Doubts;
 use super::kinds::{check_numbers_among_words, remedy, scan_by_kind};
+use super::spelled::Spelled;
 use crate::columns::layout::Kind;
 use crate::columns::request::Reading;
 use crate::columns::scan::Scan;
 use crate::columns::words::Words;
-use crate::error::{Result, counted, quoted};
+use crate::error::{Result, counted};
 use crate::readers::file::TableFile;
-use crate::text::spelling::is_date;
+use crate::typing::notice;
+use crate::typing::words::{are_codes, are_sentences};
 use crate::{Missing, ReadOptions};
 
 /// The most levels of a categorical column: as many as trees can tell apart.
@@ -24,8 +26,12 @@ struct Feature {
     field: usize,
     /// Its column in the scan's matrix.
     slot: usize,
-    /// For a categorical one, its cells and which spellings are missing.
+    /// It has no levels yet.
+    column: Column,
+    /// For one with levels, its cells and which spellings are missing.
     categories: Option<(Words, Vec<bool>)>,
+    /// For one of amounts or dates, its cells as they are written.
+    spelled: Option<Spelled>,
 }
 
 /// A table that has been read and whose columns have been judged, with all of its rows.
@@ -49,6 +55,7 @@ impl<'a> Candidates<'a> {
         notices: &mut Vec<String>,
     ) -> Result<Self> {
         let (plan, mut scan) = scan_by_kind(file, roles, options)?;
+        let mut converted = convert(file, roles, &mut scan)?;
         let cells = MatrixView::new(&scan.numbers, scan.rows, scan.width);
         let had_totals =
             options.trust != Trust::All && cells.is_ok_and(|cells| ends_in_totals(cells, |_| true));
@@ -71,30 +78,29 @@ impl<'a> Candidates<'a> {
         for (slot, field) in (0..plan.len()).filter(|&field| plan[field].in_matrix()).enumerate() {
             if plan[field] == Reading::Number {
                 this.judge_numbers(field, slot, roles.trusted.contains(&field), notices);
-            } else {
+            } else if let Some((column, values)) = converted.remove(&field) {
+                let spelled =
+                    Some(Spelled::new(column.clone(), this.scan.words(field).clone(), values));
+                this.features.push(Feature { field, slot, column, categories: None, spelled });
+            } else if roles.time != Some(field) {
                 this.judge_words(field, slot, roles, notices)?;
             }
         }
+        let is_unusual = |feature: &&Feature| {
+            feature.spelled.is_some() || feature.column.kind() == ColumnKind::Text
+        };
+        notices
+            .extend(notice(this.features.iter().filter(is_unusual).map(|feature| &feature.column)));
         let mut doubts = Doubts::default();
         doubts.add_numbers(file, &this.scan);
         for feature in &this.features {
-            if let Some((words, _)) = &feature.categories {
+            if let (Some((words, _)), ColumnKind::Categorical) =
+                (&feature.categories, feature.column.kind())
+            {
                 doubts.add_words(file, feature.field, words);
             }
         }
         doubts.tell(notices);
-        let mut seen = HashMap::default();
-        for feature in &this.features {
-            let name = &file.layout.fields[feature.field].name;
-            if let Some(earlier) = seen.insert(name, feature.field) {
-                return Err(file.place().ambiguous(format!(
-                    "columns {} and {} are both named {}; rename one, or leave it out with --drop {1}",
-                    earlier + 1,
-                    feature.field + 1,
-                    quoted(name)
-                )));
-            }
-        }
         if this.features.is_empty() {
             if let Some(field) = file.layout.fields.iter().position(|f| f.kind == Kind::Nested) {
                 let problem = "it holds lists, and no other column is left as a feature; spread the lists over columns of their own";
@@ -140,7 +146,8 @@ impl<'a> Candidates<'a> {
             notices.push(format!("left out {}, which holds row numbers", subject()));
             self.numberings.push((field, self.scan.column(slot).fold(0.0, f64::max)));
         } else {
-            self.features.push(Feature { field, slot, categories: None });
+            let column = Column::numeric(&self.file.layout.fields[field].name);
+            self.features.push(Feature { field, slot, column, categories: None, spelled: None });
         }
     }
 
@@ -162,22 +169,20 @@ impl<'a> Candidates<'a> {
             notices.push(format!("left out {subject}, which is empty"));
             return Ok(());
         }
-        if !roles.categorical.contains(&field) && column.kind != Kind::Categories {
-            let row_names = self.holds_row_names(field);
-            let declared = matches!(column.kind, Kind::Nominal(_));
-            let dates = 2 * levels().filter(|text| is_date(text)).count() > distinct;
-            let named_id = is_id_name(&column.name) && distinct == present;
-            if !(row_names || named_id || dates || declared) {
+        let cells = file.spellings(&words);
+        let row_names = self.holds_row_names(field);
+        let named_id = is_id_name(&column.name) && distinct == present;
+        let is_declared = roles.categorical.contains(&field) || column.kind == Kind::Categories;
+        let is_open =
+            !(is_declared || row_names || named_id || matches!(column.kind, Kind::Nominal(_)));
+        let is_text = roles.text.contains(&field) || (is_open && are_sentences(&cells, present));
+        if !is_declared && !is_text {
+            if is_open && !are_codes(&cells, &counts) {
                 check_numbers_among_words(file, field, &words, &counts, notices)?;
             }
             let names_the_rows = row_names || is_text_identifier(&column.name, distinct, present);
             if names_the_rows && !roles.trusted.contains(&field) {
-                if dates {
-                    notices.push(format!(
-                        "left out {subject}, which holds dates; to train on the past and test on what follows, give --time {}",
-                        as_argument(file, field)
-                    ));
-                } else if column.is_index {
+                if column.is_index {
                     notices.push(format!(
                         "left out {subject}, which the file declares as the names of its rows"
                     ));
@@ -192,20 +197,24 @@ impl<'a> Candidates<'a> {
                 }
                 return Ok(());
             }
-            if dates {
-                notices.push(format!(
-                    "{subject} looks like dates, and each date is used as a category; leave it out with --drop {0}, or split by it with --time {0}",
-                    as_argument(file, field)
-                ));
-            }
         }
-        if distinct > MAX_LEVELS {
+        if distinct > MAX_LEVELS && !is_text {
             return Err(file.column_place(field).too_large(format!(
                 "it has {distinct} different values, and a categorical column may have {MAX_LEVELS}; merge the rare ones, or give --drop {0} or --group {0}",
                 as_argument(file, field)
             )));
         }
-        self.features.push(Feature { field, slot, categories: Some((words, missing)) });
+        let column = Column::new(
+            &column.name,
+            if is_text { ColumnKind::Text } else { ColumnKind::Categorical },
+        );
+        self.features.push(Feature {
+            field,
+            slot,
+            column,
+            categories: Some((words, missing)),
+            spelled: None,
+        });
         Ok(())
     }
 
@@ -256,25 +265,31 @@ impl<'a> Candidates<'a> {
         Ok(rows)
     }
 
-    /// The table of `rows`, and for each of its columns the file's column.
-    pub(super) fn into_table(self, rows: &[usize]) -> Result<(Table<'static>, Vec<usize>)> {
-        let Self { file, mut scan, features, .. } = self;
+    /// For each feature, the file's column.
+    pub(super) fn fields(&self) -> Vec<usize> {
+        self.features.iter().map(|feature| feature.field).collect()
+    }
+
+    /// The table of `rows`, and each feature's cells if they are amounts or dates.
+    pub(super) fn into_table(
+        self,
+        rows: &[usize],
+    ) -> Result<(Table<'static>, Vec<Option<Spelled>>)> {
+        let Self { mut scan, features, .. } = self;
         let slots: Vec<usize> = features.iter().map(|feature| feature.slot).collect();
-        let fields: Vec<usize> = features.iter().map(|feature| feature.field).collect();
         if let Some(sparse) = &scan.sparse {
-            let columns =
-                fields.iter().map(|&field| Column::numeric(&file.layout.fields[field].name));
+            let columns = features.into_iter().map(|feature| feature.column).collect();
             return Ok((
-                Table::sparse(columns.collect(), sparse.select(rows, &slots, scan.width)?)?,
-                fields,
+                Table::sparse(columns, sparse.select(rows, &slots, scan.width)?)?,
+                Vec::new(),
             ));
         }
         scan.retain(rows, &slots);
-        let mut columns = Vec::with_capacity(features.len());
+        let (mut columns, mut spelled) = (Vec::new(), Vec::new());
         for (slot, feature) in features.into_iter().enumerate() {
-            let name = &file.layout.fields[feature.field].name;
+            spelled.push(feature.spelled);
             let Some((mut words, missing)) = feature.categories else {
-                columns.push(Column::numeric(name));
+                columns.push(feature.column);
                 continue;
             };
             words.select(rows);
@@ -282,9 +297,12 @@ impl<'a> Candidates<'a> {
             let mut positions = vec![f64::NAN; missing.len()];
             sorted.iter().enumerate().for_each(|(level, &code)| positions[code] = level as f64);
             scan.set_column(slot, &words, &positions);
-            let levels = sorted.iter().map(|&code| words.spelling(code).to_owned());
-            columns.push(Column::categorical(name, levels.collect()));
+            columns.push(
+                feature.column.with_levels(
+                    sorted.iter().map(|&code| words.spelling(code).to_owned()).collect(),
+                ),
+            );
         }
-        Ok((Table::new(columns, scan.into_matrix()?)?, fields))
+        Ok((Table::new(columns, scan.into_matrix()?)?, spelled))
     }
 }

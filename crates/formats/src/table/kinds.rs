@@ -11,7 +11,10 @@ use crate::columns::scan::Scan;
 use crate::columns::words::Words;
 use crate::error::{Result, quoted};
 use crate::readers::file::TableFile;
+use crate::text::amount::Amount;
 use crate::text::number::{is_infinite, is_number, is_quantity};
+use crate::typing::dates::may_be_eight_digits;
+use crate::typing::words::is_code;
 
 /// So many different numbers can still be categories among more words, as in 1, 2, 3 and "10 mg".
 const FEW_NUMBERS: usize = 6;
@@ -34,9 +37,11 @@ pub(super) fn scan_by_kind(
 ) -> Result<(Vec<Reading>, Scan)> {
     let fields = &file.layout.fields;
     let reading = |field: usize| match fields[field].kind {
+        // Its distance from the other dates may be a feature.
+        _ if roles.time == Some(field) && !file.layout.is_sparse => Reading::Category,
         _ if roles.described().any(|other| other == field) => Reading::Text,
         _ if roles.dropped.contains(&field) => Reading::Skip,
-        _ if roles.categorical.contains(&field) => Reading::Category,
+        _ if roles.categorical.contains(&field) || roles.text.contains(&field) => Reading::Category,
         Kind::Unused | Kind::Nested => Reading::Skip,
         // An index names the rows, unless it merely numbers them.
         _ if fields[field].is_index && !fields[field].name.starts_with("__index_level_") => {
@@ -54,8 +59,17 @@ pub(super) fn scan_by_kind(
         let slot = in_matrix.partition_point(|&other| other < field);
         let numbers = scan.column(slot).filter(|value| !value.is_nan()).count();
         let is_id = is_id_name(&fields[field].name);
-        if !matches!(fields[field].kind, Kind::Numeric | Kind::Whole)
-            && (strays.count > numbers || is_id || has_few_values(scan.column(slot)))
+        let is_declared = matches!(fields[field].kind, Kind::Numeric | Kind::Whole);
+        let has_other_form = Amount::of(&strays.first).is_number() || is_code(&strays.first);
+        let may_be_words =
+            strays.count > numbers || is_id || has_other_form || has_few_values(scan.column(slot));
+        if is_infinite(&strays.first) || (!is_declared && may_be_words) {
+            (plan[field], misjudged) = (Reading::Category, true);
+        }
+    }
+    for (slot, &field) in in_matrix.iter().enumerate().filter(|_| scan.sparse.is_none()) {
+        if plan[field] == Reading::Number
+            && may_be_eight_digits(&fields[field].name, scan.column(slot))
         {
             (plan[field], misjudged) = (Reading::Category, true);
         }
@@ -81,18 +95,12 @@ pub(super) fn check_numbers_among_words(
         .filter(|&code| {
             !missing[code] && !file.layout.gaps.is_gap_among_numbers(words.spelling(code))
         })
-        .partition(|&code| notation.parse(words.spelling(code)).is_some());
-    let Some(&first_word) = others.first() else {
-        // Only a format with types can call a column of numbers text. Codes are whole.
-        let has_fractions = numbers.iter().any(|&code| words.spelling(code).contains('.'));
-        if numbers.len() > FEW_NUMBERS && has_fractions {
-            let problem = "it holds numbers that are stored as text; convert them";
-            return Err(file
-                .column_place(field)
-                .ambiguous(problem.to_owned() + &remedy(file, field)));
-        }
-        return Ok(());
-    };
+        .partition(|&code| {
+            Amount::of(words.spelling(code))
+                .among_plain_numbers(notation.decimal)
+                .is_some_and(f64::is_finite)
+        });
+    let Some(&first_word) = others.first() else { return Ok(()) };
     let cells = |codes: &[usize]| codes.iter().map(|&code| counts[code]).sum::<usize>();
     let quantities = others.iter().filter(|&&code| is_quantity(words.spelling(code))).count();
     let numeric = numbers.len() + quantities;

@@ -28,7 +28,7 @@ pub fn read_labelled(
     options: &ReadOptions,
 ) -> Result<Loaded> {
     let expected: Vec<&str> = columns.iter().map(Column::name).collect();
-    let mut opened = Opened::new(source, options.labels.as_ref(), options, &expected)?;
+    let mut opened = Opened::of_table(source, options.labels.as_ref(), options, &expected)?;
     let Opened { file, roles, notices, .. } = &mut opened;
     let selection = Selection::of_table(file, roles, columns, options.missing, notices)?;
     read_selected(opened, &selection, classes, options)
@@ -60,7 +60,8 @@ pub(crate) fn read_selected(
     }
 
     let plan = selection.plan(file, roles.described());
-    let mut scan = file.scan_by(file.request(&plan, options.max_memory)?.for_model())?;
+    let mut scan = file
+        .scan_by(file.request(&plan, options.max_memory)?.for_model(selection.takes_amounts()))?;
     let ids = roles.id.map(|field| (field, scan.words(field).clone()));
     let mut joined = opened.join(&mut scan, ids)?;
     let rows = joined.labels.labelled_rows(&mut opened.notices)?;
@@ -68,6 +69,7 @@ pub(crate) fn read_selected(
         table: selection.table(&opened.file, &mut scan, &rows, 0)?,
         features: selection.fields().take(selection.wanted.len()).collect(),
         numberings: Vec::new(),
+        spelled: Vec::new(),
         classes: joined.labels.model_classes(&rows, classes, options, &mut opened.notices)?,
         rows,
         rows_in_file: scan.rows,

@@ -3,6 +3,7 @@
 pub(crate) mod annotations;
 pub(crate) mod classes;
 pub(crate) mod columns;
+mod conversion;
 pub(crate) mod costs;
 pub(crate) mod dataset;
 mod features;
@@ -12,4 +13,5 @@ pub(crate) mod labelled;
 pub(crate) mod labels;
 pub(crate) mod results;
 pub(crate) mod selection;
+pub(crate) mod spelled;
 pub(crate) mod stream;

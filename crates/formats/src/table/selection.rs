@@ -1,7 +1,7 @@
 //! Finding a fitted model's columns in a file of new rows, and coding them as the model does.
 
 use foldhash::{HashMap, HashSet};
-use steelyard_data::{Column, Matrix, Table};
+use steelyard_data::{Column, ColumnKind, Matrix, Table};
 use steelyard_dissimilarity::Conversion;
 
 use super::columns::{Names, Roles};
@@ -11,6 +11,7 @@ use crate::columns::scan::Scan;
 use crate::columns::words::Words;
 use crate::error::{Result, counted, listed};
 use crate::readers::file::TableFile;
+use crate::typing::{dates, numbers};
 use crate::{KnownLevels, Missing};
 
 /// Differences below this share of the largest dissimilarity are rounding, as in single precision.
@@ -127,6 +128,10 @@ impl Selection {
         })
     }
 
+    pub(crate) fn takes_amounts(&self) -> bool {
+        self.demand != Demand::Dissimilarity
+    }
+
     /// The file's columns, in the model's order.
     pub(crate) fn fields(&self) -> impl Iterator<Item = usize> {
         self.wanted.iter().map(|(_, field)| *field).chain(self.own_similarities())
@@ -145,7 +150,7 @@ impl Selection {
         let mut plan = vec![Reading::Skip; file.layout.fields.len()];
         for (column, field) in &self.wanted {
             plan[*field] =
-                if column.levels().is_some() { Reading::Category } else { Reading::Number };
+                if is_plain_number(column) { Reading::Number } else { Reading::Category };
         }
         self.own_similarities().for_each(|field| plan[field] = Reading::Number);
         as_text.into_iter().for_each(|field| plan[field] = plan[field].with_text());
@@ -169,13 +174,26 @@ impl Selection {
             let slot = in_matrix.partition_point(|other| other < field);
             slots.push(slot);
             columns.push(match column.levels() {
-                None => column.clone(),
+                None if is_plain_number(column) => column.clone(),
+                None => {
+                    let words = scan.words(*field).clone();
+                    let cells = file.spellings(&words);
+                    let values = match column.kind().is_date() {
+                        true => dates::read_as(column, &cells, file.date_format(*field)),
+                        false => numbers::read_as(column, &cells, file.marks()),
+                    };
+                    let values = values.map_err(|misfit| {
+                        file.refuse_misfit(*field, &words, rows_before, misfit)
+                    })?;
+                    scan.set_column(slot, &words, &values);
+                    column.clone()
+                }
                 Some(known) => {
                     let words = scan.words(*field).clone();
                     let missing = words.missing();
                     let (levels, positions) = recode(known, &words, &missing, &file.layout);
                     scan.set_column(slot, &words, &positions);
-                    Column::categorical(column.name(), levels)
+                    column.clone().with_levels(levels)
                 }
             });
         }
@@ -192,7 +210,9 @@ impl Selection {
             }
             return Ok(Table::sparse(columns, cells)?);
         }
-        let cell = |row: usize, column: usize| scan.number_at(rows[row], slots[column]);
+        let cell = |row: usize, column: usize| {
+            columns[column].finite(scan.number_at(rows[row], slots[column]))
+        };
         let mut cells = Matrix::from_fn(rows.len(), slots.len(), cell);
         if let Some(Similarities { conversion, own }) = &self.similarities {
             let slot_of = |field: usize| in_matrix.partition_point(|&other| other < field);
@@ -216,8 +236,18 @@ impl Selection {
             let (row, column) = (rows[at / slots.len()], at % slots.len());
             return Err(file.cell_place(rows_before + row, self.wanted[column].1).invalid(problem));
         }
+        if let Some(at) = cells.values().iter().position(|value| value.is_infinite()) {
+            let problem = file.layout.notation.complaint("inf");
+            return Err(file
+                .cell_place(rows_before + rows[at / slots.len()], self.wanted[at % slots.len()].1)
+                .invalid(problem));
+        }
         Ok(Table::new(columns, cells)?)
     }
+}
+
+fn is_plain_number(column: &Column) -> bool {
+    column.kind() == ColumnKind::Numeric && column.spelling().decimal_mark.is_none()
 }
 
 /// Makes 0 of what is negative only by rounding, in one object's dissimilarities.

@@ -55,7 +55,7 @@ pub fn stream_table(
     options: &ReadOptions,
 ) -> Result<Batches> {
     let expected: Vec<&str> = columns.iter().map(Column::name).collect();
-    let mut opened = Opened::new(source, None, options, &expected)?;
+    let mut opened = Opened::of_table(source, None, options, &expected)?;
     let Opened { file, roles, notices, .. } = &mut opened;
     let selection = Selection::of_table(file, roles, columns, options.missing, notices)?;
     let known_id = id.map(|name| Names::of(file).named(name)).transpose()?.flatten();
@@ -74,7 +74,8 @@ impl Batches {
         let kept = Names::of(&file).find_each(&options.keep)?;
         let plan = selection.plan(&file, kept.iter().copied().chain(id));
         let feed = Some(file.feed()?);
-        let request = Arc::new(file.request(&plan, options.max_memory)?.for_model());
+        let request =
+            Arc::new(file.request(&plan, options.max_memory)?.for_model(selection.takes_amounts()));
         let empty_rows = file.layout.empty_rows;
         Ok(Self { file, feed, request, selection, id, kept, rows_read: 0, empty_rows, notices })
     }

@@ -1,5 +1,6 @@
 //! Plain text, cut into blocks, records and cells, and the ways in which values are spelled.
 
+pub(crate) mod amount;
 pub(crate) mod blocks;
 pub(crate) mod csv;
 pub(crate) mod dialect;

@@ -5,9 +5,7 @@ use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
 
 /// How the infinite dates of a database are spelled.
-#[cfg(feature = "parquet")]
 pub(crate) const BEFORE_ALL_DATES: &str = "before-all-dates";
-#[cfg(feature = "parquet")]
 pub(crate) const AFTER_ALL_DATES: &str = "after-all-dates";
 const SECONDS_PER_DAY: f64 = 86_400.0;
 
@@ -76,7 +74,10 @@ pub(crate) fn format_of_java_pattern(pattern: &str) -> String {
 
 /// The days since 1970 of a date that is written in `format`.
 pub(crate) fn days_in_format(format: &str, text: &str) -> Option<f64> {
-    let parts = jiff::fmt::strtime::parse(format, text).ok()?;
+    let mut parts = jiff::fmt::strtime::parse(format, text).ok()?;
+    if parts.day().is_none() && parts.day_of_year().is_none() {
+        parts.set_day(Some(1)).ok()?;
+    }
     let instant =
         parts.to_timestamp().or_else(|_| Offset::UTC.to_timestamp(parts.to_datetime()?)).ok()?;
     Some(instant.as_duration().as_secs_f64() / SECONDS_PER_DAY)

@@ -201,11 +201,12 @@ fn write_delimited(
 }
 
 fn refuse_categories(columns: &[Column], format: &str) -> Result<()> {
-    let is_categorical =
-        |column: &&Column| column.part != Part::Label && matches!(column.kind, Type::Nominal(_));
+    let is_categorical = |column: &&Column| {
+        matches!((column.part, &column.kind), (Part::Feature(_), Type::Nominal(_) | Type::Text))
+    };
     columns.iter().find(is_categorical).map_or(Ok(()), |column| {
         Err(Error::Argument(format!(
-            "{format} holds only numbers, and column {} is categorical; give --out a name that ends in .csv or .arff",
+            "{format} holds only numbers, and column {} is categorical, or is written otherwise; give --out a name that ends in .csv or .arff",
             quoted(column.name)
         )))
     })

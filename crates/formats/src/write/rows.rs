@@ -5,6 +5,7 @@ use std::io::Write;
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
+use steelyard_data::ColumnKind;
 
 use super::new_row::{Features, NewRow};
 use super::output::Output;
@@ -16,6 +17,7 @@ use crate::columns::scan::Scan;
 use crate::error::{Error, Result};
 use crate::readers::file::TableFile;
 use crate::source::changed;
+use crate::table::spelled::Spelled;
 use crate::text::number::is_number;
 
 /// About how many cells one thread spells at a time,
@@ -153,10 +155,10 @@ impl<'a> Resampled<'a> {
             };
             let numbering = origin.numberings.iter().find(|(field, _)| *field == place);
             let (part, kind) = match (slots.get(&place), numbering) {
+                _ if inherited.contains(&Some(place)) => (Part::Inherited, declared),
                 (Some(&slot), _) => (Part::Feature(slot), self.feature_type(slot, &field.kind)),
                 (_, Some(&(_, highest))) => (Part::Numbering(highest), Type::Whole),
                 _ if origin.roles.label == Some(place) => (Part::Label, classes()),
-                _ if inherited.contains(&Some(place)) => (Part::Inherited, declared),
                 _ if origin.roles.id == Some(place) => (Part::Id, declared),
                 _ => (Part::Unused, declared),
             };
@@ -183,9 +185,30 @@ impl<'a> Resampled<'a> {
         columns
     }
 
+    fn spelled(&self, slot: usize) -> Option<&'a Spelled> {
+        self.loaded.origin.spelled.get(slot)?.as_ref()
+    }
+
+    /// A feature's `cell` in a row that is `parent`, or was made from it.
+    fn feature_value(&self, slot: usize, parent: usize, cell: f64) -> Value<'a> {
+        if let Some(spelled) = self.spelled(slot) {
+            let text = spelled.spell(self.loaded.file_rows[parent], cell);
+            return text.map_or(Value::Missing, |text| Value::Text(text.into()));
+        }
+        match self.loaded.dataset.table().columns()[slot].levels() {
+            _ if cell.is_nan() => Value::Missing,
+            Some(levels) => Value::Text(levels[cell as usize].as_str().into()),
+            None => Value::Number(cell),
+        }
+    }
+
     fn feature_type(&self, slot: usize, declared: &Kind) -> Type<'a> {
         let is_whole = |value: f64| value.fract() == 0.0 && value.abs() < 1e15;
-        match self.loaded.dataset.table().columns()[slot].levels() {
+        let column = &self.loaded.dataset.table().columns()[slot];
+        let is_spelled =
+            self.spelled(slot).is_some() && !matches!(declared, Kind::Numeric | Kind::Whole);
+        match column.levels() {
+            _ if is_spelled || column.kind() == ColumnKind::Text => Type::Text,
             Some(levels) => Type::Nominal(levels.iter().map(String::as_str).collect()),
             None if *declared != Kind::Numeric && self.feature_values(slot).all(is_whole) => {
                 Type::Whole
@@ -332,11 +355,7 @@ impl<'a> Resampled<'a> {
             })
         };
         let value = |column: &'r Column| match (column.part, &column.kind, row.synthetic) {
-            (Part::Feature(slot), ..) if features[slot].is_nan() => Value::Missing,
-            (Part::Feature(slot), Type::Nominal(levels), _) => {
-                Value::Text(levels[features[slot] as usize].into())
-            }
-            (Part::Feature(slot), ..) => Value::Number(features[slot]),
+            (Part::Feature(slot), ..) => self.feature_value(slot, parent, features[slot]),
             (Part::Label, ..) => Value::Text(self.class_of(row).into()),
             (Part::Numbering(highest), _, Some((number, _))) => {
                 Value::Number(highest + number as f64)

@@ -3,6 +3,8 @@
 use serde::Serialize;
 use steelyard_data::{Encoder, TermKind, check_length};
 
+use steelyard_features::TellingWords;
+
 use super::{Fitted, Input, Prototype};
 use crate::Error;
 use crate::parts::{Design, Linear, NoStandardErrors, Rule};
@@ -27,6 +29,9 @@ pub struct Explanation {
     pub terms: Vec<Coefficient>,
     /// For a model fitted on a matrix, the names of the objects that it measures against.
     pub prototypes: Vec<String>,
+    /// The terms that tell most in each column of text.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub words: Vec<TellingWords>,
     /// Whether the training classes are separated, wholly or by some term.
     pub separated: bool,
     /// What is missing and why, and what to beware of, as sentences.
@@ -66,6 +71,12 @@ impl Fitted {
     /// # Errors
     /// If the model's parts do not fit together.
     pub fn explain(&self) -> Result<Explanation, Error> {
+        let words =
+            self.derivation().map(|derivation| derivation.telling_words(&self.class_names()));
+        Ok(Explanation { words: words.unwrap_or_default(), ..self.explain_rule()? })
+    }
+
+    fn explain_rule(&self) -> Result<Explanation, Error> {
         let Some((reference, others)) = self.0.classes.split_last() else {
             return self.explain_pair([0, 1]);
         };

@@ -7,6 +7,7 @@ mod predict;
 use serde::{Deserialize, Serialize};
 use steelyard_data::{Column, Encoder, Labels, check_length};
 use steelyard_dissimilarity::Conversion;
+use steelyard_features::Derivation;
 
 pub use self::explain::{Coefficient, Explanation};
 use crate::parts::{Decision, Inference, Input, Linear, Rule, Scorer};
@@ -48,6 +49,8 @@ struct Parts {
     gap_codes: Vec<(usize, f64)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     training_labels: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    derivation: Option<Derivation>,
 }
 
 impl Fitted {
@@ -80,7 +83,20 @@ impl Fitted {
             conversion: None,
             gap_codes: Vec::new(),
             training_labels: Vec::new(),
+            derivation: None,
         })
+    }
+
+    /// What makes the features that its rule reads, if those are not the columns as they are given.
+    pub fn derivation(&self) -> Option<&Derivation> {
+        self.0.derivation.as_ref()
+    }
+
+    /// Records that.
+    #[must_use]
+    pub fn with_derivation(mut self, derivation: Option<Derivation>) -> Self {
+        self.0.derivation = derivation;
+        self
     }
 
     /// The numbers that it reads as gaps, each after the index of its column.
@@ -214,7 +230,10 @@ impl Fitted {
     /// The columns that [`predict`](Self::predict) takes; `None` if it was fitted on a matrix.
     pub fn columns(&self) -> Option<Vec<Column>> {
         match &self.0.input {
-            Input::Table { encoder, .. } => Some(encoder.columns()),
+            Input::Table { encoder, .. } => Some(match &self.0.derivation {
+                Some(derivation) => derivation.columns(&encoder.columns()),
+                None => encoder.columns(),
+            }),
             Input::Matrix { .. } => None,
         }
     }

@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use steelyard_data::{MatrixView, Table, check_length};
 use steelyard_dissimilarity as dissimilarity;
 
@@ -12,13 +14,25 @@ impl Fitted {
     /// # Errors
     /// If it was fitted on a matrix, the columns differ, or a score is not finite.
     pub fn predict(&self, table: &Table<'_>) -> Result<Predictions, Error> {
+        self.predictions(&NewObjects::Table(&*self.features_of(table)?))
+    }
+
+    /// Such rows as its rule reads them.
+    pub(crate) fn features_of<'t>(
+        &self,
+        table: &'t Table<'t>,
+    ) -> Result<Cow<'t, Table<'t>>, Error> {
         let Input::Table { .. } = &self.0.input else {
             return Err(Error::NeedsMatrix);
         };
-        match &self.0.gap_codes[..] {
-            [] => self.predictions(&NewObjects::Table(table)),
-            codes => self.predictions(&NewObjects::Table(&table.with_gaps_for(codes))),
+        let mut table = Cow::Borrowed(table);
+        if !self.0.gap_codes.is_empty() {
+            table = Cow::Owned(table.with_gaps_for(&self.0.gap_codes));
         }
+        if let Some(derivation) = &self.0.derivation {
+            table = Cow::Owned(derivation.apply(&table)?);
+        }
+        Ok(table)
     }
 
     /// Predicts objects from their dissimilarities to the [`prototypes`](Self::prototypes): one

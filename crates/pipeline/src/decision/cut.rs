@@ -60,7 +60,12 @@ fn tuned(settings: &Settings, out_of_fold: &OutOfFold) -> Result<(f64, Option<No
     let mut cuts: Vec<(f64, Option<Notice>)> =
         out_of_fold.folds.iter().filter_map(of_fold).collect();
     cuts.sort_by(|a, b| a.0.total_cmp(&b.0));
-    Ok(if cuts.is_empty() { pooled } else { cuts.swap_remove((cuts.len() - 1) / 2) })
+    if cuts.is_empty() {
+        return Ok(pooled);
+    }
+    let (cut, notice) = cuts.swap_remove((cuts.len() - 1) / 2);
+    let at = curve_of(settings, out_of_fold, 0..out_of_fold.scores.len())?.at_cut(cut);
+    Ok((cut, notice.map(|_| out_of_reach(settings.aim, at))))
 }
 
 fn has_tie_beside(scores: &[f64], cut: f64) -> bool {
@@ -79,30 +84,45 @@ fn tuned_on(
 ) -> Result<(f64, Option<Notice>), Error> {
     let scores = &out_of_fold.scores[rows.clone()];
     let is_positive = &out_of_fold.is_positive()[rows.clone()];
-    let weights = out_of_fold.weights.as_ref().map(|all| &all[rows]);
-    match (settings.aim.cut_rule(), weights, settings.prevalence) {
+    match (settings.aim.cut_rule(), &out_of_fold.weights, settings.prevalence) {
         (CutRule::Balanced, None, _) => Ok((best_cut(scores, is_positive, None)?, None)),
         (CutRule::LeastCost(cost), None, None) => {
             Ok((best_cut(scores, is_positive, Some(cost))?, None))
         }
-        (_, weights, prevalence) => {
-            let mut curve = OperatingCurve::new(scores, is_positive, weights)?;
-            if let Some(prevalence) = prevalence {
-                curve = curve.at_prevalence(prevalence)?;
-            }
+        _ => {
+            let curve = curve_of(settings, out_of_fold, rows)?;
             let positives = is_positive.iter().filter(|&&is| is).count();
             Ok(cut_for_aim(settings.aim, &curve, positives))
         }
     }
 }
 
+/// The decisions at every cut on some of the rows, in the population.
+fn curve_of(
+    settings: &Settings,
+    out_of_fold: &OutOfFold,
+    rows: Range<usize>,
+) -> Result<OperatingCurve, Error> {
+    let weights = out_of_fold.weights.as_ref().map(|all| &all[rows.clone()]);
+    let curve = OperatingCurve::new(
+        &out_of_fold.scores[rows.clone()],
+        &out_of_fold.is_positive()[rows],
+        weights,
+    )?;
+    Ok(match settings.prevalence {
+        Some(prevalence) => curve.at_prevalence(prevalence)?,
+        None => curve,
+    })
+}
+
+fn out_of_reach(aim: Aim, at: WeightedConfusion) -> Notice {
+    let reached = if let Aim::Flag(_) = aim { at.flagged() } else { at.precision() };
+    Notice::AimOutOfReach { aim, reached: reached.unwrap_or(0.0), recall: at.tpr().unwrap_or(0.0) }
+}
+
 /// The cut that meets an aim best on `curve`, which has `positives` positive rows, and a notice if
 /// none meets it.
 pub fn cut_for_aim(aim: Aim, curve: &OperatingCurve, positives: usize) -> (f64, Option<Notice>) {
-    let out_of_reach = |reached: Result<f64, Undefined>, at: WeightedConfusion| {
-        let (reached, recall) = (reached.unwrap_or(0.0), at.tpr().unwrap_or(0.0));
-        Notice::AimOutOfReach { aim, reached, recall }
-    };
     match (aim, aim.cut_rule()) {
         (Aim::Recall(recall), _) => {
             // The k-th highest of P positives is passed by k/(P + 1) of new ones, on average.
@@ -119,7 +139,7 @@ pub fn cut_for_aim(aim: Aim, curve: &OperatingCurve, positives: usize) -> (f64, 
                 flagged => Ok(-(flagged - share).abs()),
             });
             let gap = (at.flagged().unwrap_or(0.0) - share).abs();
-            (cut, (gap > FLAG_TOLERANCE * share).then(|| out_of_reach(at.flagged(), at)))
+            (cut, (gap > FLAG_TOLERANCE * share).then(|| out_of_reach(aim, at)))
         }
         (Aim::Precision(precision), _) => {
             let least_recall = FEWEST_CAUGHT.min(positives) as f64 / positives as f64 - 1e-9;
@@ -131,7 +151,7 @@ pub fn cut_for_aim(aim: Aim, curve: &OperatingCurve, positives: usize) -> (f64, 
             };
             let (most_precise, at) = best_of(curve, counted);
             if counted(&at).unwrap_or(0.0) < precision {
-                return (most_precise, Some(out_of_reach(at.precision(), at)));
+                return (most_precise, Some(out_of_reach(aim, at)));
             }
             let recall_if_precise = |at: &WeightedConfusion| match counted(at)? >= precision {
                 true => at.tpr(),

@@ -30,7 +30,7 @@ pub(crate) fn decide<'a>(
     let calibrating = arm.calibrating(context);
     if calibrating == Calibrating::BeforeCut {
         let calibration = out_of_fold.calibration(&context.problem)?;
-trained = calibrated(context, trained, own_prior, calibration, out_of_fold);
+        trained = calibrated(context, trained, own_prior, calibration, out_of_fold);
     }
     let given_prior = context.settings.prevalence.or(own_prior);
     let population = given_prior.map_or(shares, LogPrior::of_positives);
@@ -45,7 +45,7 @@ trained = calibrated(context, trained, own_prior, calibration, out_of_fold);
             trained.own_offsets = LogPrior(classes.offsets.clone());
         }
         let calibration = out_of_fold.sparing_calibration(&context.problem, &trained.assumed)?;
-trained = calibrated(context, trained, own_prior, calibration, out_of_fold);
+        trained = calibrated(context, trained, own_prior, calibration, out_of_fold);
         decision = Decision { cut: decision.cut, ..choose(Cut::Natural, &mut trained)? };
     }
     Ok((trained, decision))
@@ -56,7 +56,7 @@ fn calibrated<'a>(
     trained: Trained<'a>,
     own_prior: Option<f64>,
     calibration: Calibration,
-out_of_fold: &OutOfFold,
+    out_of_fold: &OutOfFold,
 ) -> Trained<'a> {
     let assumed = out_of_fold.log_prior(&context.problem);
     let correction = match own_prior {

@@ -121,7 +121,7 @@ impl<'c> Plan<'c> {
 
     fn sparse(&self, table: &Table<'_>, encoding: Encoding) -> Size {
         let most_levels =
-            table.columns().iter().flat_map(|column| column.levels()).map(<[_]>::len).max();
+            table.columns().iter().flat_map(|column| column.categories()).map(<[_]>::len).max();
         Size {
             entries: Some(self.stored(table).cells_per_row()),
             exclusive: most_levels.unwrap_or(0) as f64,

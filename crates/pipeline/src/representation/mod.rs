@@ -18,9 +18,10 @@ use self::features::FeatureSpace;
 pub(crate) use self::objects::{Objects, Source};
 use self::prototypes::PrototypeSpace;
 pub(crate) use self::view::{ProblemRows, View, prototypes_of};
+use crate::derived::Derived;
 use crate::encoder::{EncodedTable, Encoding};
 use crate::settings::Context;
-use crate::{Error, Problem, Settings, Space};
+use crate::{Error, FoldId, Problem, Settings, Space};
 
 pub(crate) type Shared<'a> = Rc<dyn Representation<'a> + 'a>;
 
@@ -124,6 +125,8 @@ pub fn coordinates(
 ) -> Result<Matrix, Error> {
     let context = settings.on(problem)?;
     let all = problem.usable_rows();
+    let derived = Derived::learn(&context, &all, FoldId::default())?;
+    let context = derived.within(&context);
     let table = EncodedTable::of(&context, &all).map(Rc::new);
     let objects = Objects::new(&context, &all, table, Seed::new(settings.seed));
     if context.space == Space::Features

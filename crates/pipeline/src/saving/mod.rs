@@ -102,7 +102,8 @@ pub(crate) fn described(
     let problem = &context.problem;
     let positives = rows.iter().filter(|&&row| problem.labels.is_positive()[row]).count();
     let summary = match problem.input {
-        Data::Table(table) => {
+        Data::Table(derived) => {
+            let table = context.given.unwrap_or(derived);
             let mut summary =
                 TrainingSummary::of_table(table, rows, positives, context.settings.min_rows());
             let kept = fitted.columns().filter(|_| !fitted.is_outside()).unwrap_or_default();
@@ -119,7 +120,7 @@ pub(crate) fn described(
 
 /// The share of `rows` whose category in `column` is none of those that were `kept`, if any is.
 fn pooled_share(table: &Table<'_>, rows: &[usize], column: usize, kept: &Column) -> Option<f64> {
-    let kept: HashSet<&String> = kept.levels()?.iter().collect();
+    let kept: HashSet<&String> = kept.categories()?.iter().collect();
     let is_pooled: Vec<bool> =
         table.columns()[column].levels()?.iter().map(|level| !kept.contains(level)).collect();
     let cells = rows.iter().map(|&row| table.cell(row, column));

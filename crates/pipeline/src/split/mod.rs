@@ -2,6 +2,7 @@
 
 mod given;
 mod groups;
+mod parts;
 mod random;
 mod scarce;
 mod time;
@@ -11,6 +12,7 @@ use steelyard_data::Seed;
 
 pub use self::given::checked_split;
 pub(crate) use self::groups::numbers_in as groups_in;
+pub(crate) use self::parts::parts;
 use self::random::RandomSplits;
 pub use self::scarce::Scarcest;
 use crate::problem::partition;

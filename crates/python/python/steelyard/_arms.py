@@ -28,6 +28,7 @@ _PIPELINE = [
     "pos_label",
     "random_state",
     "min_rows",
+    "text",
 ]
 
 
@@ -185,6 +186,7 @@ class Arms:
                     method=method,
                     trust=self.trust,
                     min_rows=self.options.min_rows or 5,
+                    text=list(self.options.text) or None,
                     **parameters,
                 )
             # The model makes its own space.

@@ -72,6 +72,10 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
     )
     metric: str = parameter(METRIC, default="euclidean")
 
+    text: Any = parameter(
+        "The names of columns of free text. Those that hold sentences need not be named.",
+        default=None,
+    )
     min_rows: int = parameter(
         "The model holds no row, extreme or name of fewer training rows than this.", default=5
     )
@@ -97,9 +101,8 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
 
     def _options(self) -> Options:
         aim: dict[str, Any] = {"aim": self.aim, "cost": self.cost, "prevalence": self.prevalence}
-        return options(
-            scale=self.scale, metric=self.metric, min_rows=self.min_rows, **aim, **self._placement()
-        )
+        reading: dict[str, Any] = {"min_rows": self.min_rows, "text_columns": self.text}
+        return options(scale=self.scale, metric=self.metric, **reading, **aim, **self._placement())
 
     def fit(self: _Self, X: Any, y: Any, sample_weight: Any = None) -> _Self:
         """Fit on a table or, with ``metric="precomputed"``, on a square matrix.

@@ -61,6 +61,7 @@ def compare(
     cost: float | None = None,
     prevalence: float | None = None,
     trust: str | Iterable[str] | None = None,
+    text: str | Iterable[str] | None = None,
     min_rows: int = 5,
     random_state: RandomState = 0,
     n_jobs: int | None = None,
@@ -117,6 +118,8 @@ def compare(
         The population's share of positives, to which probabilities are moved.
     trust : str, list of str or None
         Columns to take as they are, whatever the checks find in them; or "all".
+    text : str, list of str or None
+        Columns of free text. Those that hold sentences need not be named.
     min_rows : int
         A model of a table holds no row, extreme or name of fewer training rows than this.
     random_state : int, RandomState, Generator or None
@@ -143,15 +146,16 @@ def compare(
         "prevalence": prevalence,
         "random_state": random_state,
     }
-    arms = _arms(models, methods, shared, n_jobs, trust, min_rows)
+    own = {"trust": trust, "min_rows": min_rows, "text_columns": text}
+    arms = _arms(models, methods, shared, n_jobs, own)
     by_row = {"groups": groups, "time": time, "sample_weight": sample_weight}
-    others = {"pos_label": pos_label, "folds": folds, "trust": trust, "min_rows": min_rows}
+    others = {"pos_label": pos_label, "folds": folds, "text": text, **own}
     call = _call(validation | shared | by_row | others, arms)
     refuse_other_order(X, y=y, **by_row)
     X, is_matrix = indexable(X), metric == PRECOMPUTED
     labels = as_labels(y, row_count(X))
     if arms.options.trusted is not None and (usual := spelled_alike(labels)):
-        warn([f"the label {own!r} is read as {to!r}" for own, to in usual.items()])
+        warn([f"the label {label!r} is read as {to!r}" for label, to in usual.items()])
         labels, pos_label = (
             pd.Series(labels).replace(usual).to_numpy(),
             usual.get(pos_label, pos_label),
@@ -178,10 +182,10 @@ def compare(
         test_rows=rows.test_rows,
         call=call,
     )
-    results, text, page, notices = _native.compare(
+    results, printed, page, notices = _native.compare(
         data, rows.target, plan, arms.options, lambda jobs: arms.answers(jobs, rows)
     )
-    comparison = tabulate(results, text, page)
+    comparison = tabulate(results, printed, page)
     warn([*notices, *arms.cautions(is_pooled=training.target.is_pooled)])
     if (chosen := comparison.recommendation) is not None:
         estimator = arms.estimator(chosen["model"], chosen["method"])
@@ -210,12 +214,12 @@ def _refuse_two_validations(validation: dict[str, Any]) -> None:
 
 
 def _arms(
-    models: Any, methods: Any, given: dict[str, Any], n_jobs: int | None, trust: Any, min_rows: int
+    models: Any, methods: Any, given: dict[str, Any], n_jobs: int | None, own: dict[str, Any]
 ) -> Arms:
-    """`given` are the arguments that a classifier has too."""
+    """`given` are the arguments that any classifier has too; `own` are for Steelyard's alone."""
     is_auto = isinstance(given["scale"], str) and given["scale"] == "auto"
     shared = given | {"scale": "zscore"} if is_auto else dict(given)
-    settings = options(**shared, n_jobs=n_jobs, trust=trust, min_rows=min_rows)
+    settings = options(**shared, n_jobs=n_jobs, **own)
     shared["random_state"] = settings.seed
 
     by_name = {} if models is None else read_models(models)
@@ -227,7 +231,7 @@ def _arms(
         ):
             by_name[name] = replace(model, is_encoded=True)
     steps = {} if methods is None else read_methods(methods)
-    return Arms(by_name, steps, settings, shared, n_jobs, settings.trusted or trust)
+    return Arms(by_name, steps, settings, shared, n_jobs, settings.trusted or own["trust"])
 
 
 def _call(arguments: dict[str, Any], arms: Arms) -> str:

@@ -25,7 +25,8 @@ def to_pandas(frame: Any) -> pd.DataFrame:
     def cells(column: Any) -> Any:
         if column.dtype.is_numeric() or column.dtype.is_temporal():
             return column.to_numpy()
-        return pd.Series(column.to_list(), dtype=object)
+        is_declared = column.dtype in (nw.Categorical, nw.Enum)
+        return pd.Series(column.to_list(), dtype="category" if is_declared else object)
 
     return pd.DataFrame({name: cells(frame[name]) for name in frame.columns})
 

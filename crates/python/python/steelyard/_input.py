@@ -6,6 +6,7 @@ Values are checked in Rust, so nothing here reads an array of float64.
 import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,6 +16,7 @@ from pandas.api.types import infer_dtype
 from scipy import sparse
 from sklearn.utils import assert_all_finite
 
+from . import _native
 from ._frames import foreign, to_pandas
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -41,6 +43,8 @@ class Data:
     sparse: tuple[NDArray[np.uintp], NDArray[np.uintp], Floats] | None = None
     # Whether `cells` has only the width, for work that reads no feature.
     is_withheld: bool = False
+    # The columns that are categories by their type. Rust may read other levels as dates or numbers.
+    declared: list[int] = field(default_factory=list)
 
     @property
     def names(self) -> list[str]:
@@ -123,7 +127,7 @@ def read_table(rows: Rows, categorical: Collection[int] = ()) -> Data:
         if rows.dtype.kind in "biufc" and not categorical:
             return Data(floats(rows))
         rows = pd.DataFrame(rows, columns=[f"x{place + 1}" for place in range(rows.shape[1])])
-    names = [str(name) for name in rows.columns]
+    names = _names_of(rows)
     if not categorical and all(isinstance(t, np.dtype) and t.kind in "biuf" for t in rows.dtypes):
         return Data(floats(rows.to_numpy(np.float64)), [(name, None) for name in names])
 
@@ -131,13 +135,8 @@ def read_table(rows: Rows, categorical: Collection[int] = ()) -> Data:
     for place, (name, column) in enumerate(rows.items()):
         if column.dtype.kind == "c":
             raise ValueError(f"Complex data not supported, as in column '{name}'")
-        if column.dtype.kind in "mM" or infer_dtype(column) in {"date", "datetime", "timedelta"}:
-            raise ValueError(f"column '{name}' holds dates or times; convert it to numbers")
         if place not in categorical and _holds_numbers(column):
             cells[:, place] = floats(column.to_numpy(na_value=np.nan, dtype=_wide(column)))
-            continue
-        if place not in categorical and (numbers := _spelled_numbers(column)) is not None:
-            cells[:, place] = numbers
             continue
         try:
             codes, levels[place] = pd.factorize(column)
@@ -149,7 +148,12 @@ def read_table(rows: Rows, categorical: Collection[int] = ()) -> Data:
         cells[:, place] = np.where(codes < 0, np.nan, codes)
     spelled = {place: [_spell(level) for level in found] for place, found in levels.items()}
     columns = [(name, spelled.get(place)) for place, name in enumerate(names)]
-    return Data(cells, columns, levels=levels)
+    typed = [index for index, dtype in enumerate(rows.dtypes) if dtype.name == "category"]
+    return Data(cells, columns, levels=levels, declared=[*categorical, *typed])
+
+
+def _names_of(frame: pd.DataFrame) -> list[str]:
+    return _native.distinct_names([str(name) for name in frame.columns])
 
 
 def _read_sparse(rows: Any) -> Data:
@@ -171,7 +175,7 @@ def picked(rows: Any, names: list[str]) -> Any:
         if rows.shape[1] != len(names):
             raise ValueError(f"X has {rows.shape[1]} columns, and the model needs {len(names)}")
         return rows
-    rows = rows.rename(columns=str)
+    rows = rows.set_axis(_names_of(rows), axis=1)
     if absent := [name for name in names if name not in rows.columns]:
         raise ValueError(f"X lacks the model's columns {absent[:10]}; add them, or give an array")
     return rows[names]
@@ -186,21 +190,13 @@ def _holds_numbers(column: "pd.Series[Any]") -> bool:
     return column.dtype.kind in "biuf" or infer_dtype(column) in _NUMBERS
 
 
-def _spelled_numbers(column: "pd.Series[Any]") -> Floats | None:
-    """The numbers in a column of text, if it holds nothing else."""
-    if isinstance(column.dtype, pd.CategoricalDtype) or infer_dtype(column) != "string":
-        return None
-    try:
-        return floats(column.to_numpy(object, na_value=np.nan))
-    except CellError:
-        return None
-
-
 def _wide(column: "pd.Series[Any]") -> type:
     # A column of objects may hold pd.NA, which must be replaced before it is converted.
     return object if column.dtype.kind == "O" else np.float64
 
 
 def _spell(level: object) -> str:
+    if isinstance(level, timedelta):
+        level = level.total_seconds()
     # One missing cell turns a column of 1 and 2 into 1.0 and 2.0.
     return str(int(level) if isinstance(level, float) and level.is_integer() else level)

@@ -35,6 +35,8 @@ class Options:
     threads: int
     # The columns that the checks take as they are; None for all.
     trusted: list[str] | None
+    # The columns that are read as text, whatever they look like.
+    text: tuple[str, ...] = ()
 
 
 def options(
@@ -50,6 +52,7 @@ def options(
     n_jobs: int | None = None,
     trust: Any = "all",
     min_rows: int | None = None,
+    text_columns: Any = None,
 ) -> Options:
     scaling = "none" if scale is None else text("scale", scale)
     return Options(
@@ -64,15 +67,20 @@ def options(
         min_rows=None if min_rows is None else count("min_rows", min_rows),
         threads=threads(n_jobs),
         trusted=_trusted(trust),
+        text=_names("text", text_columns),
     )
 
 
 def _trusted(trust: Any) -> list[str] | None:
-    if isinstance(trust, str):
-        return None if trust == "all" else [trust]
-    if trust is not None and not isinstance(trust, Iterable):
-        raise ValueError(f"trust must be 'all', a column's name or a list of names, not {trust!r}")
-    return [] if trust is None else [str(name) for name in trust]
+    return None if isinstance(trust, str) and trust == "all" else list(_names("trust", trust))
+
+
+def _names(argument: str, given: Any) -> tuple[str, ...]:
+    if isinstance(given, str):
+        return (given,)
+    if given is not None and not isinstance(given, Iterable):
+        raise ValueError(f"{argument} must be a column's name or a list of names, not {given!r}")
+    return () if given is None else tuple(str(name) for name in given)
 
 
 def text(name: str, value: object) -> str:

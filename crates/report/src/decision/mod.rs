@@ -6,7 +6,9 @@ mod figures;
 use steelyard_experiment::{Explanation, Importance, LearnedCut, ScoredRows, SelectionMap};
 
 pub use self::cohort::{class_evaluation_report, evaluation_report};
-use crate::explanation::{how_to_read, of_terms, pair_in_words, prototypes_in_words};
+use crate::explanation::{
+    how_to_read, of_terms, pair_in_words, prototypes_in_words, telling_words,
+};
 use crate::text::{capitalised, percent, whole};
 use crate::{Page, Table};
 
@@ -114,8 +116,10 @@ pub(crate) fn with_what_it_uses(mut page: Page, background: &Background) -> Page
     for class in &explanation.classes {
         page = page.folded(&pair_in_words(class), |page| page.table(&of_terms(class)));
     }
-    let notes =
-        prototypes_in_words(explanation).into_iter().chain(explanation.notes.iter().cloned());
+    let notes = prototypes_in_words(explanation)
+        .into_iter()
+        .chain(telling_words(explanation))
+        .chain(explanation.notes.iter().cloned());
     notes.fold(page, |page, note| page.paragraph(&note))
 }
 

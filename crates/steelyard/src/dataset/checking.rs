@@ -2,7 +2,7 @@
 //! is otherwise a reason to stop.
 
 use steelyard_checks::{Copies, Finding, Ties, Trust, in_columns, may_have_copies};
-use steelyard_data::{Labels, Table, check_length};
+use steelyard_data::{Column, ColumnKind, Labels, Table, check_length};
 use steelyard_formats::{counted, listed, quoted};
 
 use super::CowDataset;
@@ -64,7 +64,15 @@ impl CowDataset<'_> {
 
     /// A notice of the columns whose missing cells a model will fill in, if there are any.
     pub fn gaps_notice(&self) -> Option<String> {
-        let gaps = self.gaps();
+        let mut gaps = self.gaps();
+        // A missing text is an empty one.
+        let columns = self.table().map_or(&[][..], Table::columns);
+        let texts: Vec<&str> = columns
+            .iter()
+            .filter(|column| column.kind() == ColumnKind::Text)
+            .map(Column::name)
+            .collect();
+        gaps.retain(|(name, _)| !texts.contains(&name.as_str()));
         let columns =
             gaps.iter().map(|(name, rows)| format!("{} ({})", quoted(name), counted(*rows, "row")));
         let remedy =

@@ -96,7 +96,7 @@ impl CowDataset<'_> {
         let mut recodings = Vec::new();
         let mut notices = Vec::new();
         for (index, column) in table.columns().iter().enumerate() {
-            let Some(levels) = column.levels() else { continue };
+            let Some(levels) = column.categories() else { continue };
             let mut counts = vec![0; levels.len()];
             let cells = (0..checked.training_rows()).map(|row| table.cell(row, index));
             cells.filter(|cell| !cell.is_nan()).for_each(|cell| counts[cell as usize] += 1);

@@ -149,6 +149,13 @@ impl<'a> CowDataset<'a> {
         Self { costs: Some(costs), ..self }
     }
 
+    /// Adds to what the user is told of how it was read.
+    #[must_use]
+    pub fn with_notices(mut self, notices: Vec<String>) -> Self {
+        self.notices.extend(notices);
+        self.unchecked()
+    }
+
     /// Names the column that the labels came from, for reports and for the model file.
     #[must_use]
     pub fn with_label_column(self, name: impl Into<String>) -> Self {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use steelyard_data::{Labels, Matrix, OverBudget};
+use steelyard_data::{Column, Labels, Matrix, OverBudget, Spelling};
 use steelyard_dissimilarity::{Layout, StoredMatrix};
 use steelyard_formats::{
     Loaded, LoadedMatrix, Prototype, ReadOptions, Source, read_labelled,
@@ -108,6 +108,7 @@ fn read_table(
     // Columns are taken by name, so these need not be in the test file.
     options.drop.clear();
     options.categorical.clear();
+    options.text.clear();
     options.trust = Default::default();
     options.id = None;
     options.keep_sparse = table.sparse_cells().is_some();
@@ -115,7 +116,14 @@ fn read_table(
         options.label = Some(training.label_column.clone());
     }
     options.labels = labels;
-    Ok(read_labelled(source, table.columns(), class_names(training.dataset.labels()), &options)?)
+    let with_stand_ins = |(index, column): (usize, &Column)| {
+        let cells = (0..table.rows()).map(|row| table.cell(row, index));
+        column
+            .clone()
+            .or_with_infinities(|| table.sparse_cells().is_none().then(|| Spelling::beyond(cells)))
+    };
+    let columns: Vec<Column> = table.columns().iter().enumerate().map(with_stand_ins).collect();
+    Ok(read_labelled(source, &columns, class_names(training.dataset.labels()), &options)?)
 }
 
 /// The test objects' dissimilarities to every training object.

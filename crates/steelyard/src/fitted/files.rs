@@ -1,5 +1,6 @@
 //! Reading files of new rows as the training file was read.
 
+use steelyard_data::{Column, Spelling};
 use steelyard_formats::{
     Batches, Prototype, ReadOptions, Source, read_labelled, read_labelled_dissimilarities,
     stream_dissimilarities, stream_table,
@@ -39,12 +40,7 @@ impl FittedModel {
             Some((prototypes, objects)) => {
                 stream_dissimilarities(source, &prototypes, objects, &options)?
             }
-            None => stream_table(
-                source,
-                &self.columns().unwrap_or_default(),
-                self.id_column(),
-                &options,
-            )?,
+            None => stream_table(source, &self.columns_to_read(), self.id_column(), &options)?,
         };
         Ok((batches, notices))
     }
@@ -83,13 +79,23 @@ impl FittedModel {
                     &options,
                 )?
             }
-            None => read_labelled(source, &self.columns().unwrap_or_default(), classes, &options)?,
+            None => read_labelled(source, &self.columns_to_read(), classes, &options)?,
         };
         if !self.training_labels().is_empty() {
             refuse_new_labels(source, &loaded.classes, self.training_labels())?;
         }
         loaded.notices.splice(..0, notices);
         Ok(Dataset::of_table_file(loaded, options))
+    }
+
+    /// Its columns, where an infinite number stands for one beyond the training rows' range.
+    pub fn columns_to_read(&self) -> Vec<Column> {
+        let with_stand_ins = |(index, column): (usize, Column)| {
+            column.or_with_infinities(|| {
+                Some(Spelling::beyond(self.training()?.columns.get(index)?.range?.into_iter()))
+            })
+        };
+        self.columns().into_iter().flatten().enumerate().map(with_stand_ins).collect()
     }
 
     /// Missing values are spelled as in training, unless `given` says otherwise, and similarities

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use steelyard_data::{Column, Labels, Matrix, MatrixView, Table, check_length};
-use steelyard_formats::{KnownLevels, listed, quoted};
+use steelyard_data::{Column, ColumnKind, Labels, Matrix, MatrixView, Table, check_length};
+use steelyard_formats::{KnownLevels, listed, quoted, read_as, with_numbers_as_levels};
 
 use super::FittedModel;
 use crate::{CowDataset, Error};
@@ -46,9 +46,16 @@ impl FittedModel {
     ) -> Result<(Cow<'t, Table<'t>>, Vec<String>), Error> {
         let has_levels = table.columns().iter().any(|column| column.levels().is_some());
         let has_spelled_gaps = self.missing_values().is_some() && table.sparse_cells().is_none();
-        let Some(trained) = self.columns().filter(|_| has_levels || has_spelled_gaps) else {
+        if self.prototypes().is_some()
+            || !(has_levels || has_spelled_gaps || self.derivation().is_some())
+        {
             return Ok((Cow::Borrowed(table), Vec::new()));
-        };
+        }
+        let trained = self.columns_to_read();
+        // Numbers where dates are expected are spelled with eight digits.
+        let is_spelled =
+            |index: usize| trained.get(index).is_some_and(|column| column.kind().is_date());
+        let table = &*with_numbers_as_levels(table, is_spelled)?;
         check_length("columns", trained.len(), table.columns().len())?;
         let gaps = self.missing_values().unwrap_or_default();
         let numeric_gaps: Vec<f64> = gaps.iter().flat_map(|gap| gap.trim().parse()).collect();
@@ -58,20 +65,35 @@ impl FittedModel {
         let mut columns = Vec::new();
         // For each column that has levels, what each of them becomes.
         let mut values: Vec<Option<Vec<f64>>> = Vec::new();
-        for (index, (given, trained)) in table.columns().iter().zip(trained).enumerate() {
+        for (index, (given, trained)) in table.columns().iter().zip(trained.clone()).enumerate() {
             let (column, of_levels) = match (given.levels(), trained.levels()) {
                 (None, _) => (given.clone(), None),
-                (Some(levels), None) => (trained, Some(as_numbers(given.name(), levels, &gaps)?)),
+                (Some(levels), None) => {
+                    let cells: Vec<Option<&str>> = levels
+                        .iter()
+                        .map(|level| gaps.find(level).is_none().then_some(level.as_str()))
+                        .collect();
+                    let values = read_as(&trained, &cells)?;
+                    (trained, Some(values))
+                }
+                (Some(_), Some(_))
+                    if given.kind() == ColumnKind::Text && trained.kind() == ColumnKind::Text =>
+                {
+                    (given.clone(), None)
+                }
                 (Some(levels), Some(known)) => {
                     let (all, codes) = as_categories(levels, known, &gaps);
-                    if all.len() > known.len() && self.pooled_share(index) == 0.0 {
+                    if trained.kind() == ColumnKind::Categorical
+                        && all.len() > known.len()
+                        && self.pooled_share(index) == 0.0
+                    {
                         notices.push(format!(
                             "column {} has categories that the model never saw, such as {}; they count as none of the known ones",
                             quoted(given.name()),
                             listed(all[known.len()..].iter().take(3).map(|level| quoted(level)))
                         ));
                     }
-                    (Column::categorical(trained.name(), all), Some(codes))
+                    (trained.with_levels(all), Some(codes))
                 }
             };
             columns.push(column);
@@ -151,23 +173,6 @@ impl FittedModel {
         let labels = data.labels();
         self.labels_from(&labels.class_names(), (0..labels.rows()).map(|row| labels.class_of(row)))
     }
-}
-
-/// The number that each level spells, or NaN for a gap.
-fn as_numbers(column: &str, levels: &[String], gaps: &KnownLevels<'_>) -> Result<Vec<f64>, Error> {
-    let number = |level: &String| {
-        match gaps.find(level) {
-        Some(_) => Ok(f64::NAN),
-        None => level.trim().parse().map_err(|_| {
-            Error::input(format!(
-                "column {} had numbers in fitting, and now has text such as {}; convert it, with NaN for a missing value",
-                quoted(column),
-                quoted(level)
-            ))
-        }),
-    }
-    };
-    levels.iter().map(number).collect()
 }
 
 /// The `known` levels followed by any others among `levels`, and each one's code among them.
