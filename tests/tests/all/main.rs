@@ -6,6 +6,7 @@ mod checks;
 mod circles;
 mod class_commands;
 mod class_properties;
+mod columns;
 mod compare;
 mod docs;
 mod evaluation;
