@@ -47,8 +47,12 @@ pub(crate) fn names_the_rows(table: &Table<'_>, column: usize) -> bool {
     }
     let values: Vec<f64> = cells().collect();
     let is_nearly_unique = values.len() > 2 && 10 * repeats <= values.len();
+    let is_numbered = name_words(name)
+        .last()
+        .is_some_and(|word| ["no", "nr", "number", "key"].contains(&&**word));
     is_nearly_unique
         && (is_id_name(name)
+            || (is_numbered && repeats == 0 && values.len() >= MIN_SERIALS)
             || (values.len() >= MIN_SERIALS && are_serials(&values, repeats, column == 0)))
 }
 

@@ -17,6 +17,7 @@
 
 mod copies;
 mod counts;
+mod derived;
 mod finding;
 mod identifiers;
 mod interpolated;
@@ -60,11 +61,18 @@ pub fn in_columns(table: &Table<'_>, labels: &Labels, trust: &Trust) -> Vec<Find
         findings.extend(identifiers.map(|column| Finding::Identifier { column }));
     }
     let wild = sentinels::find(table, &columns);
-    findings.extend(leaks::find(table, labels, &columns, &wild));
+    let leak = leaks::find(table, labels, &columns, &wild);
+    findings.extend(leak.or_else(|| derived::leak(table, labels, &columns)));
+    let code = |finding: &Finding| match *finding {
+        Finding::GapCode { column, value } => Some((column, value)),
+        _ => None,
+    };
+    let codes: Vec<(usize, f64)> = wild.iter().filter_map(code).collect();
+    let mended = (!codes.is_empty()).then(|| table.with_gaps_for(&codes));
     findings.extend(wild);
     if is_square_matrix(table.cells()) {
         findings.push(Finding::SquareMatrix);
     }
-    findings.extend(interpolated::find(table, labels));
+    findings.extend(interpolated::find(mended.as_ref().unwrap_or(table), labels));
     findings
 }

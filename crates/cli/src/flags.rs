@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use steelyard::Options;
 use steelyard::data::Scale;
 use steelyard::dissimilarity::Measure;
 use steelyard::experiment::{Aim, Prune, Space};
+use steelyard::{Gap, Options};
 
 /// How far apart a table's rows are.
 #[derive(Args)]
@@ -81,6 +81,12 @@ pub(crate) struct Goal {
     /// precision and the share flagged are then the population's
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
     prevalence: Option<f64>,
+    /// Risk may only fall, or only rise, with these columns, as in income=-,debt=+
+    #[arg(long, value_name = "LIST")]
+    pub(crate) monotone: Vec<String>,
+    /// With --time, leave this long between training and test rows, such as 30d, or a number if the times are numbers
+    #[arg(long, value_name = "TIME", requires = "time")]
+    pub(crate) gap: Option<Gap>,
 }
 
 impl Goal {

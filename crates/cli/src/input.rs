@@ -189,6 +189,12 @@ impl Input {
         if let Some(path) = &goal.costs {
             data = data.with_costs_from(&Source::path(path))?;
         }
+        if !goal.monotone.is_empty() {
+            data = data.with_monotone(goal.monotone.join(",").parse()?);
+        }
+        if let Some(gap) = goal.gap {
+            data = data.with_gap(gap);
+        }
         notify(&data.notices()?[told..]);
         notify(data.gaps_notice().as_slice());
         Ok(data)

@@ -45,6 +45,9 @@ pub struct Spelling {
     /// The decimal mark of amounts such as `1.234,50 €`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub decimal_mark: Option<char>,
+    /// The currency of such amounts, `%`, or `:` for times of day.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
     /// The format of dates, for `strptime`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub date_format: Option<String>,

@@ -17,6 +17,8 @@ pub enum Status {
     Skipped,
     /// It could not be run on some split.
     Failed,
+    /// It is a default whose model was plainly behind after the first splits.
+    Stopped,
 }
 
 /// One model with one method.

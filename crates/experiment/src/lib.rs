@@ -43,7 +43,7 @@ mod verdict;
 
 pub use arm::{Arm, Contrast, Estimate, HeldOut, LearnedCut, Status};
 pub use classes::ClassFigures;
-pub use compare::{Comparison, Study, Validation};
+pub use compare::{Comparison, SplitJob, Study, Validation};
 pub use evaluation::{
     CutFigures, Evaluation, Importance, NetBenefit, ScoredClasses, ScoredRows, importance,
     importance_over_splits,

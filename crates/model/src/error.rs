@@ -31,6 +31,9 @@ pub enum Error {
     /// A linear, quadratic or nearest-neighbour rule could not be applied.
     #[error(transparent)]
     Discriminant(#[from] steelyard_discriminant::Error),
+    /// Curves could not be applied.
+    #[error(transparent)]
+    Curves(#[from] steelyard_additive::Error),
     /// Trees could not be applied.
     #[error(transparent)]
     Trees(#[from] steelyard_trees::Error),

@@ -1,5 +1,6 @@
 //! What a model says of some objects.
 
+use serde::{Deserialize, Serialize};
 use steelyard_data::Matrix;
 use steelyard_metrics::probability;
 
@@ -23,7 +24,7 @@ pub struct Predictions {
 
 /// What a model of many classes says of some objects. Each matrix has a row for each object, and a
 /// column for each class by code.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ClassPredictions {
     /// The code of each object's class.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use steelyard_data::choose;
 
 use crate::{Error, Setting};
@@ -172,6 +172,12 @@ impl fmt::Display for Aim {
         let entry = NAMES.iter().find(|(_, make)| std::mem::discriminant(&make(0.0)) == kind);
         formatter.write_str(entry.map_or("costs", |(name, _)| name))?;
         self.number().map_or(Ok(()), |number| write!(formatter, "={number}"))
+    }
+}
+
+impl<'de> Deserialize<'de> for Aim {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
     }
 }
 

@@ -3,6 +3,7 @@
 //! A stage reads what the one before it gives, and knows nothing of later ones or of the driver.
 //! Stages 1 and 2 compute each matrix at first need, so that all arms share it.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -47,7 +48,12 @@ impl<'a> Fold<'a> {
         let representation = represent(context, training, table, seed);
         let samples = Samples::new(representation, seed);
         let original = samples.original.clone();
-        let shared = SharedWork { seed, original, moments: SharedMoments::default() };
+        let shared = SharedWork {
+            seed,
+            original,
+            moments: SharedMoments::default(),
+            boost_sizes: RefCell::default(),
+        };
         Self { context, id, samples, shared }
     }
 

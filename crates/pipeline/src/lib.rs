@@ -25,6 +25,7 @@ mod wording;
 mod error;
 
 mod aim;
+mod monotone;
 mod notice;
 mod priors;
 mod problem;
@@ -69,7 +70,9 @@ pub use batch::Batch;
 pub use decision::{FEWEST_CAUGHT, Scored, cut_for_aim};
 pub use error::{Conflict, Error};
 pub use learner::{Learner, TrainingSet};
+pub use models::MOST_ROWS_FOR_DISTANCES;
 pub use models::{Balance, Capabilities, Complexity, Probabilities};
+pub use monotone::Monotone;
 pub use notice::Notice;
 pub use outside::{Answer, Answers, Drawn, Form, OutsideFit, Priors, Representer, cut_giving};
 pub use pipeline::Pipeline;

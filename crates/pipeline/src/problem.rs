@@ -3,7 +3,7 @@ use steelyard_data::{Dataset, Labels, Table, check_length};
 use steelyard_dissimilarity::StoredMatrix;
 use steelyard_metrics::Costs;
 
-use crate::Error;
+use crate::{Error, Monotone};
 
 /// The code of the positive class. Stages list classes in the order of their codes.
 pub(crate) const POSITIVE: usize = 0;
@@ -31,6 +31,9 @@ pub struct Problem<'a> {
     pub(crate) times: Option<&'a [f64]>,
     pub(crate) weights: Option<&'a [f64]>,
     pub(crate) costs: Option<&'a Costs>,
+    pub(crate) monotone: Option<&'a Monotone>,
+    /// The least time between a split's training rows and its test rows.
+    pub(crate) gap: f64,
     /// How many of the last rows are only ever tested on.
     pub(crate) test_rows: usize,
     /// The splits of a study, if the caller chose them.
@@ -130,6 +133,8 @@ impl<'a> Problem<'a> {
             times: None,
             weights: None,
             costs: None,
+            monotone: None,
+            gap: 0.0,
             test_rows: 0,
             splits: None,
         }
@@ -205,6 +210,36 @@ impl<'a> Problem<'a> {
         }
         check_length("classes of costs", self.labels.class_count(), costs.class_count())?;
         Ok(Self { costs: Some(costs), ..self })
+    }
+
+    /// Lets the risk only rise, or only fall, with some columns. Models that cannot promise that are refused.
+    ///
+    /// # Errors
+    /// If it is a matrix or has many classes, or one of them is no column of numbers.
+    pub fn with_monotone(self, monotone: &'a Monotone) -> Result<Self, Error> {
+        let table = self.features().filter(|_| !self.labels.is_multiclass());
+        monotone.directions(table.ok_or_else(|| {
+            Error::Unsuited("monotone columns need a table, and two classes".into())
+        })?)?;
+        Ok(Self { monotone: Some(monotone), ..self })
+    }
+
+    /// Leaves at least this much of the times' unit between the training rows of every split and its test rows.
+    ///
+    /// # Errors
+    /// If the rows have no times, or it is negative.
+    pub fn with_gap(self, gap: f64) -> Result<Self, Error> {
+        if self.times.is_none() || !(0.0..f64::MAX).contains(&gap) {
+            return Err(Error::Unsuited(
+                "a gap must be 0 or more, and needs a time for each row".into(),
+            ));
+        }
+        Ok(Self { gap, ..self })
+    }
+
+    /// Whether the risk is held monotone in any column.
+    pub fn is_monotone(&self) -> bool {
+        self.monotone.is_some()
     }
 
     /// Sets the last `count` rows aside. Nothing is fitted on them, and a study tests on them alone.

@@ -98,6 +98,14 @@ pub(crate) struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// The number of the table's columns, if models read them as they are and they are dense.
+    pub(crate) fn dense_features(&self) -> Option<usize> {
+        let table = self
+            .problem
+            .features()
+            .filter(|table| self.space == Space::Features && table.sparse_cells().is_none());
+        table.map(|table| table.columns().len())
+    }
     /// What is held whatever is fitted: the table, and a study's results. A matrix may be a mapped
     /// file, and is not counted.
     pub(crate) fn held_bytes(&self) -> f64 {

@@ -15,6 +15,8 @@ pub(crate) struct Size {
     pub(crate) exclusive: f64,
     /// The entries of a row, if it is sparse.
     pub(crate) entries: Option<f64>,
+    /// The columns of the table, if models read them as they are and they are dense.
+    pub(crate) dense_features: Option<f64>,
     /// Whether some rows are left out of the fit, and scored.
     pub(crate) is_tested: bool,
 }

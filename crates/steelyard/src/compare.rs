@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use serde_json::{Value, json};
 use steelyard_experiment::{
-    self as experiment, Status, Study, importance_over_splits, selection_map,
+    self as experiment, SplitJob, Status, Study, importance_over_splits, selection_map,
 };
 use steelyard_pipeline::{Aim, Answers, Method, Model, OutsideFit, Pipeline, Splitting, Wording};
 use steelyard_report::{comparison_report, comparison_text};
@@ -101,6 +101,30 @@ impl Compare {
     #[must_use]
     pub fn answers(mut self, answers: Answers) -> Self {
         self.study.answers = answers;
+        self
+    }
+
+    /// The splits that other processes can run now, each by [`run_job`](Self::run_job) on the same
+    /// comparison and data. Once they are [finished](Self::finish_job) there may be more.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    pub fn pending_jobs(&self, data: &CowDataset<'_>) -> Result<Vec<SplitJob>, Error> {
+        Ok(self.study_of(data)?.pending_jobs(&data.problem()?)?)
+    }
+
+    /// Runs one of those.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    pub fn run_job(&self, data: &CowDataset<'_>, job: &SplitJob) -> Result<Vec<u8>, Error> {
+        Ok(self.study_of(data)?.run_job(&data.problem()?, job)?)
+    }
+
+    /// Hands in what the job of split `number` gave. The comparison is then the same as if it had run it.
+    #[must_use]
+    pub fn finish_job(mut self, number: usize, results: Vec<u8>) -> Self {
+        self.study.finished_jobs.insert(number, results);
         self
     }
 

@@ -39,7 +39,7 @@ mod page;
 mod resample;
 
 pub use compare::{Compare, Comparison};
-pub use dataset::{CowDataset, Dataset};
+pub use dataset::{CowDataset, Dataset, Gap};
 pub use error::Error;
 pub use evaluate::{Evaluate, Judgement, summary_json, summary_text};
 pub use fit::Fit;
@@ -50,8 +50,9 @@ pub use steelyard_checks::Trust;
 pub use steelyard_data::{Column, Labels, Matrix, Table};
 pub use steelyard_formats::{ReadOptions, Source};
 pub use steelyard_model::Predictions;
-pub use steelyard_pipeline::{Aim, Method, Model};
+pub use steelyard_pipeline::{Aim, Method, Model, Monotone};
 
+pub use steelyard_additive as additive;
 pub use steelyard_checks as checks;
 pub use steelyard_data as data;
 pub use steelyard_datasets as datasets;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use steelyard_data::{MatrixView, roundest_between};
 
+use crate::binned::{Binned, Codes};
 use crate::difference::{Difference, differences};
 use crate::error::{check_finite, check_length, check_rows};
 use crate::tree::level_of;
@@ -21,7 +22,7 @@ pub(crate) const GAP: Code = 0;
 const MOST_LEVELS: usize = Code::MAX as usize - 1;
 
 /// How one column is binned.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Column {
     /// Ascending edges. Bin `b` holds the values above edge `b - 2` and up to edge `b - 1`.
     Numeric(Vec<f64>),
@@ -38,7 +39,7 @@ impl Column {
         }
     }
 
-    fn code(&self, cell: f64) -> Code {
+    pub(crate) fn code(&self, cell: f64) -> Code {
         let place = match self {
             Self::Numeric(_) if cell.is_nan() => None,
             Self::Numeric(edges) => Some(edges.partition_point(|&edge| edge < cell)),
@@ -60,9 +61,11 @@ impl Column {
 /// follow a slanted boundary. Tables of over 500 numeric columns get none.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Bins {
-    /// The columns of the cells, and then one for each difference.
+    /// The columns of the cells, then one for each difference, then any that a fit has added.
     pub(crate) columns: Arc<[Column]>,
     pub(crate) differences: Arc<[Difference]>,
+    /// The number of columns that cells must have.
+    pub(crate) cell_columns: usize,
 }
 
 impl Bins {
@@ -78,6 +81,21 @@ impl Bins {
         levels: &[Option<usize>],
         rows: &[usize],
     ) -> Result<Self, Error> {
+        Self::fit_following(cells, levels, rows, &[])
+    }
+
+    /// The same, with narrower bins where the `rare` rows lie, which are some of `rows`. A thin tail of
+    /// them then has thresholds of its own.
+    ///
+    /// # Errors
+    /// As for [`fit`](Self::fit).
+    pub fn fit_following(
+        cells: MatrixView<'_>,
+        levels: &[Option<usize>],
+        rows: &[usize],
+        rare: &[usize],
+    ) -> Result<Self, Error> {
+        check_rows(rare, cells.rows())?;
         check_length("level counts, one for each column", cells.columns(), levels.len())?;
         check_rows(rows, cells.rows())?;
         rows.iter().try_for_each(|&row| check_finite(row, cells.row(row)))?;
@@ -92,7 +110,11 @@ impl Bins {
                 Some(&Some(count)) => {
                     Column::Categorical(common_levels(rows.iter().map(of_column), count))
                 }
-                _ => Column::Numeric(edges(rows.iter().map(of_column), most_bins)),
+                _ => Column::Numeric(edges(
+                    sorted(rows.iter().map(of_column)),
+                    &sorted(rare.iter().map(of_column)),
+                    most_bins,
+                )),
             }
         };
         let all = 0..levels.len() + differences.len();
@@ -101,12 +123,11 @@ impl Bins {
         } else {
             all.into_par_iter().map(learn).collect()
         };
-        Ok(Self { columns: columns.into(), differences: differences.into() })
-    }
-
-    /// The number of columns that cells must have.
-    pub(crate) fn cell_columns(&self) -> usize {
-        self.columns.len() - self.differences.len()
+        Ok(Self {
+            columns: columns.into(),
+            differences: differences.into(),
+            cell_columns: levels.len(),
+        })
     }
 
     /// Bins every row of `cells`.
@@ -117,7 +138,7 @@ impl Bins {
         /// Columns binned in one pass over the rows: they share a cache line.
         const GROUP: usize = 8;
 
-        check_length("columns", self.cell_columns(), cells.columns())?;
+        check_length("columns", self.cell_columns, cells.columns())?;
         let rows = cells.rows();
         (0..rows).try_for_each(|row| check_finite(row, cells.row(row)))?;
 
@@ -138,32 +159,7 @@ impl Bins {
         } else {
             codes.par_chunks_mut(group_size).enumerate().for_each(fill);
         }
-        Ok(Binned { bins: self.clone(), rows, codes })
-    }
-}
-
-/// A matrix as bin codes, two bytes a cell.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Binned {
-    pub(crate) bins: Bins,
-    pub(crate) rows: usize,
-    /// Column after column.
-    codes: Vec<Code>,
-}
-
-impl Binned {
-    pub(crate) fn codes(&self, column: usize) -> &[Code] {
-        &self.codes[column * self.rows..][..self.rows]
-    }
-
-    /// Copies the given rows.
-    pub(crate) fn select(&self, rows: &[usize]) -> Self {
-        let mut codes = Vec::with_capacity(rows.len() * self.bins.columns.len());
-        for column in 0..self.bins.columns.len() {
-            let all = self.codes(column);
-            codes.extend(rows.iter().map(|&row| all[row]));
-        }
-        Self { bins: self.bins.clone(), rows: rows.len(), codes }
+        Ok(Binned { bins: self.clone(), rows, codes: Codes::Dense(codes) })
     }
 }
 
@@ -177,41 +173,58 @@ pub(crate) fn numeric_bins(rows: usize) -> usize {
     rows.isqrt().clamp(32, 255)
 }
 
-/// The edges between at most `most_bins` bins of about equal counts.
-fn edges(values: impl Iterator<Item = f64>, most_bins: usize) -> Vec<f64> {
+pub(crate) fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let mut values: Vec<f64> = values.filter(|value| !value.is_nan()).collect();
     values.sort_unstable_by(|a, b| a.partial_cmp(b).unwrap_or(Ordering::Equal));
-    let ties: Vec<usize> = values.chunk_by(|a, b| a == b).map(<[f64]>::len).collect();
+    values
+}
+
+/// The edges between at most `most_bins` bins of about equal weight. Both lists are sorted, and the
+/// `rare` values, which are among the others, have up to half the weight.
+pub(crate) fn edges(values: Vec<f64>, mut rare: &[f64], most_bins: usize) -> Vec<f64> {
+    /// It takes about this many rare rows to fill a bin by themselves.
+    const RARE_PER_BIN: usize = 5;
+
+    let to_half = (values.len() / rare.len().max(1)).saturating_sub(2);
+    let extra_weight = to_half.min(values.len() / (most_bins * RARE_PER_BIN));
+    let runs = || values.chunk_by(|a, b| a == b);
+    let weight = |run: &[f64]| {
+        let count = rare.iter().take_while(|&&value| value <= run[0]).count();
+        rare = &rare[count..];
+        run.len() + extra_weight * count
+    };
+    let weights: Vec<usize> = runs().map(weight).collect();
+    let distinct: Vec<f64> = runs().map(|run| run[0]).collect();
 
     // The smallest bins that are few enough. A very common value fills one bin and no more, which
     // leaves the others for the tails.
-    let (mut low, mut high) = (1, 2 * values.len() / most_bins + 2);
-    if ties.len() == values.len() {
+    let total: usize = weights.iter().sum();
+    let (mut low, mut high) = (1, 2 * total / most_bins + 2);
+    if weights.len() == values.len() {
         // With no ties the size is known.
-        low = values.len().div_ceil(most_bins);
+        low = total.div_ceil(most_bins);
         high = low;
     }
     while low < high {
         let size = low.midpoint(high);
-        let is_too_small = bin_ends(&ties, size).nth(most_bins - 1).is_some();
+        let is_too_small = bin_ends(&weights, size).nth(most_bins - 1).is_some();
         if is_too_small { low = size + 1 } else { high = size }
     }
-    bin_ends(&ties, low)
+    bin_ends(&weights, low)
         .take(most_bins - 1)
-        .map(|end| between(values[end - 1], values[end]))
+        .map(|end| between(distinct[end - 1], distinct[end]))
         .collect()
 }
 
-/// Where each bin but the last ends among sorted values, given the lengths of their runs of `ties`.
+/// Where each bin but the last ends among the distinct values, which have these `weights`.
 ///
-/// A bin ends when it has `size` values, or when the next run would fill one alone.
-fn bin_ends(ties: &[usize], size: usize) -> impl Iterator<Item = usize> {
-    let (mut start, mut end) = (0, 0);
-    ties.windows(2).filter_map(move |runs| {
-        end += runs[0];
-        let is_complete = end - start >= size || runs[1] >= size;
-        is_complete.then(|| {
-            start = end;
+/// A bin ends when it weighs `size`, or when the next value would fill one alone.
+fn bin_ends(weights: &[usize], size: usize) -> impl Iterator<Item = usize> {
+    let mut filled = 0;
+    weights.windows(2).zip(1..).filter_map(move |(pair, end)| {
+        filled += pair[0];
+        (filled >= size || pair[1] >= size).then(|| {
+            filled = 0;
             end
         })
     })

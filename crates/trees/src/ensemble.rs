@@ -6,9 +6,10 @@ use steelyard_data::{Interrupt, Matrix, MatrixView};
 
 use crate::difference::Difference;
 use crate::error::{check_finite, check_length, check_rows};
+use crate::levels::LevelStatistics;
 use crate::predict::Block;
 use crate::tree::{Node, Tree};
-use crate::{Error, PARALLEL_ROWS};
+use crate::{Error, PARALLEL_ROWS, Training};
 
 /// What the trees' values are.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -18,6 +19,8 @@ pub(crate) enum Output {
     LogOdds,
     /// Shares of a vote, from 0 to 1.
     Votes,
+    /// Probabilities, which are averaged.
+    Shares,
 }
 
 /// The classes that get a tree in each round: with two, the positive alone.
@@ -32,50 +35,111 @@ pub struct Ensemble {
     pub(crate) columns: usize,
     /// Further columns, which splits number after those of the cells.
     pub(crate) differences: Vec<Difference>,
+    /// Yet further ones: for each, a count and then a leaning towards each modelled class.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) statistics: Vec<LevelStatistics>,
     pub(crate) output: Output,
     /// For each modelled class, the value to which its trees are added.
     pub(crate) start: Vec<f64>,
     /// Round after round, one tree for each modelled class.
     pub(crate) trees: Vec<Tree>,
+    /// For each node of each tree, the thousandths of its training rows that went left. Older files have none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) left_shares: Vec<Vec<u16>>,
 }
 
 #[derive(Deserialize)]
 struct Unchecked {
     columns: usize,
     differences: Vec<Difference>,
+    #[serde(default)]
+    statistics: Vec<LevelStatistics>,
     output: Output,
     start: Vec<f64>,
     trees: Vec<Tree>,
+    #[serde(default)]
+    left_shares: Vec<Vec<u16>>,
 }
 
 impl TryFrom<Unchecked> for Ensemble {
     type Error = Error;
 
     fn try_from(saved: Unchecked) -> Result<Self, Error> {
-        let Unchecked { columns, differences, output, start, trees } = saved;
+        let Unchecked { columns, differences, statistics, output, start, trees, left_shares } =
+            saved;
         if matches!(start.len(), 0 | 2) || trees.is_empty() || trees.len() % start.len() != 0 {
             return Err(Error::Damaged("the number of trees does not suit the classes"));
         }
         if differences.iter().any(|pair| pair.first.max(pair.second) >= columns) {
             return Err(Error::Damaged("a difference names a column that does not exist"));
         }
-        trees.iter().try_for_each(|tree| tree.check(columns.saturating_add(differences.len())))?;
+        let is_whole = |one: &LevelStatistics| {
+            one.columns.iter().all(|&column| column < columns)
+                && one.values.len() == one.keys.len() * (1 + start.len())
+        };
+        if !statistics.iter().all(is_whole) {
+            return Err(Error::Damaged(
+                "a level's statistics do not suit the columns or the classes",
+            ));
+        }
+        let further = differences.len() + statistics.len() * (1 + start.len());
+        trees.iter().try_for_each(|tree| tree.check(columns.saturating_add(further)))?;
         let allowed = match output {
             Output::LogOdds => -1e6..=1e6,
-            Output::Votes => 0.0..=1.0,
+            Output::Votes | Output::Shares => 0.0..=1.0,
         };
+        if !left_shares.is_empty()
+            && !left_shares.iter().map(Vec::len).eq(trees.iter().map(|tree| tree.nodes.len()))
+        {
+            return Err(Error::Damaged("the shares of rows do not suit the trees"));
+        }
         let leaves = trees.iter().flat_map(|tree| &tree.nodes).filter_map(Node::value);
         if !leaves.chain(start.iter().copied()).all(|value| allowed.contains(&value)) {
             return Err(Error::Damaged("a value is out of range"));
         }
-        if output == Output::Votes && start.iter().any(|&votes| votes != 0.0) {
+        if output != Output::LogOdds && start.iter().any(|&votes| votes != 0.0) {
             return Err(Error::Damaged("votes do not start at zero"));
         }
-        Ok(Self { columns, differences, output, start, trees })
+        Ok(Self { columns, differences, statistics, output, start, trees, left_shares })
     }
 }
 
 impl Ensemble {
+    pub(crate) fn of(
+        training: &Training<'_>,
+        output: Output,
+        start: Vec<f64>,
+        mut trees: Vec<Tree>,
+    ) -> Self {
+        let bins = &training.binned.bins;
+        let left_shares =
+            trees.iter_mut().map(|tree| std::mem::take(&mut tree.left_shares)).collect();
+        Self {
+            columns: bins.cell_columns,
+            differences: bins.differences.to_vec(),
+            statistics: Vec::new(),
+            output,
+            start,
+            trees,
+            left_shares,
+        }
+    }
+
+    /// What is added to the votes of each class, so that no probability is 0; `None` unless it is a forest.
+    pub fn added_votes(&self) -> Option<f64> {
+        match self.output {
+            Output::LogOdds => None,
+            Output::Votes => Some(1.0 / self.class_count() as f64),
+            Output::Shares => Some(1e-9),
+        }
+    }
+
+    /// The log-odds of two classes at a sum of the trees.
+    pub(crate) fn log_odds(&self, total: f64) -> f64 {
+        self.added_votes().map_or(total, |added| {
+            ((total + added) / (self.trees.len() as f64 - total + added)).ln()
+        })
+    }
     /// The number of columns that a row must have.
     pub fn columns(&self) -> usize {
         self.columns
@@ -97,14 +161,7 @@ impl Ensemble {
         if self.class_count() > 2 {
             return Err(Error::ManyClasses(self.class_count()));
         }
-        let mut totals = self.totals(cells, rows)?;
-        if self.output == Output::Votes {
-            let voters = self.trees.len() as f64;
-            totals
-                .iter_mut()
-                .for_each(|votes| *votes = ((*votes + 0.5) / (voters - *votes + 0.5)).ln());
-        }
-        Ok(totals)
+        Ok(self.totals(cells, rows)?.into_iter().map(|total| self.log_odds(total)).collect())
     }
 
     /// For each of `rows`, the probability of each class.
@@ -122,11 +179,9 @@ impl Ensemble {
         let mut totals = self.totals(cells, rows)?;
         for row in totals.chunks_mut(classes) {
             let largest = row.iter().copied().fold(f64::MIN, f64::max);
-            match self.output {
-                Output::LogOdds => {
-                    row.iter_mut().for_each(|score| *score = (*score - largest).exp())
-                }
-                Output::Votes => row.iter_mut().for_each(|votes| *votes += 1.0 / classes as f64),
+            match self.added_votes() {
+                None => row.iter_mut().for_each(|score| *score = (*score - largest).exp()),
+                Some(added) => row.iter_mut().for_each(|votes| *votes += added),
             }
             let sum: f64 = row.iter().sum();
             row.iter_mut().for_each(|share| *share /= sum);
@@ -145,11 +200,18 @@ impl Ensemble {
             return Ok(Matrix::from_fn(rows.len(), 2, |row, class| class as f64 * log_odds[row]));
         }
         let totals = self.totals(cells, rows)?;
-        let score = |total: f64| match self.output {
-            Output::LogOdds => total,
-            Output::Votes => (total + 1.0 / classes as f64).ln(),
-        };
+        let score = |total: f64| self.added_votes().map_or(total, |added| (total + added).ln());
         Ok(Matrix::from_fn(rows.len(), classes, |row, class| score(totals[row * classes + class])))
+    }
+
+    /// A row's value in every column that a split can name.
+    pub(crate) fn extended(&self, cells: &[f64]) -> Vec<f64> {
+        let differences = self.differences.iter().map(|difference| difference.of(cells));
+        let statistics = self
+            .statistics
+            .iter()
+            .flat_map(|statistics| statistics.of(cells, 1 + self.start.len()));
+        cells.iter().copied().chain(differences).chain(statistics).collect()
     }
 
     /// Row after row, the sum of the trees of each modelled class.
@@ -165,8 +227,16 @@ impl Ensemble {
         let mut totals = self.start.repeat(rows.len());
         let add_trees = |(totals, rows): (&mut [f64], &[usize])| {
             Interrupt::checkpoint();
-            let mut block =
-                Block::new(rows.iter().map(|&row| cells.row(row)).collect(), &self.differences);
+            let extended: Vec<Vec<f64>> = match self.statistics.is_empty() {
+                true => Vec::new(),
+                false => rows.iter().map(|&row| self.extended(cells.row(row))).collect(),
+            };
+            let mut block = match self.statistics.is_empty() {
+                true => {
+                    Block::new(rows.iter().map(|&row| cells.row(row)).collect(), &self.differences)
+                }
+                false => Block::new(extended.iter().map(Vec::as_slice).collect(), &[]),
+            };
             for (tree, class) in self.trees.iter().zip((0..width).cycle()) {
                 block.visit(tree, |place, value| totals[place * width + class] += value);
             }

@@ -14,8 +14,8 @@ use crate::training::{peak_bytes, threads_for};
 use crate::tree::Tree;
 use crate::{Ensemble, Error, PARALLEL_ROWS, Training};
 
-/// The most leaves of a tree, which bounds the size of a forest on a large table.
-const MOST_LEAVES: usize = 1024;
+/// The share of a smooth forest's leaf that is the class's share of all the rows.
+const SHRINKAGE: f64 = 0.03;
 
 const RULES: Rules = Rules { least_rows: 2, l2: 0.0, thresholds: 4, level_cost: 1.0 };
 
@@ -31,11 +31,14 @@ pub struct Forest {
     pub trees: usize,
     /// Whether a sample has as many rows of each class as the smallest class has.
     pub balanced: bool,
+    /// Whether a leaf has at least 5 rows and is drawn towards the classes' shares, and a tree has at
+    /// most 256. Its log-odds are then fit to be averaged with another model's.
+    pub smooth: bool,
 }
 
 impl Default for Forest {
     fn default() -> Self {
-        Self { trees: 200, balanced: false }
+        Self { trees: 200, balanced: false, smooth: false }
     }
 }
 
@@ -46,8 +49,10 @@ impl Forest {
     /// If the number of trees is out of its range.
     pub fn fit(&self, training: &Training<'_>, seed: Seed) -> Result<Ensemble, Error> {
         check_trees(self.trees)?;
+        // A node reads a few columns of its own, which needs every code at hand.
+        let training = &*training.with_dense_codes();
         let strata = self.strata(training);
-        let new_worker = || Worker::new(training, &strata);
+        let new_worker = || Worker::new(training, &strata, self.smooth);
         let progress = Progress::share(1.0);
         let grow = |worker: &mut Worker<'_>, round: usize| {
             progress.advance(1.0 / self.trees as f64);
@@ -59,13 +64,9 @@ impl Forest {
         } else {
             (0..self.trees).into_par_iter().map_init(new_worker, grow).collect()
         };
-        Ok(Ensemble {
-            columns: training.binned.bins.cell_columns(),
-            differences: training.binned.bins.differences.to_vec(),
-            output: Output::Votes,
-            start: vec![0.0; modelled_classes(training.class_count()).len()],
-            trees: rounds.into_iter().flatten().collect(),
-        })
+        let output = if self.smooth { Output::Shares } else { Output::Votes };
+        let start = vec![0.0; modelled_classes(training.class_count()).len()];
+        Ok(Ensemble::of(training, output, start, rounds.into_iter().flatten().collect()))
     }
 
     /// About the most bytes that binning and growing hold at once, beside the cells and the trees.
@@ -105,6 +106,7 @@ struct Worker<'a> {
     training: &'a Training<'a>,
     strata: &'a [Stratum],
     units: Units,
+    shrinkage: f64,
     grower: Grower<'a>,
     /// How often each row is in the current sample.
     copies: Vec<u32>,
@@ -114,15 +116,17 @@ struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    fn new(training: &'a Training<'a>, strata: &'a [Stratum]) -> Self {
+    fn new(training: &'a Training<'a>, strata: &'a [Stratum], is_smooth: bool) -> Self {
         let rows = training.rows();
         let units = Units::new(rows, rows as f64);
         let columns = varying_columns(&training.binned);
         let draw = ColumnDraw::PerNode(columns.len().isqrt());
-        let splitter = Splitter::new(RULES, units);
-        let grower = Grower::new(&training.binned, columns, draw, MOST_LEAVES, splitter);
+        let (least_rows, most_leaves, shrinkage) =
+            if is_smooth { (5, 256, SHRINKAGE) } else { (2, 1024, 0.0) };
+        let splitter = Splitter::new(Rules { least_rows, ..RULES }, units);
+        let grower = Grower::new(&training.binned, columns, draw, most_leaves, splitter);
         let (copies, sums) = (vec![0; rows], vec![Sums::default(); rows]);
-        Self { training, strata, units, grower, copies, sample: Vec::new(), sums }
+        Self { training, strata, units, shrinkage, grower, copies, sample: Vec::new(), sums }
     }
 
     /// Draws one sample, and grows a tree on it for each modelled class.
@@ -147,7 +151,11 @@ impl<'a> Worker<'a> {
                 self.sums[row] = self.units.row(copies * in_class, copies);
             }
             self.grower.grow(&self.sample, &self.sums, &mut random);
-            self.grower.tree(|in_class, all| in_class / all)
+            let weights = &self.training.class_weights;
+            let usual = weights[class] / weights.iter().sum::<f64>();
+            self.grower.tree(|in_class, all| {
+                (1.0 - self.shrinkage) * in_class / all + self.shrinkage * usual
+            })
         };
         modelled_classes(self.training.class_count()).map(grow_tree).collect()
     }

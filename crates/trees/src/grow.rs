@@ -61,8 +61,7 @@ pub(crate) struct Grower<'a> {
 
 /// The columns in which the rows differ.
 pub(crate) fn varying_columns(binned: &Binned) -> Vec<usize> {
-    let varies = |codes: &[Code]| codes.iter().any(|&code| code != codes[0]);
-    (0..binned.bins.columns.len()).filter(|&column| varies(binned.codes(column))).collect()
+    (0..binned.bins.columns.len()).filter(|&column| binned.varies(column)).collect()
 }
 
 impl<'a> Grower<'a> {
@@ -101,6 +100,10 @@ impl<'a> Grower<'a> {
         let total = match self.draw {
             ColumnDraw::PerTree(count) if count > 0 => {
                 self.draw_columns(0..count, random);
+                if self.binned.sparse().is_some() {
+                    // Thousands of small histograms are read faster in the order in which they are stored.
+                    self.columns[..count].sort_unstable();
+                }
                 self.histograms.build(0, &self.columns[..count], rows, sums);
                 self.histograms.total(0, self.columns[0])
             }
@@ -203,7 +206,7 @@ impl<'a> Grower<'a> {
         let Growing { rows, total, split, .. } = &self.nodes[parent];
         let (places, total) = (rows.clone(), *total);
         let split = split.clone().expect("only leaves with a split are queued");
-        let codes = self.binned.codes(split.column);
+        let codes = &*self.binned.codes(split.column);
         let (rows, spare) = (&mut self.rows[places.clone()], &mut self.right_rows);
         let threads = if rows.len() < PARALLEL_ROWS { 1 } else { rayon::current_num_threads() };
         match split.test {

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use crate::sparse::SparseCodes;
 use crate::sums::Sums;
 use crate::{Binned, PARALLEL_ROWS};
 
@@ -44,6 +45,11 @@ impl<'a> Histograms<'a> {
             self.slots.resize_with(slot + 1, || vec![Sums::default(); size]);
         }
         let mut histogram = std::mem::take(&mut self.slots[slot]);
+        if let Some(sparse) = self.binned.sparse() {
+            self.build_sparse(sparse, &mut histogram, columns, rows, sums);
+            self.slots[slot] = histogram;
+            return;
+        }
         for &column in columns {
             histogram[self.span(column)].fill(Sums::default());
         }
@@ -72,6 +78,38 @@ impl<'a> Histograms<'a> {
             }
         }
         self.slots[slot] = histogram;
+    }
+
+    /// Only the entries are added up. A column's zeros have what its entries lack of the total.
+    fn build_sparse(
+        &self,
+        codes: &SparseCodes,
+        histogram: &mut [Sums],
+        columns: &[usize],
+        rows: &[u32],
+        sums: &[Sums],
+    ) {
+        histogram.fill(Sums::default());
+        let mut total = Sums::default();
+        for &row in rows {
+            let of_row = sums[row as usize];
+            total += of_row;
+            codes
+                .bins_of_row(row as usize)
+                .iter()
+                .for_each(|&bin| histogram[bin as usize] += of_row);
+        }
+        for &column in columns {
+            let bins = &mut histogram[self.span(column)];
+            let mut running = Sums::default();
+            for bin in bins.iter_mut() {
+                running += *bin;
+                *bin = running;
+            }
+            bins[usize::from(codes.of_zero[column])..]
+                .iter_mut()
+                .for_each(|bin| *bin += total - running);
+        }
     }
 
     /// Turns a parent's histogram into one child's, by taking away that of the `sibling`.
@@ -118,8 +156,9 @@ impl<'a> Histograms<'a> {
     ) {
         // A plain loop, unlike `map`, lets the compiler see that one bounds check serves all the codes.
         let (mut codes, mut starts) = ([&[][..]; N], [0; N]);
+        let whole = columns.map(|column| self.binned.codes(column));
         for place in 0..N {
-            codes[place] = &self.binned.codes(columns[place])[..sums.len()];
+            codes[place] = &whole[place][..sums.len()];
             starts[place] = self.starts[columns[place]];
         }
         for &row in rows {

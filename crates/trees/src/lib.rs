@@ -24,6 +24,7 @@
 //! # Ok::<(), steelyard_trees::Error>(())
 //! ```
 
+mod binned;
 mod bins;
 mod boost;
 mod difference;
@@ -32,9 +33,12 @@ mod error;
 mod forest;
 mod grow;
 mod histogram;
+mod levels;
 mod loss;
 mod partition;
 mod predict;
+mod sizing;
+mod sparse;
 mod split;
 mod sums;
 #[cfg(test)]
@@ -42,11 +46,12 @@ mod tests;
 mod training;
 mod tree;
 
-pub use bins::{Binned, Bins};
-pub use boost::Boost;
+pub use binned::Binned;
+pub use bins::Bins;
 pub use ensemble::Ensemble;
 pub use error::Error;
 pub use forest::Forest;
+pub use sizing::Boost;
 pub use steelyard_data::{Matrix, MatrixView, Seed};
 pub use training::Training;
 

@@ -90,6 +90,16 @@ impl<'a> LogLoss<'a> {
         &self.sums
     }
 
+    /// The log loss of each of `rows`, times its weight.
+    pub(crate) fn of_rows(&self, rows: &[usize]) -> Vec<f64> {
+        let odds = |class: usize, row: usize| self.odds[class].get(row).copied().unwrap_or(1.0);
+        let of_row = |&row: &usize| {
+            let total: f64 = (0..self.odds.len()).map(|class| odds(class, row)).sum();
+            self.training.weights[row] * (total / odds(self.training.classes[row], row)).ln()
+        };
+        rows.iter().map(of_row).collect()
+    }
+
     /// Adds `tree`, the last that `grower` grew, to the scores of `class`.
     pub(crate) fn add_tree(&mut self, class: usize, tree: &Tree, grower: &Grower<'_>) {
         self.factors.clear();

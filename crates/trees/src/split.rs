@@ -70,6 +70,8 @@ impl Search {
 pub(crate) struct Splitter {
     pub(crate) rules: Rules,
     pub(crate) units: Units,
+    /// For the first columns, the sign that the right child's value less the left's must have, or 0.
+    pub(crate) monotone: Vec<i8>,
     /// The bins that the categorical splits of the current tree send left.
     pub(crate) listed: Vec<Code>,
     /// The levels of the current column, each after its sort key.
@@ -78,7 +80,7 @@ pub(crate) struct Splitter {
 
 impl Splitter {
     pub(crate) fn new(rules: Rules, units: Units) -> Self {
-        Self { rules, units, listed: Vec::new(), order: Vec::new() }
+        Self { rules, units, monotone: Vec::new(), listed: Vec::new(), order: Vec::new() }
     }
 
     /// Starts the search of a node whose rows sum to `total`.
@@ -135,6 +137,17 @@ impl Splitter {
         std::hint::select_unpredictable(smaller < self.rules.least_rows, 0.0, merit)
     }
 
+    pub(crate) fn direction(&self, column: usize) -> f64 {
+        self.monotone.get(column).copied().unwrap_or(0).into()
+    }
+
+    fn keeps_direction(&self, column: usize, left: Sums, total: Sums) -> bool {
+        let step =
+            |sums: Sums| -self.units.gradient(sums) / (self.units.hessian(sums) + self.rules.l2);
+        self.monotone.is_empty()
+            || self.direction(column) * (step(total - left) - step(left)) >= 0.0
+    }
+
     fn try_thresholds(
         &self,
         search: &mut Search,
@@ -151,7 +164,7 @@ impl Splitter {
 
         let mut consider = |left: Sums, last: usize, gaps: Side| {
             let merit = self.merit_of_children(left, total);
-            if merit > search.best_merit {
+            if merit > search.best_merit && self.keeps_direction(column, left, total) {
                 search.keep(merit, column, left, Test::UpTo { last: last as Code, gaps });
                 search.has_gaps = !in_gaps.is_empty();
             }

@@ -18,7 +18,18 @@ pub struct Training<'a> {
     pub(crate) weights: Vec<f64>,
     /// The total weight of each class.
     pub(crate) class_weights: Vec<f64>,
+    /// The part that each row is in. Level statistics leave out a row's own, and sizing holds out the last.
+    pub(crate) parts: Vec<u8>,
+    /// Nothing is learned of a level of fewer rows than this.
+    pub(crate) min_rows: usize,
+    /// For each column, whether the score may only rise with it (1) or only fall (−1); empty if neither.
+    pub(crate) monotone: Vec<i8>,
+    /// Whether each of the rows that were given has any weight.
+    is_kept: Vec<bool>,
 }
+
+/// The number of parts.
+pub(crate) const PARTS: usize = 5;
 
 impl<'a> Training<'a> {
     /// Takes ascending `rows` of `binned`, and the class code and weight of each listed row.
@@ -70,16 +81,85 @@ impl<'a> Training<'a> {
 
         let rows = without_zero_weight(rows, &weights);
         let is_whole = rows.len() == binned.rows;
+        let mut dealt = vec![0; class_count];
+        let deal = |&class: &usize| {
+            dealt[class] += 1;
+            ((dealt[class] - 1) % PARTS) as u8
+        };
+        let parts = without_zero_weight(classes, &weights).iter().map(deal).collect();
         Ok(Self {
             binned: if is_whole { Cow::Borrowed(binned) } else { Cow::Owned(binned.select(&rows)) },
             classes: without_zero_weight(classes, &weights),
             weights: without_zero_weight(&weights, &weights),
             class_weights,
+            parts,
+            min_rows: 5,
+            monotone: Vec::new(),
+            is_kept: weights.iter().map(|&weight| weight > 0.0).collect(),
         })
+    }
+
+    /// Puts each row in a part from 0 to 4, so that related rows are held out together. The last part is
+    /// the one on which trees are counted. By default each class is dealt evenly.
+    ///
+    /// # Errors
+    /// If there is not one part for each row, or one is out of range.
+    pub fn with_parts(mut self, parts: &[u8]) -> Result<Self, Error> {
+        check_length("parts, one for each row", self.is_kept.len(), parts.len())?;
+        if let Some(&part) = parts.iter().find(|&&part| usize::from(part) >= PARTS) {
+            return Err(Error::Range { name: "a part", range: "from 0 to 4", value: part.into() });
+        }
+        self.parts = parts
+            .iter()
+            .zip(&self.is_kept)
+            .filter(|(_, is_kept)| **is_kept)
+            .map(|(&part, _)| part)
+            .collect();
+        Ok(self)
+    }
+
+    /// Keeps no statistic of a level that has fewer rows than this; by default 5.
+    #[must_use]
+    pub fn with_min_rows(self, min_rows: usize) -> Self {
+        Self { min_rows, ..self }
+    }
+
+    /// For each column, 1 if the log-odds of class 1 may only rise with it, −1 if they may only fall, and
+    /// else 0. Only [`Boost`](crate::Boost) heeds it.
+    ///
+    /// # Errors
+    /// If there is not one for each column, or there are over two classes.
+    pub fn with_monotone(self, directions: &[i8]) -> Result<Self, Error> {
+        check_length(
+            "directions, one for each column",
+            self.binned.bins.cell_columns,
+            directions.len(),
+        )?;
+        if self.class_count() > 2 {
+            return Err(Error::ManyClasses(self.class_count()));
+        }
+        Ok(Self { monotone: directions.to_vec(), ..self })
+    }
+
+    pub(crate) fn with_dense_codes(&self) -> Cow<'_, Self> {
+        match self.binned.sparse() {
+            None => Cow::Borrowed(self),
+            Some(_) => Cow::Owned(Self {
+                binned: Cow::Owned(self.binned.with_columns(&[], 0)),
+                ..self.clone()
+            }),
+        }
     }
 
     pub(crate) fn rows(&self) -> usize {
         self.classes.len()
+    }
+
+    /// How many of `rows` are not of the commonest class among them.
+    pub(crate) fn minority(&self, rows: impl Iterator<Item = usize>) -> usize {
+        let mut counts = vec![0; self.class_count()];
+        rows.for_each(|row| counts[self.classes[row]] += 1);
+        counts.iter().sum::<usize>() - counts.iter().max().unwrap_or(&0)
     }
 
     pub(crate) fn class_count(&self) -> usize {

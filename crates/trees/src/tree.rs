@@ -33,6 +33,14 @@ impl Node {
         Self::Leaf((value * 1e9).round() / 1e9)
     }
 
+    /// The column that a split reads.
+    pub(crate) fn column(&self) -> Option<usize> {
+        match *self {
+            Self::Leaf(_) => None,
+            Self::Threshold(column, ..) | Self::Levels(column, ..) => Some(column as usize),
+        }
+    }
+
     /// A leaf's value.
     pub(crate) fn value(&self) -> Option<f64> {
         if let Self::Leaf(value) = *self { Some(value) } else { None }
@@ -50,6 +58,9 @@ pub(crate) fn level_of(cell: f64) -> Option<u32> {
 #[serde(transparent)]
 pub(crate) struct Tree {
     pub(crate) nodes: Vec<Node>,
+    /// While it is grown: for each node, the thousandths of its rows that go left. An ensemble keeps these apart.
+    #[serde(skip)]
+    pub(crate) left_shares: Vec<u16>,
 }
 
 impl Tree {

@@ -2,7 +2,7 @@
 
 use steelyard_data::{Column, Table};
 use steelyard_model::parts::{measures_sparse, suits_sparse};
-use steelyard_pipeline::{Balance, Complexity, Cut};
+use steelyard_pipeline::{Balance, Complexity, Cut, MOST_ROWS_FOR_DISTANCES};
 
 use crate::plan::{ArmPlan, Origin};
 use crate::{
@@ -13,6 +13,11 @@ use crate::{
 /// Repeats are added until about this many rows have been tested, or this many cells.
 const TESTED_ROWS: f64 = 30_000.0;
 const TESTED_CELLS: f64 = 5e6;
+/// From this many rows on, they also end once about this many rare rows have been tested.
+const MANY_ROWS: f64 = 2000.0;
+const TESTED_RARE_ROWS: f64 = 1000.0;
+/// A table of more cells than this is large, however few its rows.
+const MANY_CELLS: usize = 500_000;
 /// The prototypes of `distance-ridge`.
 const PROTOTYPES: f64 = 500.0;
 /// The numbers of prototypes that are tried where columns are pruned.
@@ -20,7 +25,11 @@ const FORWARD_SIZES: [usize; 5] = [2, 5, 10, 20, 50];
 /// A model is no default where one fit would take more operations than this.
 const MOST_OPERATIONS: f64 = 1e12;
 
-/// What boosting takes for each cell, in those operations.
+/// On a large dense table, a fit may take this many, or this multiple of what boosting takes.
+const FEW_OPERATIONS: f64 = 2e10;
+const TIMES_TREES: f64 = 2.0;
+
+/// What boosting takes for each stored cell, in those operations.
 const TREE_OPERATIONS_PER_CELL: f64 = 1e4;
 
 /// The usual ways to rebalance.
@@ -46,8 +55,7 @@ struct Workload {
     is_sparse: bool,
     /// The operations in one fit of `distance-ridge`.
     ridge: f64,
-    /// Those in one fit of `boost` on a sparse table, whose zeros it writes out. On other tables
-    /// trees are never left out.
+    /// Those in one fit of `boost`.
     trees: f64,
 }
 
@@ -69,21 +77,42 @@ impl Workload {
             entries,
             is_sparse: sparse.is_some(),
             ridge: 20.0 * rows * prototypes * (prototypes + measured),
-            trees: if sparse.is_some() { TREE_OPERATIONS_PER_CELL * rows * width } else { 0.0 },
+            trees: TREE_OPERATIONS_PER_CELL * rows * entries,
         }
     }
 }
 
+/// Whether it is a table on which each arm costs enough that fewer are run.
+pub(super) fn is_large(problem: &Problem<'_>) -> bool {
+    let rows = problem.shape().rows;
+    let cells = |table: &Table<'_>| {
+        table.sparse_cells().map_or(rows * table.columns().len(), |cells| cells.entries())
+    };
+    problem
+        .features()
+        .is_some_and(|table| rows > MOST_ROWS_FOR_DISTANCES || cells(table) > MANY_CELLS)
+}
+
 fn candidates(study: &Study, problem: &Problem<'_>, space: Space) -> Vec<Candidate> {
     let workload = Workload::of(problem);
-    let Workload { rows, ridge, trees, .. } = workload;
-    let by_distances = [
-        Candidate { spec: "distance-ridge", rebalancers: &["weight"], operations: ridge },
-        Candidate { spec: "blend", rebalancers: &["weight"], operations: ridge.max(trees) },
-    ];
+    let Workload { rows, ridge, is_sparse, .. } = workload;
+    let candidate = |spec, operations| Candidate { spec, rebalancers: &["weight"], operations };
+    let by_distances = [candidate("distance-ridge", ridge), candidate("blend", ridge)];
     if let (Space::Features, Some(table)) = (space, problem.features()) {
-        let on_features = on_features(table, problem.labels().scores_per_row(), &workload);
-        return on_features.into_iter().chain(by_distances).collect();
+        let mut all = Vec::from(on_features(table, problem.labels().scores_per_row(), &workload));
+        if is_large(problem) {
+            all.iter_mut().for_each(|candidate| candidate.rebalancers = &["weight"]);
+        }
+        let has_curves = !is_sparse && table.columns().len() as f64 <= rows;
+        if has_curves {
+            all.insert(all.len() - 1, candidate("additive", 0.0));
+        }
+        if has_curves && rows > MOST_ROWS_FOR_DISTANCES as f64 {
+            all.push(candidate("blend", 0.0));
+        } else {
+            all.extend(by_distances);
+        }
+        return all;
     }
     let is_pruned = !study.methods.is_empty() && study.methods.iter().all(Method::selects);
     // One who names a space that cannot be held is better told so than given another model.
@@ -109,7 +138,7 @@ fn candidates(study: &Study, problem: &Problem<'_>, space: Space) -> Vec<Candida
 
 /// The default models that read a table's own columns.
 fn on_features(table: &Table<'_>, scores_per_row: usize, workload: &Workload) -> [Candidate; 4] {
-    let &Workload { rows, width, entries, is_sparse, ridge, trees } = workload;
+    let &Workload { rows, width, entries, is_sparse, ridge, .. } = workload;
     let columns = table.columns();
     let one_solve = rows.min(width).powi(2) * (rows.max(width) + 4.0 * rows.min(width));
     let most_levels = columns.iter().flat_map(Column::categories).map(<[_]>::len).max();
@@ -150,7 +179,7 @@ fn on_features(table: &Table<'_>, scores_per_row: usize, workload: &Workload) ->
             rebalancers: &["weight"],
             operations: tuning_steps * scores * one_step,
         },
-        Candidate { spec: "boost", rebalancers: for_boost, operations: trees },
+        Candidate { spec: "boost", rebalancers: for_boost, operations: 0.0 },
     ]
 }
 
@@ -166,13 +195,28 @@ pub(super) fn arms(
     let mut left_out = Vec::new();
     if models.is_empty() {
         let all = candidates(study, problem, space);
-        let limit =
-            all.iter().map(|one| one.operations).fold(f64::MAX, f64::min).max(MOST_OPERATIONS);
+        let Workload { trees, is_sparse, .. } = Workload::of(problem);
+        let has_rival_trees = space == Space::Features
+            && !is_sparse
+            && problem.shape().rows > MOST_ROWS_FOR_DISTANCES;
+        let most = if has_rival_trees {
+            (TIMES_TREES * trees).clamp(FEW_OPERATIONS, MOST_OPERATIONS)
+        } else {
+            MOST_OPERATIONS
+        };
+        let limit = all.iter().map(|one| one.operations).fold(f64::MAX, f64::min).max(most);
         for candidate in all {
+            let model: Model = candidate.spec.parse()?;
+            if problem.is_monotone()
+                && space == Space::Features
+                && !model.capabilities().can_be_monotone
+            {
+                continue;
+            }
             if candidate.operations > limit {
                 left_out.push(candidate.spec.to_owned());
             } else {
-                models.push((candidate.spec.parse()?, candidate.rebalancers));
+                models.push((model, candidate.rebalancers));
             }
         }
     }
@@ -279,7 +323,10 @@ pub(super) fn with_suited_repeats(splitting: Splitting, problem: &Problem<'_>) -
     let (rows, columns) = (shape.rows as f64, shape.features as f64);
     // Each of many classes takes about the work of a problem of two.
     let work = rows * (shape.classes.len() as f64 / 2.0).max(1.0);
-    let passes = (TESTED_ROWS / work).min(TESTED_CELLS / (work * columns));
+    let mut passes = (TESTED_ROWS / work).min(TESTED_CELLS / (work * columns));
+    if rows >= MANY_ROWS {
+        passes = passes.min(TESTED_RARE_ROWS / shape.positives.min(shape.negatives) as f64);
+    }
     match splitting {
         Splitting::Folds { folds, .. } => {
             Splitting::Folds { folds, repeats: passes.clamp(1.0, 10.0) as usize }

@@ -3,12 +3,17 @@
 mod contrasts;
 mod defaults;
 mod estimates;
+mod jobs;
 mod results;
 mod run;
+mod stopping;
 mod summarise;
+
+use std::collections::BTreeMap;
 
 use steelyard_pipeline::{Answers, OutsideFit, Wording};
 
+pub use self::jobs::SplitJob;
 pub use self::results::{Comparison, Validation};
 use crate::{Error, Method, Model, Problem, Settings, Splitting};
 
@@ -28,6 +33,8 @@ pub struct Study {
     pub keep_scores: bool,
     /// The answers of the [`outside_fits`](Self::outside_fits).
     pub answers: Answers,
+    /// What [`run_job`](Self::run_job) gave for some splits, by their numbers. Those are not run again.
+    pub finished_jobs: BTreeMap<usize, Vec<u8>>,
     /// The words in which it says why an arm was not run.
     pub wording: &'static dyn Wording,
 }
@@ -51,8 +58,24 @@ impl Study {
     /// If a setting is out of range, a class is too small to split, or no arm fits in memory.
     pub fn run(&self, problem: &Problem<'_>) -> Result<Comparison, Error> {
         let runner = run::Runner::new(self, problem)?;
-        let outcomes = runner.run();
-        Ok(runner.summarise(outcomes))
+        let (outcomes, stopped) = runner.run()?;
+        Ok(runner.summarise(outcomes, &stopped))
+    }
+
+    /// The splits that can be run elsewhere now. Once they are finished there may be more.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    pub fn pending_jobs(&self, problem: &Problem<'_>) -> Result<Vec<SplitJob>, Error> {
+        run::Runner::new(self, problem)?.pending_jobs()
+    }
+
+    /// Runs one of them, and gives bytes for [`finished_jobs`](Self::finished_jobs).
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run), and if the job is another study's.
+    pub fn run_job(&self, problem: &Problem<'_>, job: &SplitJob) -> Result<Vec<u8>, Error> {
+        run::Runner::new(self, problem)?.run_job(job)
     }
 
     /// The fits that the caller must make before it is run, if any model or method is from outside.

@@ -1,6 +1,7 @@
 //! Runs the splits on all threads.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -8,7 +9,8 @@ use rayon::prelude::*;
 use steelyard_data::{OverBudget, Progress};
 use steelyard_pipeline::{Batch, Notice, OutsideFit, Remedy, Scored, Splitter};
 
-use super::defaults;
+use super::jobs::{self, SplitJob};
+use super::{defaults, stopping};
 use crate::bootstrap::{KeptArm, KeptFit, KeptSplit};
 use crate::classes::Judged;
 use crate::measure::Measures;
@@ -40,6 +42,12 @@ pub(super) struct Outcome {
     pub(super) cut: Option<LearnedCut>,
     /// For many.
     pub(super) classes: Option<Judged>,
+}
+
+impl Outcome {
+    pub(super) fn value(&self, metric: Metric) -> Option<f64> {
+        self.values.iter().find(|(known, _)| *known == metric)?.1.as_ref().ok().copied()
+    }
 }
 
 /// Every arm on one split.
@@ -100,15 +108,99 @@ impl<'a> Runner<'a> {
         })
     }
 
-    pub(super) fn run(&self) -> Vec<SplitOutcome> {
-        let count = self.splitter.count();
-        let taken = AtomicUsize::new(0);
+    /// Every split's outcome and, for each arm, why it was stopped, if it was.
+    pub(super) fn run(&self) -> Result<(Vec<SplitOutcome>, Vec<Option<String>>), Error> {
+        Progress::expect(self.splitter.count() as f64 * self.batch.seconds_per_split());
+        let mut outcomes = self.run_splits(0..self.splits_of_all(), &self.runnable())?;
+        let stopped = self.stopped(&outcomes);
+        let going_on = self.going_on(&stopped);
+        for fits in
+            outcomes.iter_mut().flat_map(|outcome| &mut outcome.kept).map(|kept| &mut kept.fits)
+        {
+            fits.iter_mut().for_each(|fit| fit.arms.retain(|arm| going_on.contains(&arm.place)));
+            fits.retain(|fit| !fit.arms.is_empty());
+        }
+        outcomes.extend(self.run_splits(self.splits_of_all()..self.splitter.count(), &going_on)?);
+        Ok((outcomes, stopped))
+    }
+
+    /// The splits that can be run now, and have no results yet.
+    pub(super) fn pending_jobs(&self) -> Result<Vec<SplitJob>, Error> {
+        let pending = |numbers: Range<usize>, arms: Vec<usize>| -> Vec<SplitJob> {
+            let numbers = numbers.filter(|number| !self.study.finished_jobs.contains_key(number));
+            numbers.map(|number| SplitJob { number, arms: arms.clone() }).collect()
+        };
+        let (first, rest) = (0..self.splits_of_all(), self.splits_of_all()..self.splitter.count());
+        let jobs = pending(first.clone(), self.runnable());
+        if !jobs.is_empty() || rest.is_empty() {
+            return Ok(jobs);
+        }
+        Ok(pending(rest, self.going_on(&self.stopped(&self.run_splits(first, &self.runnable())?))))
+    }
+
+    pub(super) fn run_job(&self, job: &SplitJob) -> Result<Vec<u8>, Error> {
+        let runnable = self.runnable();
+        if job.number >= self.splitter.count() || job.arms.iter().any(|arm| !runnable.contains(arm))
+        {
+            return Err(Error::Unsuited("the job is not one of this study's".into()));
+        }
+        let mut all = Vec::new();
+        let keep = |place: usize, scored: Result<Scored, Error>| {
+            all.extend(scored.map(|scored| (place, scored)))
+        };
+        self.batch.run(
+            &self.splitter.split(job.number),
+            job.number,
+            &job.arms,
+            &self.study.answers,
+            keep,
+        );
+        jobs::encode(&all)
+    }
+
+    fn runnable(&self) -> Vec<usize> {
+        (0..self.plans.len()).filter(|&place| self.batch.refusals()[place].is_none()).collect()
+    }
+
+    fn going_on(&self, stopped: &[Option<String>]) -> Vec<usize> {
+        self.runnable().into_iter().filter(|&place| stopped[place].is_none()).collect()
+    }
+
+    /// The number of splits that every arm runs on. Only a large table's default arms may stop.
+    fn splits_of_all(&self) -> usize {
+        let may_stop = self.study.models.is_empty()
+            && self.study.methods.is_empty()
+            && self.validation == Validation::Random
+            && defaults::is_large(&self.problem);
+        if may_stop {
+            self.splitter.count().min(stopping::FIRST_SPLITS)
+        } else {
+            self.splitter.count()
+        }
+    }
+
+    fn stopped(&self, first: &[SplitOutcome]) -> Vec<Option<String>> {
+        if first.len() == self.splitter.count() {
+            return vec![None; self.plans.len()];
+        }
+        let tested = self.problem.rows_of_classes(&self.splitter.split(0).test);
+        let rarest = tested.iter().map(Vec::len).filter(|&rows| rows > 0).min().unwrap_or(1);
+        stopping::reasons(&self.plans, first, self.measures.judged_on(), rarest as f64)
+    }
+
+    fn run_splits(
+        &self,
+        numbers: Range<usize>,
+        places: &[usize],
+    ) -> Result<Vec<SplitOutcome>, Error> {
+        let taken = AtomicUsize::new(numbers.start);
         let seconds = self.batch.seconds_per_split();
-        Progress::expect(count as f64 * seconds);
         let work = |_| {
-            let numbers = std::iter::repeat_with(|| taken.fetch_add(1, Ordering::Relaxed));
-            let run = |number: usize| (number, Progress::task(seconds, || self.run_split(number)));
-            numbers.take_while(|&number| number < count).map(run).collect::<Vec<_>>()
+            let next = std::iter::repeat_with(|| taken.fetch_add(1, Ordering::Relaxed));
+            let run = |number: usize| {
+                (number, Progress::task(seconds, || self.run_split(number, places)))
+            };
+            next.take_while(|&number| number < numbers.end).map(run).collect::<Vec<_>>()
         };
         let workers = self.batch.splits_at_once().min(rayon::current_num_threads());
         let mut outcomes: Vec<_> =
@@ -129,19 +221,16 @@ impl<'a> Runner<'a> {
         passes * self.splitter.one_pass()
     }
 
-    fn run_split(&self, number: usize) -> SplitOutcome {
+    fn run_split(&self, number: usize, places: &[usize]) -> Result<SplitOutcome, Error> {
         let split = self.splitter.split(number);
         let test = TestRows::new(&self.problem, split.test.clone());
-        let is_wanted = |&place: &usize| {
-            let has_failed = self.failed_at[place].load(Ordering::Relaxed) < number;
-            self.batch.refusals()[place].is_none() && !has_failed
-        };
-        let places: Vec<usize> = (0..self.plans.len()).filter(is_wanted).collect();
+        let mut places = places.to_vec();
+        places.retain(|&place| self.failed_at[place].load(Ordering::Relaxed) >= number);
         let is_kept = number < self.bootstrapped_splits();
 
         let mut arms: Vec<_> = self.plans.iter().map(|_| None).collect();
         let mut fits: Vec<(Rc<Vec<f64>>, Vec<KeptArm>)> = Vec::new();
-        self.batch.run(&split, number, &places, &self.study.answers, |place, scored| {
+        let mut visit = |place: usize, scored: Result<Scored, Error>| {
             let outcome = scored.and_then(|scored| {
                 let outcome = self.judge(&test, &scored, number)?;
                 if is_kept {
@@ -153,19 +242,32 @@ impl<'a> Runner<'a> {
                 self.failed_at[place].fetch_min(number, Ordering::Relaxed);
             }
             arms[place] = Some(outcome);
-        });
+        };
+        for (place, scored) in self
+            .study
+            .finished_jobs
+            .get(&number)
+            .map_or(Ok(Vec::new()), |bytes| jobs::decode(bytes))?
+        {
+            if let Some(index) = places.iter().position(|&wanted| wanted == place) {
+                visit(places.remove(index), Ok(scored));
+            }
+        }
+        if !places.is_empty() {
+            self.batch.run(&split, number, &places, &self.study.answers, visit);
+        }
 
         let fits = fits
             .into_iter()
             .map(|(scores, arms)| KeptFit { scores: Rc::unwrap_or_clone(scores), arms });
-        SplitOutcome {
+        Ok(SplitOutcome {
             facts: SplitFacts {
                 test_over_train: split.test.len() as f64 / split.training.len() as f64,
                 test_hash: self.problem.groups().map(|_| hash(&split.test)),
             },
             arms,
             kept: is_kept.then(|| KeptSplit { test, fits: fits.collect() }),
-        }
+        })
     }
 
     fn judge(&self, test: &TestRows, scored: &Scored, number: usize) -> Result<Outcome, Error> {

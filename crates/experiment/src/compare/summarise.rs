@@ -11,7 +11,8 @@ use crate::recommend::{Candidates, Guess, Recommender};
 use crate::uncertainty::{SplitFacts, Uncertainty};
 use crate::verdict::Evidence;
 use crate::{
-    Arm, ClassSize, Comparison, Finding, Metric, Recommendation, Splitting, Status, Validation,
+    Arm, ClassSize, Comparison, Error, Finding, Metric, Recommendation, Splitting, Status,
+    Validation,
 };
 
 /// A group with more than this share of the rows, or of the positives, gets a notice.
@@ -22,7 +23,11 @@ const MANY_COPIES: f64 = 3.0;
 const FAR_BELOW_CHANCE: f64 = 0.4;
 
 impl Runner<'_> {
-    pub(super) fn summarise(&self, mut splits: Vec<SplitOutcome>) -> Comparison {
+    pub(super) fn summarise(
+        &self,
+        mut splits: Vec<SplitOutcome>,
+        stopped: &[Option<String>],
+    ) -> Comparison {
         let problem = &self.problem;
         let settings = &self.study.settings;
         let measures = self.measures;
@@ -46,7 +51,7 @@ impl Runner<'_> {
         };
         let tested = self.tested_classes(&tested_rows);
         findings.extend(self.untested_classes(&usable, &tested));
-        let (mut results, missed_aim) = self.arms(&mut splits, &tested, &mut findings);
+        let (mut results, missed_aim) = self.arms(&mut splits, stopped, &tested, &mut findings);
 
         let kept = splits.iter_mut().flat_map(|split| split.kept.take()).collect();
         let bootstrap = Bootstrap::new(problem, kept, measures, results.len(), settings.seed);
@@ -160,12 +165,20 @@ impl Runner<'_> {
     fn arms(
         &self,
         splits: &mut [SplitOutcome],
+        stopped: &[Option<String>],
         tested: &[TestedClass],
         findings: &mut Vec<Finding>,
     ) -> (Vec<Arm>, Vec<bool>) {
         let is_out_of_reach = |notice: &Notice| matches!(notice, Notice::AimOutOfReach { .. });
         let (mut arms, mut missed_aim) = (Vec::new(), Vec::new());
         for (place, plan) in self.plans.iter().enumerate() {
+            if let (Some(reason), None) = (&stopped[place], &self.batch.refusals()[place]) {
+                let arm =
+                    estimates::arm(plan, Err(Error::Unsuited(reason.clone())), self.study, tested);
+                arms.push(Arm { status: Status::Stopped, ..arm });
+                missed_aim.push(false);
+                continue;
+            }
             let outcomes: Result<Vec<Outcome>, _> = match &self.batch.refusals()[place] {
                 Some(refusal) => Err(refusal.clone()),
                 None => splits.iter_mut().flat_map(|split| split.arms[place].take()).collect(),

@@ -16,6 +16,8 @@ const NEAR_TIE: f64 = 0.5;
 /// The lead, in standard errors, by which a single model displaces the blend. Any lead will do
 /// if it is on both the steady measure and the aim.
 const LEAD_OVER_BLEND: f64 = 1.0;
+/// People can read `additive`, so it displaces the blend unless it lags by this share of the blend's standard error.
+const LAG_OF_ADDITIVE: f64 = 0.1;
 /// The lead on the aim itself, in standard errors, that outweighs every other consideration.
 const CLEAR_LEAD: f64 = 2.0;
 
@@ -183,7 +185,14 @@ impl<'r> Recommender<'r> {
             Some(&blend) => {
                 let displaces = |&place: &usize| {
                     let leads = |metric, margin| self.leads([place, blend], metric, margin, means);
-                    leads(*steady, LEAD_OVER_BLEND) || (leads(*steady, 0.0) && leads(*aim, 0.0))
+                    let is_additive =
+                        plans[place].model.capabilities().complexity == Complexity::Additive;
+                    let lag = steady.sign() * (means(blend, *steady) - means(place, *steady));
+                    let is_as_good =
+                        || lag <= LAG_OF_ADDITIVE * self.standard_error((blend, None, *steady));
+                    leads(*steady, LEAD_OVER_BLEND)
+                        || (leads(*steady, 0.0) && leads(*aim, 0.0))
+                        || (is_additive && is_as_good())
                 };
                 let ahead: Vec<usize> = preferred.iter().copied().filter(displaces).collect();
                 self.simplest_near_best(&ahead, *steady, means).unwrap_or(blend)

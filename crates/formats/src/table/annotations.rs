@@ -166,7 +166,7 @@ impl Annotation {
                     quoted(text)
                 ),
                 None => format!(
-                    "{} is no time; give a number, or a date such as 2024-01-31 or 2024-01-31 17:30",
+                    "{} is no time; give a number, or a date such as 2024-01-31 or 2024-01-31 17:30, or give the form of the dates with --date-format",
                     quoted(text)
                 ),
             };

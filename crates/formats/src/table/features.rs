@@ -1,7 +1,8 @@
 //! Deciding, from whole columns, which are numbers, which categories and which no features.
 
-use steelyard_checks::{Trust, ends_in_totals, is_id_name, is_text_identifier};
-use steelyard_data::{Column, ColumnKind, MatrixView, Table};
+use super::totals::leave_out_totals;
+use steelyard_checks::{is_id_name, is_text_identifier};
+use steelyard_data::{Column, ColumnKind, Table};
 
 use super::columns::{Roles, as_argument, as_subject};
 use super::conversion::convert;
@@ -55,15 +56,17 @@ impl<'a> Candidates<'a> {
         notices: &mut Vec<String>,
     ) -> Result<Self> {
         let (plan, mut scan) = scan_by_kind(file, roles, options)?;
+        // A word such as "Total" must not spoil a column, and amounts can be summed only once they are read.
+        let had_plain_totals = leave_out_totals(file, &mut scan, &[], options, notices);
         let mut converted = convert(file, roles, &mut scan)?;
-        let cells = MatrixView::new(&scan.numbers, scan.rows, scan.width);
-        let had_totals =
-            options.trust != Trust::All && cells.is_ok_and(|cells| ends_in_totals(cells, |_| true));
-        if had_totals {
-            scan.remove_last_row(file.line_of(scan.rows - 1));
-            notices
-                .push("the last row holds the totals of the others, so it is left out".to_owned());
-        }
+        let amounts: Vec<usize> = converted
+            .iter()
+            .filter(|(_, (column, _))| !column.kind().is_date())
+            .map(|(&field, _)| field)
+            .collect();
+        let had_totals = had_plain_totals
+            || (!amounts.is_empty()
+                && leave_out_totals(file, &mut scan, &amounts, options, notices));
         let id = roles.id.map(|field| (field, scan.words(field).clone()));
         let width = scan.width;
         file.refuse_strays(&scan, |field| remedy(file, field))?;

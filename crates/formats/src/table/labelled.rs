@@ -7,6 +7,7 @@ use super::columns::Roles;
 use super::dataset::{Loaded, Opened, Parts};
 use super::labels::is_row_names;
 use super::selection::Selection;
+use super::totals::leave_out_totals;
 use crate::error::Result;
 use crate::{ReadOptions, Source};
 
@@ -62,6 +63,8 @@ pub(crate) fn read_selected(
     let plan = selection.plan(file, roles.described());
     let mut scan = file
         .scan_by(file.request(&plan, options.max_memory)?.for_model(selection.takes_amounts()))?;
+    let had_totals =
+        selection.takes_amounts() && leave_out_totals(file, &mut scan, &[], options, notices);
     let ids = roles.id.map(|field| (field, scan.words(field).clone()));
     let mut joined = opened.join(&mut scan, ids)?;
     let rows = joined.labels.labelled_rows(&mut opened.notices)?;
@@ -72,7 +75,7 @@ pub(crate) fn read_selected(
         spelled: Vec::new(),
         classes: joined.labels.model_classes(&rows, classes, options, &mut opened.notices)?,
         rows,
-        rows_in_file: scan.rows,
+        rows_in_file: scan.rows + usize::from(had_totals),
     };
     Loaded::new(opened, joined, parts)
 }

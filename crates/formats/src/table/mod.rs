@@ -15,3 +15,4 @@ pub(crate) mod results;
 pub(crate) mod selection;
 pub(crate) mod spelled;
 pub(crate) mod stream;
+mod totals;

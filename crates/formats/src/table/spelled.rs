@@ -10,7 +10,7 @@ use crate::readers::file::TableFile;
 use crate::text::amount::Amount;
 use crate::text::number::number_text;
 use crate::typing::Misfit;
-use crate::typing::numbers::Marks;
+use crate::typing::numbers::{Marks, TIME_OF_DAY};
 
 /// Such a column's cells, kept so that they can be written as they came.
 #[derive(Debug, Clone)]
@@ -51,6 +51,10 @@ impl Spelled {
                 .of_date
                 .get(&value.to_bits())
                 .map(|&code| self.words.spelling(code).to_owned());
+        }
+        if self.column.spelling().unit.as_deref() == Some(TIME_OF_DAY) {
+            let minutes = (value * 1440.0).round().clamp(0.0, 1439.0) as u32;
+            return Some(format!("{:02}:{:02}", minutes / 60, minutes % 60));
         }
         let mark = self.column.spelling().decimal_mark.unwrap_or('.');
         let digits = number_text(value.abs()).replace('.', &mark.to_string());

@@ -40,7 +40,12 @@ impl<'a> Amount<'a> {
 
     fn take_sign(&mut self) {
         let bracketed = self.digits.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-        let rest = bracketed.or(self.digits.strip_prefix(['-', '\u{2212}']));
+        // Accounting programs write the minus last.
+        let trailing = self
+            .digits
+            .strip_suffix('-')
+            .filter(|rest| rest.ends_with(|c: char| c.is_ascii_digit()));
+        let rest = bracketed.or(self.digits.strip_prefix(['-', '\u{2212}'])).or(trailing);
         if let Some(rest) = rest.filter(|rest| !self.is_negated && !rest.is_empty()) {
             (self.digits, self.is_negated) = (rest.trim(), true);
         }

@@ -124,6 +124,12 @@ impl Notation {
             _ if is_infinite(cell) => {
                 format!("{shown} is infinite; put a finite number there, or leave the cell empty")
             }
+            _ if cell.split_once(' ').is_some_and(|(number, unit)| {
+                is_number(number) && unit.chars().all(char::is_alphabetic)
+            }) =>
+            {
+                format!("{shown} is not a number; take the unit out of the column's cells")
+            }
             _ => format!(
                 "{shown} is not a number; mend it or, if it means a missing value, name it with --na"
             ),

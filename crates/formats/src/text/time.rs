@@ -1,7 +1,7 @@
 //! Dates and times as days since 1970.
 
 use jiff::Timestamp;
-use jiff::civil::{Date, DateTime};
+use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::Offset;
 
 /// How the infinite dates of a database are spelled.
@@ -33,6 +33,13 @@ fn without_offset(iso: &str) -> Option<DateTime> {
     };
     let month = || Date::strptime("%Y-%m-%d", format!("{iso}-01")).ok().map(DateTime::from);
     iso.parse().ok().or_else(unpadded).or_else(month)
+}
+
+/// A time of day as a share of the day, which is how a sheet stores it.
+pub(crate) fn share_of_day(text: &str) -> Option<f64> {
+    let formats = ["%H:%M", "%H:%M:%S%.f", "%I:%M %p", "%I:%M:%S %p"];
+    let time = formats.into_iter().find_map(|format| Time::strptime(format, text.trim()).ok())?;
+    Some(time.duration_since(Time::midnight()).as_secs_f64() / SECONDS_PER_DAY)
 }
 
 /// A pattern of Java's `SimpleDateFormat`, as ARFF declares it, as a format of `strptime`.

@@ -10,7 +10,7 @@ use crate::text::time::{AFTER_ALL_DATES, BEFORE_ALL_DATES, days_in_format, days_
 
 /// Stands for the forms of ISO 8601, with or without a time and an offset.
 const ISO: &str = "%F";
-const FORMATS: [&str; 36] = [
+const FORMATS: [&str; 38] = [
     ISO,
     "%Y.%m.%d",
     "%Y年%m月%d日",
@@ -47,12 +47,16 @@ const FORMATS: [&str; 36] = [
     "%a, %b %d, %Y",
     "%b %Y",
     "%B %Y",
+    "%b-%y",
+    "%a %b %d %H:%M:%S %Y",
 ];
 /// These are tried only under a date's name.
 const EIGHT_DIGITS: [&str; 3] = ["%Y%m%d", "%d%m%Y", "%m%d%Y"];
 /// What may follow a date. It may differ from cell to cell, as midnight is often left out.
-const TIMES: [&str; 11] = [
+const TIMES: [&str; 13] = [
     "",
+    " at %H:%M",
+    " at %I:%M %p",
     " %H:%M",
     " %H:%M:%S%.f",
     " %I:%M %p",
@@ -66,6 +70,8 @@ const TIMES: [&str; 11] = [
 ];
 /// The days since 1970 of the years 1000 to 9000. A date outside them stands for "none" or "never".
 const REAL_DAYS: std::ops::Range<f64> = -354_285.0..2_567_655.0;
+/// The same of 1753-01-01, 1899-12-30, 1899-12-31 and 1900-01-01, which databases and sheets store for "none".
+const PLACEHOLDERS: [f64; 4] = [-79_257.0, -25_569.0, -25_568.0, -25_567.0];
 /// The same of 1800 to 2200, within which eight digits are a date.
 const LIKELY_DAYS: std::ops::Range<f64> = -62_091.0..84_006.0;
 
@@ -104,7 +110,50 @@ pub(crate) fn may_be_eight_digits(name: &str, values: impl Iterator<Item = f64>)
 
 /// The days since 1970 of one cell, or NaN if it stands for no date.
 pub(crate) fn days(format: &str, cell: &str) -> Option<f64> {
-    let cell = cell.trim();
+    read_days(format, cell.trim()).or_else(|| read_days(format, &without_zone_or_ordinal(cell)?))
+}
+
+/// A cell without the name of its time zone, so that the time stays local, and without the `th` of `7th`.
+fn without_zone_or_ordinal(cell: &str) -> Option<String> {
+    let is_zone = |word: &str| {
+        (3..=4).contains(&word.len())
+            && word.ends_with(['T', 'C'])
+            && word != "OCT"
+            && word.bytes().all(|byte| byte.is_ascii_uppercase())
+    };
+    let plain = |word: &str| {
+        let (day, rest) = word.split_at(word.find(|c: char| !c.is_ascii_digit()).unwrap_or(0));
+        let after = ["st", "nd", "rd", "th"]
+            .iter()
+            .find_map(|ending| rest.strip_prefix(ending))
+            .filter(|_| !day.is_empty());
+        [day, after.unwrap_or(rest)].concat()
+    };
+    let words: Vec<String> =
+        cell.split_whitespace().filter(|word| !is_zone(word)).map(plain).collect();
+    Some(words.join(" ")).filter(|plain| plain != cell)
+}
+
+/// Moves dates with a year of two digits back a century if they would lie too far ahead: for a birth, at
+/// all; for another date, by over 20 years.
+fn in_their_century(name: &str, format: &str, mut values: Vec<f64>) -> Vec<f64> {
+    const DAYS_PER_YEAR: f64 = 365.25;
+
+    if format.contains("%y") {
+        let is_birth = name_words(name)
+            .iter()
+            .any(|word| word.contains("birth") || ["dob", "born"].contains(&&**word));
+        let today = jiff::Timestamp::now().as_second() as f64 / 86_400.0;
+        let latest = today + if is_birth { 1.0 } else { 20.0 * DAYS_PER_YEAR };
+        values
+            .iter_mut()
+            .filter(|days| **days > latest)
+            .for_each(|days| *days -= 100.0 * DAYS_PER_YEAR);
+    }
+    values
+}
+
+fn read_days(format: &str, cell: &str) -> Option<f64> {
     let days = if ["NaT", "0000-00-00", BEFORE_ALL_DATES, AFTER_ALL_DATES].contains(&cell) {
         return Some(f64::NAN);
     } else if format == ISO {
@@ -121,7 +170,7 @@ pub(crate) fn days(format: &str, cell: &str) -> Option<f64> {
         // %Y would also take a year of two digits.
         TIMES.iter().find_map(with_time).filter(|&days| days >= REAL_DAYS.start)?
     };
-    Some(if REAL_DAYS.contains(&days) { days } else { f64::NAN })
+    Some(if REAL_DAYS.contains(&days) && !PLACEHOLDERS.contains(&days) { days } else { f64::NAN })
 }
 
 /// Each format of the list that fits every cell, with the days that it gives.
@@ -157,7 +206,10 @@ pub(crate) fn infer(
 ) -> Result<Option<Converted>, Misfit> {
     let converted = |format: &str, values: Vec<f64>| {
         let spelling = Spelling { date_format: Some(format.to_owned()), ..Spelling::default() };
-        Ok(Some((Column::date(name).with_spelling(spelling), values)))
+        Ok(Some((
+            Column::date(name).with_spelling(spelling),
+            in_their_century(name, format, values),
+        )))
     };
     if let Some(format) = stated
         && let Ok(values) = each(cells, |cell| days(format, cell))
@@ -231,13 +283,21 @@ pub(crate) fn read_as(
     stated: Option<&str>,
 ) -> Result<Vec<f64>, Misfit> {
     let trained = column.spelling().date_format.as_deref().unwrap_or(ISO);
-    let read = |format: &str| each(cells, |cell| days(format, cell));
+    let read = |format: &str| {
+        Ok::<_, usize>(in_their_century(
+            column.name(),
+            format,
+            each(cells, |cell| days(format, cell))?,
+        ))
+    };
     let spelling =
         match stated.and_then(|format| read(format).ok()).map_or_else(|| read(trained), Ok) {
             Ok(values) => return Ok(values),
             Err(spelling) => spelling,
         };
-    let Some((found, values)) = infer("date", cells, None, || vec![trained.to_owned()])? else {
+    let Some((found, values)) =
+        infer(&format!("{} date", column.name()), cells, None, || vec![trained.to_owned()])?
+    else {
         return Err(no_date(cells, spelling, trained));
     };
     let format = found.spelling().date_format.as_deref().unwrap_or(ISO);

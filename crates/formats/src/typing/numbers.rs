@@ -8,6 +8,11 @@ use crate::error::quoted;
 use crate::text::amount::Amount;
 use crate::text::number::Notation;
 
+use crate::text::time::share_of_day;
+
+/// The unit of a column of times of day.
+pub(crate) const TIME_OF_DAY: &str = ":";
+
 /// What is known of the decimal mark.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Marks {
@@ -30,7 +35,7 @@ pub(crate) fn infer(
             .then_some((mark, values))
     };
     let (mark, values) = match (read(Decimal::Point), read(Decimal::Comma)) {
-        (None, None) => return Ok(None),
+        (None, None) => return Ok(times_of_day(name, cells)),
         (Some(only), None) | (None, Some(only)) => only,
         (Some(point), Some(comma)) => match differing(&point.1, &comma.1) {
             None if marks.of_file == Some(Decimal::Comma) => comma,
@@ -71,11 +76,26 @@ pub(crate) fn infer(
             .iter()
             .any(|value| value.is_infinite())
             .then(|| Spelling::beyond(values.iter().copied())),
+        unit: amounts().find_map(|one| one.unit).map(str::to_owned),
         date_format: None,
     };
     let column = Column::numeric(name).with_spelling(spelling);
     let values = values.into_iter().map(|value| column.finite(value)).collect();
     Ok(Some((column, values)))
+}
+
+/// A few times, such as those at which shifts start, stay categories.
+fn times_of_day(name: &str, cells: &Cells<'_>) -> Option<Converted> {
+    const FEW_TIMES: usize = 12;
+
+    let values =
+        each(cells, share_of_day).ok().filter(|_| cells.iter().flatten().count() > FEW_TIMES)?;
+    let spelling = Spelling {
+        decimal_mark: Some('.'),
+        unit: Some(TIME_OF_DAY.to_owned()),
+        ..Spelling::default()
+    };
+    Some((Column::numeric(name).with_spelling(spelling), values))
 }
 
 fn differing(ours: &[f64], theirs: &[f64]) -> Option<usize> {
@@ -134,10 +154,13 @@ pub(crate) fn read_as(
         .spelling()
         .decimal_mark
         .map(|mark| if mark == ',' { Decimal::Comma } else { Decimal::Point });
+    let unit = column.spelling().unit.as_deref();
     let of_file = marks.of_file.filter(|&mark| mark == Decimal::Comma);
     let first = marks.stated.or(of_file).or(trained).unwrap_or(Decimal::Point);
     let read = |mark: Decimal| {
         let value = |cell: &str| match trained {
+            Some(_) if unit == Some(TIME_OF_DAY) => share_of_day(cell)
+                .or(Amount::of(cell).value(mark).filter(|share| (0.0..1.0).contains(share))),
             Some(_) => Amount::of(cell).value(mark),
             None => Amount::of(cell).among_plain_numbers(mark),
         };
@@ -145,11 +168,36 @@ pub(crate) fn read_as(
             value(cell).map(|value| column.finite(value)).filter(|value| value.is_finite())
         })
     };
-    read(first).or_else(|spelling| {
+    let values = read(first).or_else(|spelling| {
         let other = read(first.other()).ok().filter(|_| marks.stated.is_none());
         other.ok_or_else(|| Misfit {
             spelling,
             problem: Notation::stated(first).complaint(cells[spelling].unwrap_or_default()),
         })
-    })
+    })?;
+    unit.map_or(Ok(()), |unit| check_trained_unit(cells, &values, unit))?;
+    Ok(values)
+}
+
+/// Refuses another currency than the training rows', and fractions in place of percentages.
+fn check_trained_unit(cells: &Cells<'_>, values: &[f64], trained: &str) -> Result<(), Misfit> {
+    let unit_of = |cell: &Option<&str>| Amount::of((*cell)?).unit;
+    let misfit = |spelling: usize, problem: &str| Misfit {
+        spelling,
+        problem: format!("{} {problem}", quoted(cells[spelling].unwrap_or_default())),
+    };
+    if let Some(spelling) =
+        cells.iter().position(|cell| unit_of(cell).is_some_and(|unit| unit != trained))
+    {
+        return Err(misfit(
+            spelling,
+            &format!("is not in the training rows' unit, {trained}; convert the column to that"),
+        ));
+    }
+    let may_be_fractions = trained == "%"
+        && cells.iter().all(|cell| unit_of(cell).is_none())
+        && !values.iter().any(|value| value.abs() > 1.0);
+    let fraction =
+        values.iter().position(|value| value.fract().abs() > 0.0).filter(|_| may_be_fractions);
+    fraction.map_or(Ok(()), |spelling| Err(misfit(spelling, "may be a percentage or, as a sheet stores one, a fraction; write it with a % sign as in the training rows, as saving the sheet as CSV does")))
 }

@@ -1,6 +1,7 @@
 //! A fitted model of many classes.
 
 use serde::{Deserialize, Serialize};
+use steelyard_additive::Curves;
 use steelyard_data::{Matrix, check_length};
 use steelyard_discriminant::{ClassKnn, ClassScorer};
 use steelyard_trees::Ensemble;
@@ -31,6 +32,8 @@ pub enum Kernel {
     Functions(ClassScorer),
     /// Trees.
     Trees(Ensemble),
+    /// Additive curves.
+    Curves(Curves),
     /// A vote of the nearest neighbours.
     Neighbours(Neighbours<ClassKnn>),
 }
@@ -55,9 +58,23 @@ impl ClassRule {
                     }
                 })
             }
-            Kernel::Trees(trees) => queries.by_features(input, Layout::Dense, &|features, rows| {
-                for_all(trees.class_scores(features.dense()?, rows)?)
+            Kernel::Trees(trees) => queries.by_features(input, Layout::Any, &|features, rows| {
+                let scores = features.by_trees(trees, rows, |trees, cells, rows| {
+                    Ok(trees.class_scores(cells, rows)?.into_values())
+                })?;
+                for_all(Matrix::new(scores, rows.len(), trees.class_count())?)
             }),
+            Kernel::Curves(curves) => {
+                queries.by_features(input, Layout::Dense, &|features, rows| {
+                    let scores = curves.scores(features.dense()?, rows)?;
+                    for_all(match curves.intercepts.len() {
+                        1 => {
+                            Matrix::from_fn(rows.len(), 2, |row, class| class as f64 * scores[row])
+                        }
+                        count => Matrix::new(scores, rows.len(), count)?,
+                    })
+                })
+            }
             Kernel::Neighbours(neighbours) => {
                 let remembered = neighbours.remembered(neighbours.knn.last_object());
                 queries.by_dissimilarities(input, remembered, &|source, ties, objects| {
@@ -70,7 +87,7 @@ impl ClassRule {
     pub(super) fn has_probabilities(&self) -> bool {
         match &self.kernel {
             Kernel::Functions(functions) => functions.has_probabilities(),
-            Kernel::Trees(_) => true,
+            Kernel::Trees(_) | Kernel::Curves(_) => true,
             Kernel::Neighbours(_) => false,
         }
     }

@@ -2,6 +2,8 @@
 
 use steelyard_data::{Encoder, MatrixView, SparseMatrix, Table};
 
+use steelyard_trees::Ensemble;
+
 use crate::Error;
 
 /// Encoded rows are kept sparse, where a model allows it, from this many columns on,
@@ -30,6 +32,20 @@ pub enum Layout {
 }
 
 impl<'m> Features<'m> {
+    /// What `score` gives for some `rows` by `trees`.
+    pub(super) fn by_trees(
+        self,
+        trees: &Ensemble,
+        rows: &[usize],
+        score: impl Fn(&Ensemble, MatrixView<'_>, &[usize]) -> Result<Vec<f64>, steelyard_trees::Error>
+        + Sync,
+    ) -> Result<Vec<f64>, Error> {
+        Ok(match self {
+            Self::Dense(matrix) => score(trees, matrix, rows)?,
+            Self::Sparse(matrix) => trees.on_sparse(matrix, rows, score)?,
+        })
+    }
+
     /// The rows of a rule that asked for [`Layout::Dense`].
     pub(super) fn dense(self) -> Result<MatrixView<'m>, Error> {
         match self {
@@ -40,7 +56,7 @@ impl<'m> Features<'m> {
 }
 
 impl Layout {
-    /// Only a linear function reads sparse rows.
+    /// Of functions, only a linear one reads sparse rows.
     pub(super) fn for_function(is_linear: bool) -> Self {
         if is_linear { Self::Any } else { Self::Dense }
     }

@@ -34,6 +34,8 @@ pub enum NoStandardErrors {
     TooManyTerms,
     /// They are computed for two classes only.
     ManyClasses,
+    /// Some coefficients were held to one sign.
+    Monotone,
     /// The file does not have them.
     #[serde(other)]
     NotSaved,
@@ -55,6 +57,7 @@ impl NoStandardErrors {
             Self::Collinear => {
                 "some columns are constant or follow from others, so their coefficients are not determined; leave those out"
             }
+            Self::Monotone => "some coefficients were held to one sign",
             Self::TooManyTerms => "they are computed for at most 500 terms",
             Self::ManyClasses => "they are computed for two classes",
             Self::NotSaved => "the file is from a version that did not save them; fit it again",

@@ -41,9 +41,9 @@ impl Linear {
                 let slopes = score.slopes.iter().map(|slope| line.slope * slope).collect();
                 Some(Self { intercept: line.log_odds(score.intercept), slopes, is_log_odds: true })
             }
-            Rule::Mean { members, .. } => {
+            Rule::Mean { .. } => {
                 let mut mean = Self { intercept: 0.0, slopes: Vec::new(), is_log_odds: true };
-                for member in members {
+                for (member, share) in rule.members() {
                     let one =
                         Self::of(&member.rule, input, pair).filter(|_| member.input == *input)?;
                     // Members are averaged as log-odds if they have any, which need not be linear.
@@ -51,15 +51,15 @@ impl Linear {
                         return None;
                     }
                     mean.is_log_odds &= one.is_log_odds;
-                    mean.intercept += one.intercept / members.len() as f64;
+                    mean.intercept += one.intercept * share;
                     mean.slopes.resize(one.slopes.len(), 0.0);
                     for (mean, slope) in mean.slopes.iter_mut().zip(one.slopes) {
-                        *mean += slope / members.len() as f64;
+                        *mean += slope * share;
                     }
                 }
                 Some(mean)
             }
-            Rule::Neighbours(_) | Rule::Trees(_) | Rule::Outside(_) => None,
+            Rule::Neighbours(_) | Rule::Trees(_) | Rule::Curves(_) | Rule::Outside(_) => None,
         }
     }
 

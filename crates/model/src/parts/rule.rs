@@ -1,6 +1,7 @@
 //! What every model is once fitted. `compare`, `predict` and `evaluate` all score through it.
 
 use serde::{Deserialize, Serialize};
+use steelyard_additive::Curves;
 use steelyard_discriminant::Classifier;
 use steelyard_metrics::{LogisticLine, Softmax};
 use steelyard_trees::Ensemble;
@@ -28,12 +29,17 @@ pub enum Rule<I> {
     Neighbours(Neighbours),
     /// Trees, whose scores are log-odds.
     Trees(Ensemble),
+    /// Additive curves, whose sum is the log-odds.
+    Curves(Curves),
     /// The mean of the members' log-odds, or of their scores if they have none.
     Mean {
         /// At least one.
         members: Vec<Scorer<I>>,
         /// The mean of their own cuts.
         cut: f64,
+        /// Each one's share of the mean; empty if the shares are equal.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        weights: Vec<f64>,
     },
     /// Another rule, with other log-odds.
     Calibrated {
@@ -111,8 +117,11 @@ impl<I> Rule<I> {
                     }
                 })
             }
-            Self::Trees(trees) => queries.by_features(input, Layout::Dense, &|features, rows| {
-                Ok(trees.scores(features.dense()?, rows)?)
+            Self::Trees(trees) => queries.by_features(input, Layout::Any, &|features, rows| {
+                features.by_trees(trees, rows, Ensemble::scores)
+            }),
+            Self::Curves(curves) => queries.by_features(input, Layout::Dense, &|features, rows| {
+                Ok(curves.scores(features.dense()?, rows)?)
             }),
             Self::Neighbours(neighbours) => {
                 let remembered = neighbours.remembered(neighbours.knn.last_object());
@@ -127,19 +136,29 @@ impl<I> Rule<I> {
             Self::Calibrated { rule, .. } | Self::Softmax { rule, .. } => {
                 rule.scores(input, queries)
             }
-            Self::Mean { members, .. } => {
+            Self::Mean { members, weights, .. } => {
                 let mut means: Vec<f64> = Vec::new();
-                for member in members {
+                for (index, member) in members.iter().enumerate() {
                     let scores = member.scores(queries)?;
                     let terms = member.rule.log_odds(&scores).unwrap_or(scores);
                     means.resize(terms.len(), 0.0);
                     for (mean, term) in means.iter_mut().zip(terms) {
-                        *mean += term / members.len() as f64;
+                        *mean += weights
+                            .get(index)
+                            .map_or(term / members.len() as f64, |weight| weight * term);
                     }
                 }
                 Ok(means)
             }
         }
+    }
+
+    /// The scorers that it averages, each with its share; none unless it is a mean.
+    pub fn members(&self) -> Vec<(&Scorer<I>, f64)> {
+        let Self::Mean { members, weights, .. } = self else { return Vec::new() };
+        let share =
+            |index: usize| weights.get(index).copied().unwrap_or(1.0 / members.len() as f64);
+        members.iter().enumerate().map(|(index, member)| (member, share(index))).collect()
     }
 
     /// Visits every scorer that this rule averages, at any depth.
@@ -157,6 +176,7 @@ impl<I> Rule<I> {
             Self::Classifier(_)
             | Self::Neighbours(_)
             | Self::Trees(_)
+            | Self::Curves(_)
             | Self::Classes(_)
             | Self::Outside(_) => {}
         }
@@ -173,6 +193,7 @@ impl<I> Rule<I> {
             Self::Mean { members, .. } => members.iter().all(|one| one.rule.is_for(classes)),
             Self::Calibrated { rule, .. } => classes.is_none() && rule.is_for(classes),
             Self::Classifier(_) | Self::Neighbours(_) | Self::Trees(_) => classes.is_none(),
+            Self::Curves(curves) => classes.is_none() && curves.intercepts.len() == 1,
         }
     }
 
@@ -183,7 +204,9 @@ impl<I> Rule<I> {
             Self::Classes(rule) => rule.has_probabilities(),
             Self::Outside(scores) => scores.has_probabilities,
             Self::Mean { members, .. } => members.iter().all(|one| one.rule.has_probabilities()),
-            Self::Calibrated { .. } | Self::Softmax { .. } | Self::Trees(_) => true,
+            Self::Calibrated { .. } | Self::Softmax { .. } | Self::Trees(_) | Self::Curves(_) => {
+                true
+            }
             Self::Neighbours(_) => false,
         }
     }
@@ -203,6 +226,7 @@ impl<I> Rule<I> {
             Self::Classes(_)
             | Self::Outside(_)
             | Self::Trees(_)
+            | Self::Curves(_)
             | Self::Neighbours(_)
             | Self::Mean { .. } => self.has_probabilities().then(|| scores.to_vec()),
         }
@@ -216,6 +240,7 @@ impl<I> Rule<I> {
             Self::Calibrated { rule, .. } => rule.own_cut(),
             Self::Neighbours(_)
             | Self::Trees(_)
+            | Self::Curves(_)
             | Self::Outside(_)
             | Self::Classes(_)
             | Self::Softmax { .. } => 0.0,
@@ -231,6 +256,7 @@ impl<I> Rule<I> {
             Self::Calibrated { line, .. } => (0.0 - shift - line.intercept) / line.slope,
             Self::Neighbours(_)
             | Self::Trees(_)
+            | Self::Curves(_)
             | Self::Mean { .. }
             | Self::Outside(_)
             | Self::Classes(_)

@@ -1,5 +1,6 @@
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
 use steelyard_model::ClassPredictions;
 use steelyard_model::parts::{ClassDecision, Decision};
 
@@ -8,6 +9,7 @@ use crate::models::Trained;
 use crate::representation::prototypes_of;
 
 /// What one arm says of one split's test rows.
+#[derive(Serialize, Deserialize)]
 pub struct Scored {
     /// Arms that differ only in their cut or calibration share these.
     pub scores: Rc<Vec<f64>>,

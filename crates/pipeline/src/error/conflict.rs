@@ -34,6 +34,8 @@ pub enum Conflict {
     ChoosesOnlyPrototypes,
     /// `forward`, and `knn` in the direct space.
     PrototypesAreNoVoters,
+    /// Monotone columns, and this model, which cannot promise that.
+    NotMonotone(String),
 }
 
 impl Conflict {
@@ -98,6 +100,9 @@ impl Conflict {
             Self::NoClosedForm(aim) => {
                 format!("no formula gives the cut for {aim}, so threshold cannot; use tuned")
             }
+            Self::NotMonotone(model) => format!(
+                "{model} cannot promise to be monotone here; use logistic, additive, boost or blend, on a table's features"
+            ),
             Self::NoWeights(model) => format!("{model} cannot use weights; use tuned or under"),
             Self::FractionalWeights(model) => format!(
                 "{model} can take the rows' weights only as copies, and some are not whole numbers; round them, or use another model"

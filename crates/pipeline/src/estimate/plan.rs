@@ -97,6 +97,7 @@ impl<'c> Plan<'c> {
             columns,
             exclusive: 0.0,
             entries: None,
+            dense_features: self.context.dense_features().map(|columns| columns as f64),
             is_tested: self.context.is_tested,
         }
     }

@@ -40,6 +40,7 @@ impl Estimator for BestLinearModel {
             prior: self.parameters.prior,
             uses_moments: true,
             maximises_likelihood: false,
+            can_be_monotone: false,
             complexity: Complexity::Linear,
         }
     }

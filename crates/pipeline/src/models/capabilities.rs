@@ -15,6 +15,8 @@ pub struct Capabilities {
     pub uses_moments: bool,
     /// Whether it is logistic regression with no penalty to speak of, which has standard errors.
     pub maximises_likelihood: bool,
+    /// Whether it can promise that risk only rises, or only falls, with a column.
+    pub can_be_monotone: bool,
     /// How hard it is to read and to check.
     pub complexity: Complexity,
 }
@@ -47,6 +49,8 @@ pub enum Balance {
 pub enum Complexity {
     /// One coefficient for each column.
     Linear,
+    /// One curve for each column.
+    Additive,
     /// Any other single model.
     Nonlinear,
     /// The mean of unlike models, which is seldom much worse than the best of them.

@@ -41,6 +41,7 @@ impl Estimator for DiagonalLdaModel {
             prior: self.parameters.prior,
             uses_moments: false,
             maximises_likelihood: false,
+            can_be_monotone: false,
             complexity: Complexity::Linear,
         }
     }

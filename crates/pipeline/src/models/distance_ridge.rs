@@ -71,6 +71,7 @@ impl Estimator for DistanceRidge {
             prior: None,
             uses_moments: false,
             maximises_likelihood: false,
+            can_be_monotone: false,
             complexity: Complexity::Nonlinear,
         }
     }
@@ -124,7 +125,7 @@ impl Estimator for DistanceRidge {
         let member = fit.scorer.calibrated(calibration);
         fit.scorer = Scorer {
             input: member.input.clone(),
-            rule: Rule::Mean { members: vec![member], cut: 0.0 },
+            rule: Rule::Mean { members: vec![member], cut: 0.0, weights: Vec::new() },
         };
         Ok(fit)
     }

@@ -43,6 +43,7 @@ impl Estimator for FisherModel {
             prior: None,
             uses_moments: false,
             maximises_likelihood: false,
+            can_be_monotone: false,
             complexity: Complexity::Linear,
         }
     }

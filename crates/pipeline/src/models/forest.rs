@@ -30,7 +30,16 @@ pub(super) const ENTRY: ModelEntry = ModelEntry {
 const NUMBERS_PER_TREE: f64 = 12_500.0;
 
 #[derive(Debug, PartialEq)]
-struct ForestModel(Forest);
+pub(super) struct ForestModel(Forest);
+
+impl ForestModel {
+    /// The small forest that is a member of the blend.
+    pub(super) fn smooth() -> Self {
+        let mut forest = Forest::default();
+        (forest.trees, forest.smooth) = (50, true);
+        Self(forest)
+    }
+}
 
 impl Estimator for ForestModel {
     fn capabilities(&self) -> Capabilities {
@@ -42,12 +51,13 @@ impl Estimator for ForestModel {
             prior: None,
             uses_moments: false,
             maximises_likelihood: false,
+            can_be_monotone: false,
             complexity: Complexity::Nonlinear,
         }
     }
 
     fn reads(&self) -> Reads {
-        Reads::Columns(Encoding::Codes)
+        Reads::SparseColumns(Encoding::Codes)
     }
 
     fn memory(&self, size: Size) -> Memory {

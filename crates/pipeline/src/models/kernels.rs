@@ -19,6 +19,7 @@ use super::{Fit, Training};
 use crate::Error;
 use crate::encoder::{Encoding, Gaps};
 use crate::problem::{NEGATIVE, POSITIVE};
+use crate::split::parts;
 
 /// Dense training rows, and the inner folds on which to choose a penalty.
 #[expect(clippy::large_enum_variant, reason = "there is one for each fit")]
@@ -33,7 +34,17 @@ pub(super) enum SparseRows<'m> {
     Many(SparseClassTraining<'m>, Vec<[SparseClassTraining<'m>; 2]>),
 }
 
-/// What a kernel fits on either.
+/// Training rows, each with its class and its weight.
+pub(super) struct CodedRows {
+    pub(super) indices: Vec<usize>,
+    /// As indices among `reversed`.
+    pub(super) classes: Vec<usize>,
+    pub(super) weights: Option<Vec<f64>>,
+    /// The codes of the classes that have rows, from the last.
+    pub(super) reversed: Vec<usize>,
+}
+
+/// What a kernel fits on dense rows or sparse ones.
 pub(super) enum Functions {
     Two(Classifier),
     Many(ClassScorer),
@@ -59,7 +70,7 @@ impl<'a> Training<'_, 'a> {
         }
     }
 
-    fn dense_rows<'m>(
+    pub(super) fn dense_rows<'m>(
         &'m self,
         matrix: MatrixView<'m>,
         rounds: &'m [Round],
@@ -158,22 +169,49 @@ impl<'a> Training<'_, 'a> {
         Rule::Classes(ClassRule { kernel, classes, count: self.sample.classes.len() })
     }
 
+    /// The rows as trees and curves take them. Those give the log-odds of their class 1, so they number the
+    /// classes from the last.
+    pub(super) fn coded_rows(&self) -> CodedRows {
+        let rows = self.rows();
+        let reversed: Vec<usize> = self.sample.present_classes().into_iter().rev().collect();
+        let is_weighted = self.weights.iter().any(Option::is_some);
+        CodedRows {
+            indices: rows.iter().map(|row| row.index).collect(),
+            classes: rows
+                .iter()
+                .map(|row| reversed.partition_point(|&class| class > row.class))
+                .collect(),
+            weights: is_weighted.then(|| rows.iter().map(|row| row.weight).collect()),
+            reversed,
+        }
+    }
+
+    /// The part of each of these objects. A synthetic one is in that of the row that it grew from.
+    fn parts_of(&self, indices: &[usize]) -> Vec<u8> {
+        let objects = self.sample.objects();
+        let mut part_of = vec![0; objects.real()];
+        for (&row, part) in
+            objects.training.iter().zip(parts(self.sample.problem(), objects.training, self.seed))
+        {
+            part_of[row] = part;
+        }
+        indices.iter().map(|&object| part_of[objects.origin(object)]).collect()
+    }
+
     /// Grows trees on the bins that arms share.
     pub(super) fn fit_trees(
         &self,
         grow: impl FnOnce(&trees::Training<'_>, Seed) -> Result<Ensemble, trees::Error>,
     ) -> Result<Fit<'a>, Error> {
-        let rows = self.rows();
-        let indices: Vec<usize> = rows.iter().map(|row| row.index).collect();
-        // Trees give the log-odds of their class 1, so they number the classes from the last.
-        let reversed: Vec<usize> = self.sample.present_classes().into_iter().rev().collect();
-        let classes: Vec<usize> =
-            rows.iter().map(|row| reversed.partition_point(|&class| class > row.class)).collect();
-        let is_weighted = self.weights.iter().any(Option::is_some);
-        let weights = is_weighted.then(|| Vec::from_iter(rows.iter().map(|row| row.weight)));
+        let CodedRows { indices, classes, weights, reversed } = self.coded_rows();
         let binned = self.representation().binned()?;
-        let training =
-            trees::Training::new(binned, &indices, &classes, reversed.len(), weights.as_deref())?;
+        let mut training =
+            trees::Training::new(binned, &indices, &classes, reversed.len(), weights.as_deref())?
+                .with_parts(&self.parts_of(&indices))?
+                .with_min_rows(self.sample.objects().context.settings.min_rows());
+        if self.sample.problem().is_monotone() {
+            training = training.with_monotone(&self.directions()?)?;
+        }
         let ensemble = grow(&training, self.seed.named("trees"))?;
         let rule = match self.has_one_score() {
             true => Rule::Trees(ensemble),

@@ -40,6 +40,7 @@ impl Estimator for KnnModel {
             prior: None,
             uses_moments: false,
             maximises_likelihood: false,
+            can_be_monotone: false,
             complexity: Complexity::Nonlinear,
         }
     }

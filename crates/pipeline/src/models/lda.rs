@@ -45,6 +45,7 @@ impl Estimator for LdaModel {
             prior: self.parameters.prior,
             uses_moments: true,
             maximises_likelihood: false,
+            can_be_monotone: false,
             complexity: Complexity::Linear,
         }
     }

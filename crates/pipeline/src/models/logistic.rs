@@ -131,6 +131,7 @@ impl Estimator for LogisticModel {
             prior: None,
             uses_moments: false,
             maximises_likelihood: self.penalty == Penalty::Standardised(Logistic::default()),
+            can_be_monotone: true,
             complexity: Complexity::Linear,
         }
     }
@@ -166,6 +167,9 @@ impl Estimator for LogisticModel {
     fn fit<'a>(&self, training: &Training<'_, 'a>) -> Result<Fit<'a>, Error> {
         let rounds = if self.is_tuned() { training.rounds()? } else { Vec::new() };
         let encoding = self.encoding();
+        if training.sample.problem().is_monotone() {
+            return training.fit_monotone_function(encoding, &rounds, |rows| self.fit_dense(rows));
+        }
         match training.representation().features(encoding)? {
             Features::Dense(_) => {
                 training.fit_dense(encoding, &rounds, |rows| self.fit_dense(rows))

@@ -1,6 +1,7 @@
 //! The fourth stage: training rows in, a scorer out. A model is one file, and one line of
 //! [`MODELS`]; it alone knows its capabilities and its memory.
 
+mod additive;
 mod best_linear;
 mod blend;
 mod boost;
@@ -15,6 +16,7 @@ mod lda;
 mod logistic;
 mod messages;
 mod moments;
+mod monotone;
 mod outside;
 mod qda;
 mod rounds;
@@ -26,6 +28,7 @@ use std::sync::Arc;
 
 use steelyard_model::parts::Scorer;
 
+pub use self::blend::MOST_ROWS_FOR_DISTANCES;
 pub use self::capabilities::{Balance, Capabilities, Complexity, Probabilities};
 pub(crate) use self::moments::{SharedMoments, WholeMoments};
 pub(crate) use self::outside::{OUTSIDE_ENCODING, OutsideModel};
@@ -46,6 +49,7 @@ pub(crate) const MODELS: &[ModelEntry] = &[
     qda::ENTRY,
     best_linear::ENTRY,
     logistic::ENTRY,
+    additive::ENTRY,
     fisher::ENTRY,
     knn::ENTRY,
     boost::ENTRY,

@@ -28,6 +28,7 @@ impl Estimator for OutsideModel {
             prior: None,
             uses_moments: false,
             maximises_likelihood: false,
+            can_be_monotone: false,
             complexity: Complexity::Nonlinear,
         }
     }

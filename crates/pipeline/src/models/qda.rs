@@ -42,6 +42,7 @@ impl Estimator for QdaModel {
             prior: self.parameters.prior,
             uses_moments: true,
             maximises_likelihood: false,
+            can_be_monotone: false,
             complexity: Complexity::Nonlinear,
         }
     }

@@ -83,7 +83,11 @@ fn averaged(fits: Vec<Trained<'_>>) -> Trained<'_> {
         notices: fits[0].notices.clone(),
         scorer: Scorer {
             input: fits[0].scorer.input.clone(),
-            rule: Rule::Mean { members: fits.into_iter().map(|fit| fit.scorer).collect(), cut },
+            rule: Rule::Mean {
+                members: fits.into_iter().map(|fit| fit.scorer).collect(),
+                cut,
+                weights: Vec::new(),
+            },
         },
     }
 }

@@ -1,9 +1,11 @@
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use steelyard_data::{MatrixView, Seed};
 use steelyard_linalg::WeightedRows;
 use steelyard_model::parts::{Rule, Scorer};
+
+use steelyard_trees::Boost;
 
 use super::{Arc, DynEq, Estimator, Fit, SharedMoments, View};
 use crate::Error;
@@ -19,6 +21,8 @@ pub(crate) struct SharedWork<'a> {
     /// Its training rows as they are.
     pub(crate) original: Rc<Sample<'a>>,
     pub(crate) moments: SharedMoments<'a>,
+    /// For each sample on which `boost` has sized itself: what it was given, and what it found.
+    pub(crate) boost_sizes: RefCell<Vec<(Weak<Sample<'a>>, Boost, Boost)>>,
 }
 
 /// What a model is fitted on: rows with class codes and weights, and a seed.
@@ -27,7 +31,7 @@ pub(crate) struct Training<'f, 'a> {
     pub(crate) sample: Rc<Sample<'a>>,
     pub(crate) seed: Seed,
     /// Whether each class has been given an equal share of the weight.
-    is_balanced: bool,
+    pub(super) is_balanced: bool,
     /// By class code: what its rows' weights are multiplied by to that end.
     pub(super) factors: Vec<f64>,
     /// By class code: the weight of each of its distinct rows, unless all are 1.

@@ -26,7 +26,12 @@ impl<'a> FeatureSpace<'a> {
     fn fit_bins(&self) -> Result<Bins, Error> {
         let columns = self.objects.table()?.encoder(Encoding::Codes)?.columns();
         let levels: Vec<_> = columns.iter().map(|column| column.levels().map(<[_]>::len)).collect();
-        Ok(Bins::fit(self.matrix(Encoding::Codes)?, &levels, self.objects.training)?)
+        Ok(Bins::fit_following(
+            self.matrix(Encoding::Codes)?,
+            &levels,
+            self.objects.training,
+            &self.objects.rare_rows(),
+        )?)
     }
 }
 
@@ -48,6 +53,9 @@ impl<'a> Representation<'a> for FeatureSpace<'a> {
     }
 
     fn binned(&self) -> Result<&Binned, Error> {
+        if let Features::Sparse(cells) = self.features(Encoding::Codes)? {
+            return cached(&self.binned, || Ok(Binned::of_sparse(cells, self.objects.training)?));
+        }
         let bins = cached(&self.bins, || self.fit_bins())?;
         cached(&self.binned, || Ok(bins.apply(self.matrix(Encoding::Codes)?)?))
     }

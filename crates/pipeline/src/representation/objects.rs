@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Deref;
 
-use steelyard_data::{Seed, Table};
+use steelyard_data::{Encoder, Seed, Table};
 use steelyard_dissimilarity::{
     Dissimilarities, DissimilaritySpace, Points, SparsePoints, TieOrder,
 };
@@ -10,7 +10,7 @@ use steelyard_model::parts::{Features, Rows, SavedRows, points};
 use steelyard_oversample::{Parents, Synthesis};
 
 use super::Rc;
-use crate::encoder::EncodedTable;
+use crate::encoder::{EncodedTable, Encoding};
 use crate::problem::class_code;
 use crate::settings::Context;
 use crate::{Conflict, Error, cached};
@@ -109,7 +109,24 @@ impl<'a> Objects<'a> {
 
     /// An object's own weight. A synthetic one has that of the row that it grew from.
     pub(crate) fn weight(&self, object: usize) -> f64 {
-        self.context.problem.weight(self.parents_of(object).map_or(object, |parents| parents.base))
+        self.context.problem.weight(self.origin(object))
+    }
+
+    /// The real object that an object is, or grew from.
+    pub(crate) fn origin(&self, object: usize) -> usize {
+        self.parents_of(object).map_or(object, |parents| parents.base)
+    }
+
+    pub(crate) fn encoder(&self, encoding: Encoding) -> Result<&Encoder, Error> {
+        self.table()?.encoder(encoding)
+    }
+
+    /// The training rows that are not of the commonest class.
+    pub(super) fn rare_rows(&self) -> Vec<usize> {
+        let mut classes = self.context.problem.rows_of_classes(self.training);
+        classes.sort_by_key(Vec::len);
+        classes.pop();
+        classes.concat()
     }
 
     pub(super) fn table(&self) -> Result<&EncodedTable<'a>, Error> {

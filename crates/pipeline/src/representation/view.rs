@@ -34,6 +34,7 @@ pub(crate) fn prototypes_of(view: &View<'_>, rule: &Rule<View<'_>>) -> Option<Ve
         Rule::Classifier(_)
         | Rule::Neighbours(_)
         | Rule::Trees(_)
+        | Rule::Curves(_)
         | Rule::Classes(_)
         | Rule::Outside(_) => view.representation.prototypes().map(<[usize]>::to_vec),
     }

@@ -52,6 +52,7 @@ pub(super) fn of(
         of_class(true).fold(f64::MAX, f64::min) > of_class(false).fold(f64::MIN, f64::max);
     let standard_errors = match obstacle(problem, arm, &design) {
         Some(obstacle) => Err(obstacle),
+        None if problem.monotone.is_some() => Err(NoStandardErrors::Monotone),
         None if is_separated => Err(NoStandardErrors::Separated),
         None => {
             let curvature = |(&row, &score): (&usize, &f64)| {

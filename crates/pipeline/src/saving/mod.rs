@@ -22,6 +22,7 @@ pub(crate) fn detached(view: &View<'_>, rule: &Rule<View<'_>>) -> Result<Scorer<
     match rule {
         Rule::Classifier(classifier) => reading_columns(Rule::Classifier(classifier.clone())),
         Rule::Trees(trees) => reading_columns(Rule::Trees(trees.clone())),
+        Rule::Curves(curves) => reading_columns(Rule::Curves(curves.clone())),
         Rule::Outside(scores) => {
             let columns = Table::numeric(Matrix::zeros(1, scores.classes.unwrap_or(1)))?;
             let encoder = Encoder::fit_codes(&columns, &[0])?;
@@ -45,12 +46,12 @@ pub(crate) fn detached(view: &View<'_>, rule: &Rule<View<'_>>) -> Result<Scorer<
             Ok(Scorer { input, rule })
         }
         Rule::Classes(rule) => reading_columns(Rule::Classes(rule.clone())),
-        Rule::Mean { members, cut } => {
+        Rule::Mean { members, cut, weights } => {
             let members = members.iter().map(|member| detached(&member.input, &member.rule));
             let members: Vec<Scorer<Input>> = members.collect::<Result<_, _>>()?;
             let inputs: Vec<&Input> = members.iter().map(|member| &member.input).collect();
             let input = Input::shared_by(&inputs)?;
-            Ok(Scorer { input, rule: Rule::Mean { members, cut: *cut } })
+            Ok(Scorer { input, rule: Rule::Mean { members, cut: *cut, weights: weights.clone() } })
         }
     }
 }
@@ -88,7 +89,11 @@ fn has_neighbours(rule: &Rule<View<'_>>) -> bool {
         }
         Rule::Calibrated { rule, .. } | Rule::Softmax { rule, .. } => has_neighbours(rule),
         Rule::Mean { members, .. } => members.iter().any(|member| has_neighbours(&member.rule)),
-        Rule::Classifier(_) | Rule::Trees(_) | Rule::Classes(_) | Rule::Outside(_) => false,
+        Rule::Classifier(_)
+        | Rule::Trees(_)
+        | Rule::Curves(_)
+        | Rule::Classes(_)
+        | Rule::Outside(_) => false,
     }
 }
 

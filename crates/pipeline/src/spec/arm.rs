@@ -69,6 +69,11 @@ impl Arm<'_> {
             }
         }
         let capabilities = model.capabilities();
+        if context.problem.is_monotone()
+            && !(capabilities.can_be_monotone && context.space == Space::Features)
+        {
+            return Err(Conflict::NotMonotone(model.to_string()));
+        }
         let is_for_two = !capabilities.takes_many_classes || capabilities.prior.is_some();
         if context.problem.labels.is_multiclass() && is_for_two {
             return Err(Conflict::ModelOfTwoClasses(model.to_string()));

@@ -153,11 +153,15 @@ impl Splitter {
         let (rows, set_aside) = (problem.usable_rows(), problem.test_rows());
         if !set_aside.is_empty() {
             let holdout = set_aside.len() as f64 / (rows.len() + set_aside.len()) as f64;
-            let design = Design::Listed(vec![Split { training: rows, test: set_aside }]);
+            let training = time::before_gap(problem, rows, &set_aside)?;
+            let design = Design::Listed(vec![Split { training, test: set_aside }]);
             return Ok(Self { splitting: Splitting::Holdout { holdout, repeats: 1 }, design });
         }
         if problem.times.is_some() {
-            let purpose = "testing on later rows than are trained on, at the times that it has";
+            let purpose = match problem.gap {
+                0.0 => "testing on later rows than are trained on, at the times that it has",
+                _ => "testing on later rows than are trained on, with so long a gap between them",
+            };
             let error = || {
                 Scarcest::among(problem, &rows).too_few(
                     problem,

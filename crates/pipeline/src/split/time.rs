@@ -3,7 +3,7 @@
 use super::Splitting;
 use super::groups::without_shared_groups;
 use super::scarce::second_largest;
-use crate::{Problem, Split};
+use crate::{Error, Problem, Split};
 
 /// The fewest rows of each class that are trained on. One alone has no spread.
 const FEWEST_TRAINED_ON: usize = 2;
@@ -25,7 +25,8 @@ pub(super) fn splits(
         let within = |span: std::ops::Range<f64>| {
             rows.iter().copied().filter(|&row| span.contains(&times[row])).collect()
         };
-        let split = Split { training: within(f64::MIN..from), test: within(from..until) };
+        let split =
+            Split { training: within(f64::MIN..from - problem.gap), test: within(from..until) };
         let split = without_shared_groups(problem, split);
         // Of many classes, two must have enough to train on; any may come later, or have ceased.
         let fewest = |rows: &[usize]| {
@@ -80,4 +81,24 @@ fn nearest_change(sorted: &[f64], share: f64) -> Option<f64> {
 pub(super) fn latest(times: &[f64], rows: &[usize]) -> Vec<usize> {
     let last = rows.iter().map(|&row| times[row]).fold(f64::MIN, f64::max);
     rows.iter().copied().filter(|&row| times[row] == last).collect()
+}
+
+/// Those of the `training` rows that come at least the gap before every `test` row.
+pub(super) fn before_gap(
+    problem: &Problem<'_>,
+    mut training: Vec<usize>,
+    test: &[usize],
+) -> Result<Vec<usize>, Error> {
+    let Some(times) = problem.times.filter(|_| problem.gap > 0.0) else { return Ok(training) };
+    let first = test.iter().map(|&row| times[row]).fold(f64::MAX, f64::min);
+    training.retain(|&row| times[row] < first - problem.gap);
+    if second_largest(problem.rows_of_classes(&training).iter().map(Vec::len).collect())
+        < FEWEST_TRAINED_ON
+    {
+        return Err(Error::Unsuited(
+            "the gap before the test rows leaves too few rows to train on; give a shorter one"
+                .into(),
+        ));
+    }
+    Ok(training)
 }

@@ -183,8 +183,9 @@ impl CowDataset<'_> {
             let places =
                 codes.iter().map(|&(column, value)| format!("{value} in {}", quoted(name(column))));
             notices.push(format!(
-                "read as missing, being far from the other values: {}",
-                listed(places)
+                "read as missing, being far from the other values: {}; {} keeps such values",
+                listed(places),
+                if self.read_options.is_some() { "--trust" } else { "trust=" }
             ));
         }
         let gap_codes =

@@ -3,6 +3,7 @@
 #[cfg(feature = "ndarray")]
 mod arrays;
 mod checking;
+mod gap;
 mod mending;
 mod reading;
 mod sides;
@@ -17,9 +18,10 @@ use steelyard_formats::{
     KnownLevels, Loaded, LoadedMatrix, ReadOptions, Source, counted, listed, quoted,
 };
 use steelyard_metrics::Costs;
-use steelyard_pipeline::{Problem, Split, checked_split};
+use steelyard_pipeline::{Monotone, Problem, Split, checked_split};
 
 use self::checking::Checked;
+pub use self::gap::Gap;
 pub(crate) use self::reading::labels_of_matrix;
 use crate::Error;
 
@@ -35,6 +37,8 @@ pub struct CowDataset<'a> {
     times: Option<Vec<f64>>,
     weights: Option<Vec<f64>>,
     costs: Option<Costs>,
+    monotone: Option<Monotone>,
+    gap: Option<f64>,
     /// How many of the last rows are only tested on.
     test_rows: usize,
     /// The splits, if the user chose them.
@@ -100,6 +104,8 @@ impl<'a> CowDataset<'a> {
             times: None,
             weights: None,
             costs: None,
+            monotone: None,
+            gap: None,
             test_rows: 0,
             splits: Vec::new(),
             label_column: None,
@@ -147,6 +153,19 @@ impl<'a> CowDataset<'a> {
     #[must_use]
     pub fn with_costs(self, costs: Costs) -> Self {
         Self { costs: Some(costs), ..self }
+    }
+
+    /// Lets the risk only rise, or only fall, with some columns. Models that cannot promise that are not run.
+    #[must_use]
+    pub fn with_monotone(self, monotone: Monotone) -> Self {
+        Self { monotone: Some(monotone), ..self }
+    }
+
+    /// Leaves a time between the training rows of every split and its test rows, since outcomes take time
+    /// to be known. It is in the unit of the [times](Self::with_times), which for dates is days.
+    #[must_use]
+    pub fn with_gap(self, gap: Gap) -> Self {
+        Self { gap: Some(gap.0), ..self }
     }
 
     /// Adds to what the user is told of how it was read.
@@ -263,7 +282,11 @@ impl<'a> CowDataset<'a> {
         }
         let Checked { table, labels, groups, times, weights, test_rows, .. } = checked;
         let problem = self.bare_problem(table.as_ref().or(self.table()), labels)?;
-        Ok(annotated(problem, groups, times, weights)?.with_test_rows(*test_rows)?)
+        let mut problem = annotated(problem, groups, times, weights)?.with_test_rows(*test_rows)?;
+        if let Some(monotone) = &self.monotone {
+            problem = problem.with_monotone(monotone)?;
+        }
+        Ok(self.gap.map_or(Ok(problem), |gap| problem.with_gap(gap))?)
     }
 
     /// The same, without the checks.

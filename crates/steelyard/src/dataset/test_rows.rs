@@ -72,6 +72,8 @@ impl Dataset {
             times: joined(self.times.as_deref(), test.times()),
             weights: joined(self.weights(), test.weights()),
             costs: self.costs.clone(),
+            monotone: self.monotone.clone(),
+            gap: self.gap,
             test_rows: test.labels().rows(),
             label_column: self.label_column.clone(),
             read_options: Some(options),
