@@ -36,6 +36,11 @@ pub(crate) fn this_command() -> String {
     ["steelyard".to_owned()].into_iter().chain(words).collect::<Vec<_>>().join(" ")
 }
 
+/// The command that applies a saved model.
+pub(crate) fn predict_command(model: &Path) -> String {
+    format!("steelyard predict {} new.csv --reasons 3", quoted(model))
+}
+
 /// A flag with one of its values, or a file that is given without a flag.
 fn retyped(flag: &Arg, value: &OsStr) -> String {
     let looks_like_flag = value.as_encoded_bytes().starts_with(b"-") && value != "-";

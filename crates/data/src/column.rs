@@ -39,6 +39,10 @@ impl ColumnKind {
     }
 }
 
+/// The days since 1970 of 1753-01-01, 1899-12-30, 1899-12-31, 1900-01-01 and 9999-12-31, which databases and
+/// sheets store for "none".
+pub const PLACEHOLDER_DAYS: [f64; 5] = [-79_257.0, -25_569.0, -25_568.0, -25_567.0, 2_932_896.0];
+
 /// How a column's cells were written, so that those of new rows can be read alike.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Spelling {

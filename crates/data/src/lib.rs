@@ -26,10 +26,10 @@ mod rounding;
 mod suggest;
 mod table;
 
-pub use column::{Column, ColumnKind, Heading, Spelling};
+pub use column::{Column, ColumnKind, Heading, PLACEHOLDER_DAYS, Spelling};
 pub use dataset::Dataset;
 pub use documents::{Documents, is_unspaced};
-pub use encode::{Encoder, Scale, Term, TermKind};
+pub use encode::{Coding, Encoder, Scale, Term, TermKind};
 pub use error::{Error, check_length};
 pub use interrupt::Interrupt;
 pub use labels::Labels;

@@ -45,8 +45,8 @@ pub use arm::{Arm, Contrast, Estimate, HeldOut, LearnedCut, Status};
 pub use classes::ClassFigures;
 pub use compare::{Comparison, SplitJob, Study, Validation};
 pub use evaluation::{
-    CutFigures, Evaluation, Importance, NetBenefit, ScoredClasses, ScoredRows, importance,
-    importance_over_splits,
+    CutFigures, Effect, EffectPoint, Evaluation, Importance, NetBenefit, ScoredClasses, ScoredRows,
+    effects, importance, importance_over_splits,
 };
 pub use finding::Finding;
 pub use inspect::{ColumnFacts, Inspection, MatrixFacts, inspect};
@@ -57,7 +57,7 @@ pub use recommend::{Expected, Guess, Recommendation};
 pub use selection_map::{MapPoint, Selection, SelectionMap, selection_map};
 pub use steelyard_features::date_text;
 pub use steelyard_model::{
-    ClassPredictions, Coefficient, Explanation, Fitted, Predictions, Prototype,
+    ClassPredictions, Coefficient, Curve, Explanation, Fitted, Goal, Predictions, Prototype,
 };
 pub use steelyard_pipeline::{
     Aim, ClassSize, Error, Learner, Method, Model, Pipeline, Problem, Prune, Resampled, Settings,

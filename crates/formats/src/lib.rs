@@ -60,3 +60,8 @@ pub use write::matrix::{write_matrix, write_matrix_labels};
 pub use write::new_row::NewRow;
 pub use write::output::Output;
 pub use write::resampled::write_resampled;
+
+/// Whether a cell is a gap in a column of any kind, unless the options say otherwise.
+pub fn is_missing_cell(cell: &str) -> bool {
+    text::number::is_missing(cell)
+}

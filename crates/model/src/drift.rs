@@ -10,6 +10,11 @@ use crate::{ColumnSummary, Fitted, summary};
 const MOVED_SHARE: f64 = 0.4;
 /// A value is extreme if it lies this many training ranges beyond the nearer end.
 const EXTREME_RANGES: f64 = 10.0;
+/// In a column with a long tail it takes this many, or else this share of the rows at the lesser distance.
+const EXTREME_RANGES_OF_TAIL: f64 = 1e4;
+const TAIL_SHARE: f64 = 0.02;
+/// A column is stuck if chance would give so many equal values in fewer than this share of files.
+const CHANCE: f64 = 1e-3;
 /// Gaps have grown if their share has doubled and then risen by this much.
 const MORE_GAPS: f64 = 0.1;
 /// A column has shrunk if its new values span less than this share of the usual range.
@@ -40,6 +45,8 @@ struct Watched {
     gaps: usize,
     unusual: usize,
     extreme: usize,
+    /// Those that are extreme even for a long tail.
+    wild: usize,
     unseen: usize,
     range: [f64; 2],
 }
@@ -73,6 +80,8 @@ pub enum DriftKind {
     MoreGaps(f64),
     /// It has categories that the training rows lacked.
     UnseenCategories,
+    /// It has this one value throughout, where the training rows varied.
+    Stuck(String),
 }
 
 impl DriftCheck {
@@ -134,7 +143,7 @@ impl DriftCheck {
             }
             // Among thousands of columns that are nearly always zero, some always have a new extreme.
             if column.training.as_ref().is_some_and(|training| training.usual == Some([0.0; 2])) {
-                column.extreme = 0;
+                (column.extreme, column.wild) = (0, 0);
             }
         }
     }
@@ -142,7 +151,7 @@ impl DriftCheck {
     /// What has been seen so far.
     pub fn findings(&self) -> Vec<Drift> {
         let watched = self.columns.iter().chain(&self.mean_dissimilarity);
-        watched.flat_map(|column| column.findings(self.rows)).collect()
+        watched.flat_map(|column| column.findings(self.rows, self.columns.len())).collect()
     }
 }
 
@@ -157,6 +166,7 @@ impl Watched {
             gaps: 0,
             unusual: 0,
             extreme: 0,
+            wild: 0,
             unseen: 0,
             range,
         }
@@ -170,26 +180,54 @@ impl Watched {
             // New rows' dates lie beyond the training range by nature.
         } else if let Some(levels) = self.column.categories() {
             self.unseen += times * usize::from(cell as usize >= levels.len());
+            self.range = [self.range[0].min(cell), self.range[1].max(cell)];
         } else if let Some(ColumnSummary {
             range: Some([least, most]),
             usual: Some([low, high]),
             ..
         }) = self.training
         {
-            let margin = EXTREME_RANGES * (most - least);
             self.unusual += times * usize::from(cell < low || cell > high);
             // A column that was constant has no effect, whatever its value.
-            self.extreme += times
-                * usize::from(margin > 0.0 && (cell < least - margin || cell > most + margin));
+            let ranges_away =
+                if least < most { (least - cell).max(cell - most) / (most - least) } else { 0.0 };
+            self.extreme += times * usize::from(ranges_away > EXTREME_RANGES);
+            self.wild += times * usize::from(ranges_away > EXTREME_RANGES_OF_TAIL);
             self.range = [self.range[0].min(cell), self.range[1].max(cell)];
         }
     }
 
-    fn findings(&self, of_rows: usize) -> Vec<Drift> {
-        let mut found = Vec::new();
+    /// Its one value, if there are too many of it for chance in a table of so many `columns`.
+    fn stuck_at(&self, present: usize, columns: usize) -> Option<String> {
+        let training = self
+            .training
+            .as_ref()
+            .filter(|_| self.range[0] == self.range[1] && self.unseen == 0)?;
+        // An older file tells only whether the column varied.
+        let commonest =
+            training.commonest.or(training.usual.filter(|[low, high]| low < high).map(|_| 0.99))?;
+        let is_beyond_chance = present >= FEWEST_FOR_SPAN
+            && commonest.powf(present as f64 - 1.0) < CHANCE / columns as f64;
+        let level = self.column.categories().and_then(|levels| levels.get(self.range[0] as usize));
+        is_beyond_chance
+            .then(|| level.map_or(self.range[0].to_string(), |level| format!("'{level}'")))
+    }
+
+    fn findings(&self, of_rows: usize, columns: usize) -> Vec<Drift> {
+        let present = of_rows - self.gaps;
+        let mut found = Vec::from_iter(
+            self.stuck_at(present, columns).map(|value| (DriftKind::Stuck(value), present)),
+        );
+        let has_long_tail = self.training.as_ref().is_some_and(|training| training.has_long_tail);
+        let of_tail = if has_long_tail {
+            FEWEST_ROWS as f64 + (TAIL_SHARE + self.usually_beyond / 2.0) * of_rows as f64
+        } else {
+            0.0
+        };
         let pooled = self.training.as_ref().and_then(|training| training.pooled);
-        let usual_unseen = pooled
-            .map_or(0.0, |share| FEWEST_ROWS as f64 + (2.0 * share + MORE_GAPS) * of_rows as f64);
+        let usual_unseen = pooled.map_or(of_tail, |share| {
+            FEWEST_ROWS as f64 + (2.0 * share + MORE_GAPS) * of_rows as f64
+        });
         if self.unseen as f64 > usual_unseen {
             found.push((DriftKind::UnseenCategories, self.unseen));
         }
@@ -198,16 +236,19 @@ impl Watched {
             let has_moved = self.unusual >= FEWEST_ROWS
                 && self.unusual as f64
                     > (MOVED_SHARE + self.usually_beyond).min(0.9) * (of_rows - self.gaps) as f64;
-            let (span, present) = (self.range[1] - self.range[0], of_rows - self.gaps);
-            // One value throughout, such as this year, is no sign of other units.
-            let has_shrunk = present >= FEWEST_FOR_SPAN
+            let span = self.range[1] - self.range[0];
+            let is_mostly_one_value =
+                self.training.as_ref().is_some_and(|training| training.commonest > Some(0.5));
+            let has_shrunk = !is_mostly_one_value
+                && !(has_long_tail && present < 10 * FEWEST_FOR_SPAN)
+                && present >= FEWEST_FOR_SPAN
                 && span > 0.0
                 && span < SHRUNK_SPAN * (trained[1] - trained[0]);
             if has_moved {
                 found.push((kind, self.unusual));
             } else if has_shrunk && !self.column.name().is_empty() {
                 found.push((kind, present));
-            } else if self.extreme > 0 {
+            } else if self.wild > 0 || self.extreme as f64 > of_tail {
                 found.push((kind, self.extreme));
             }
         }
@@ -242,6 +283,10 @@ impl fmt::Display for Drift {
                 "{subject} is far from its usual range in {rows} of {of_rows} rows: it runs from {} here, and from {} in most training rows; check its units",
                 span(found),
                 span(trained)
+            ),
+            DriftKind::Stuck(value) => write!(
+                formatter,
+                "column '{column}' is stuck at {value} in all {rows} rows, and varied in training; check how it was exported, unless the rows were chosen by it"
             ),
             DriftKind::MoreGaps(share) => write!(
                 formatter,

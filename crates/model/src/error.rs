@@ -19,6 +19,16 @@ pub enum Error {
     /// A model that was fitted on a table was given dissimilarities.
     #[error("this model was fitted on a table; give a table, without --matrix")]
     NeedsTable,
+    /// A reference level was asked for that has no coefficient.
+    #[error(
+        "the model has no coefficient for a level '{level}' of a column '{column}'; name one that explain lists"
+    )]
+    NoSuchLevel {
+        /// The column.
+        column: String,
+        /// The level.
+        level: String,
+    },
     /// The new rows were refused.
     #[error(transparent)]
     Data(#[from] steelyard_data::Error),

@@ -16,16 +16,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod contributions;
 mod drift;
 mod error;
 mod fitted;
+mod goal;
 pub mod parts;
 mod predictions;
 mod summary;
 
 pub use drift::{Drift, DriftCheck, DriftKind};
 pub use error::Error;
-pub use fitted::{Coefficient, Explanation, Fitted};
+pub use fitted::{Coefficient, Contributions, Curve, CurvePoint, Explanation, Fitted};
+pub use goal::{Figure, Goal, fingerprint};
 pub use parts::Prototype;
 pub use predictions::{ClassPredictions, Predictions};
 pub use steelyard_data::{Column, Matrix, Table};

@@ -63,6 +63,27 @@ impl Predictions {
         }
     }
 
+    /// What it says of the objects at these indices.
+    #[must_use]
+    pub fn select(&self, rows: &[usize]) -> Self {
+        fn taken<T: Copy>(all: &[T], rows: &[usize]) -> Vec<T> {
+            rows.iter().map(|&row| all[row]).collect()
+        }
+        let of_classes = |all: &ClassPredictions| ClassPredictions {
+            predicted: taken(&all.predicted, rows),
+            scores: all.scores.view().select(rows),
+            has_probabilities: all.has_probabilities,
+            merits: all.merits.view().select(rows),
+        };
+        Self {
+            predicted: taken(&self.predicted, rows),
+            scores: taken(&self.scores, rows),
+            probabilities: self.probabilities.as_deref().map(|all| taken(all, rows)),
+            is_positive: taken(&self.is_positive, rows),
+            classes: self.classes.as_ref().map(of_classes),
+        }
+    }
+
     /// A row for each object, with its probability of each class by code, if the model gives any.
     pub fn class_probabilities(&self) -> Option<Matrix> {
         if let Some(classes) = &self.classes {

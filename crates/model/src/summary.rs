@@ -6,6 +6,8 @@ use steelyard_dissimilarity::Dissimilarities;
 
 /// Percentiles are taken from at most this many rows, evenly spaced.
 const SAMPLED_ROWS: usize = 5000;
+/// A level of fewer rows than this suggests that there are others, which no row had.
+const FEW_ROWS: usize = 5;
 /// The share of rows beyond each end of the usual range.
 const TAIL: f64 = 0.01;
 
@@ -37,6 +39,12 @@ pub struct ColumnSummary {
     /// The share of rows whose category was too rare for the model to keep its name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pooled: Option<f64>,
+    /// The share of the values that were the commonest one, rounded up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commonest: Option<f64>,
+    /// Whether it had a long tail: numbers far beyond its range, or levels of very few rows.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_long_tail: bool,
 }
 
 impl TrainingSummary {
@@ -75,13 +83,27 @@ pub(crate) fn columns(table: &Table<'_>, rows: &[usize], min_rows: usize) -> Vec
         let zeros = sampled.len() - values.len();
         values.retain(|value| !value.is_nan());
         let missing = 1.0 - (values.len() + zeros) as f64 / sampled.len() as f64;
-        if table.columns()[column].kind() != ColumnKind::Numeric {
+        let kind = table.columns()[column].kind();
+        values.sort_unstable_by(f64::total_cmp);
+        let runs = || values.chunk_by(|a, b| a == b).map(<[_]>::len);
+        // A few more rows of it allow for the luck of the sample.
+        let commonest =
+            (runs().max().unwrap_or(0).max(zeros) + 3) as f64 / (values.len() + zeros + 3) as f64;
+        let commonest = matches!(kind, ColumnKind::Numeric | ColumnKind::Categorical)
+            .then(|| (100.0 * commonest).ceil() / 100.0);
+        let has_rare_levels = kind == ColumnKind::Categorical && runs().any(|rows| rows < FEW_ROWS);
+        if kind != ColumnKind::Numeric {
             values.clear();
         }
         // Zeros beyond these would move neither percentile.
         let enough = ((values.len() + min_rows) as f64 / TAIL) as usize;
         values.extend(std::iter::repeat_n(0.0, zeros.min(enough)));
-        of_numbers(values, missing, min_rows)
+        let summary = of_numbers(values, missing, min_rows);
+        ColumnSummary {
+            commonest,
+            has_long_tail: summary.has_long_tail || has_rare_levels,
+            ..summary
+        }
     };
     (0..table.columns().len()).map(summary).collect()
 }
@@ -92,10 +114,16 @@ fn of_numbers(mut values: Vec<f64>, missing: f64, min_rows: usize) -> ColumnSumm
         let last = values.len().checked_sub(1).filter(|_| values.len() >= 2 * min_rows - 1)?;
         Some([beyond, last - beyond].map(|index| rounded_quantile(&values, index, min_rows)))
     };
+    let (range, usual) = (ends(0), ends((TAIL * values.len() as f64) as usize));
+    let is_far_out = |[low, high]: [f64; 2]| {
+        values[0] < low - (high - low) || values[values.len() - 1] > high + (high - low)
+    };
     ColumnSummary {
         missing,
-        range: ends(0),
-        usual: ends((TAIL * values.len() as f64) as usize),
+        range,
+        commonest: None,
+        has_long_tail: usual.is_some_and(is_far_out),
+        usual,
         pooled: None,
     }
 }

@@ -67,7 +67,7 @@ mod pipeline;
 
 pub use aim::Aim;
 pub use batch::Batch;
-pub use decision::{FEWEST_CAUGHT, Scored, cut_for_aim};
+pub use decision::{FEWEST_CAUGHT, Scored, cut_for_aim, updated};
 pub use error::{Conflict, Error};
 pub use learner::{Learner, TrainingSet};
 pub use models::MOST_ROWS_FOR_DISTANCES;

@@ -16,6 +16,11 @@ impl Monotone {
         self
     }
 
+    /// Its columns, each with whether the risk rises with it.
+    pub fn columns(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.0.iter().map(|(column, direction)| (column.as_str(), *direction > 0))
+    }
+
     /// For each column of `table`: 1 if the risk may only rise with it, −1 if it may only fall, and else 0.
     pub(crate) fn directions(&self, table: &Table<'_>) -> Result<Vec<i8>, Error> {
         let names = || table.columns().iter().map(|column| column.name());

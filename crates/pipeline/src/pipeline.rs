@@ -1,4 +1,5 @@
 use steelyard_data::Progress;
+use steelyard_model::fingerprint;
 use steelyard_model::parts::Decision;
 
 use crate::derived::Derived;
@@ -93,7 +94,12 @@ impl Pipeline {
             .with_notices(notices.map(|notice| notice.to_string()))
         };
         let derivation = derived.derivation(&context).filter(|_| !fitted.is_outside());
-        described(fitted.with_derivation(derivation), &context, rows, self.arm())
+        let fitted = fitted.with_derivation(derivation).with_goal(|goal| {
+            goal.aim = self.cut_follows_aim().then(|| self.settings.aim.to_string());
+            goal.prevalence = self.settings.prevalence;
+            goal.trained_on = problem.features().map(|table| fingerprint(table, rows));
+        });
+        described(fitted, &context, rows, self.arm())
     }
 
     fn run<'a>(&self, fold: &Fold<'a>, test: &[usize]) -> Result<(Tested<'a>, Decision), Error> {

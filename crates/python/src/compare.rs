@@ -2,7 +2,7 @@
 
 use numpy::PyArrayMethods;
 use pyo3::prelude::*;
-use steelyard::report::comparison_text_in_full;
+use steelyard::experiment::SplitJob;
 use steelyard::{Compare, Model};
 
 use crate::error::{BadInput, Keywords};
@@ -31,6 +31,12 @@ pub(crate) struct Plan<'py> {
 }
 
 impl Plan<'_> {
+    fn splits(&self) -> Result<Vec<[Vec<usize>; 2]>, BadInput> {
+        self.splits
+            .iter()
+            .map(|(training, test)| Ok([training.to_vec()?, test.to_vec()?]))
+            .collect()
+    }
     fn job(&self, options: &Options) -> Result<Compare, BadInput> {
         let mut models = Vec::new();
         for candidate in &self.models {
@@ -55,8 +61,33 @@ impl Plan<'_> {
     }
 }
 
+/// A split's number, and the arms to run on it.
+type Job = (usize, Vec<usize>);
+
+/// One split of a comparison without outside fits, for a worker of a cluster.
+#[pyfunction]
+pub(crate) fn run_split(
+    py: Python<'_>,
+    data: Data<'_>,
+    target: Target<'_>,
+    plan: Plan<'_>,
+    options: Options,
+    job: Job,
+) -> PyResult<Vec<u8>> {
+    let (cells, known, compare, splits) =
+        (data.borrowed()?, target.known()?, plan.job(&options)?, plan.splits()?);
+    let ((number, arms), test_rows) = (job, plan.test_rows);
+    threads::run(py, options.threads, || {
+        let dataset = options
+            .added_to(cells.typed_dataset(known, &options.text)?)?
+            .with_test_rows(test_rows)
+            .with_splits(&splits)?;
+        Ok(compare.run_job(&dataset, &SplitJob { number, arms })?)
+    })
+}
+
 /// The results as JSON, as text and as an HTML page, and the notices about the data. `run` makes
-/// the outside fits.
+/// the outside fits, and `spread` gives what [`run_split`] does for each of some jobs.
 #[pyfunction]
 pub(crate) fn compare(
     py: Python<'_>,
@@ -65,14 +96,12 @@ pub(crate) fn compare(
     plan: Plan<'_>,
     options: Options,
     run: Bound<'_, PyAny>,
+    spread: Option<Bound<'_, PyAny>>,
 ) -> PyResult<(String, String, String, Vec<String>)> {
     let cells = data.borrowed()?;
     let known = target.known()?;
     let job = plan.job(&options)?;
-    let mut splits = Vec::new();
-    for (training, test) in &plan.splits {
-        splits.push([training.to_vec()?, test.to_vec()?]);
-    }
+    let splits = plan.splits()?;
     let outside = plan.models.iter().filter(|model| matches!(model, Candidate::Outside(_))).count();
     let has_outside = outside > 0 || plan.methods.iter().any(Step::is_sampler);
     let has_only_outside = outside > 0 && outside == plan.models.len();
@@ -84,7 +113,7 @@ pub(crate) fn compare(
         } else {
             cells.typed_dataset(known, &options.text)
         };
-        let mut dataset = dataset?.trusting(options.trust());
+        let mut dataset = options.added_to(dataset?)?;
         if has_outside {
             dataset = dataset.read_from_outside(has_only_outside);
         }
@@ -92,12 +121,23 @@ pub(crate) fn compare(
         let fits = job.outside_fits(&dataset)?;
         Ok((dataset, fits))
     })?;
-    let job = job.answers(answers(&run, &fits)?);
+    let mut job = job.answers(answers(&run, &fits)?);
+    while let Some(spread) = spread.as_ref().filter(|_| !has_outside) {
+        let pending = threads::run(py, options.threads, || Ok(job.pending_jobs(&dataset)?))?;
+        if pending.is_empty() {
+            break;
+        }
+        let jobs: Vec<Job> = pending.iter().map(|one| (one.number, one.arms.clone())).collect();
+        for (one, results) in pending.iter().zip(spread.call1((jobs,))?.extract::<Vec<Vec<u8>>>()?)
+        {
+            job = job.finish_job(one.number, results);
+        }
+    }
     threads::run(py, options.threads, || {
         let comparison = job.run(&dataset)?;
         comparison.require_results()?;
         let page = comparison.report(&dataset, None, &call, &[])?;
-        let text = comparison_text_in_full(&comparison, &[]);
+        let text = comparison.text(true, "", &[]);
         Ok((
             comparison.to_json().to_string(),
             text,

@@ -92,6 +92,11 @@ impl Fitted {
         Ok((0..names.len()).map(|row| labels.class_of(row)).collect())
     }
 
+    /// The same, remembering a comparison's expected figures, which are given as JSON.
+    fn expecting(&self, figures: &str) -> Result<Self, BadInput> {
+        Ok(Self(self.0.clone().expecting(serde_json::from_str(figures)?)))
+    }
+
     /// The explanation, as JSON, of what decides.
     fn coefficients(&self) -> Result<String, BadInput> {
         Ok(serde_json::to_string(&self.0.explain_decision()?)?)
@@ -145,7 +150,7 @@ pub(crate) fn fit(
     let known = target.known()?;
     threads::run(py, options.threads, || {
         let job = Fit::new(model.parse()?).method(method.parse()?).options(options.read()?);
-        let mut dataset = cells.typed_dataset(known, &options.text)?.trusting(options.trust());
+        let mut dataset = options.added_to(cells.typed_dataset(known, &options.text)?)?;
         if let Some(label) = label {
             dataset = dataset.with_label_column(label);
         }

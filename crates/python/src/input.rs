@@ -2,11 +2,11 @@
 
 use numpy::{PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use steelyard::CowDataset;
 use steelyard::data::{Column, Labels, MatrixView, SparseMatrix, Table, check_length};
 use steelyard::dissimilarity::{self, Layout, StoredMatrix};
 use steelyard::formats::with_inferred_kinds;
 use steelyard::pipeline;
+use steelyard::{CowDataset, Gap};
 
 use crate::error::BadInput;
 
@@ -171,6 +171,7 @@ pub(crate) struct Target<'py> {
     weights: Option<PyReadonlyArray1<'py, f64>>,
     groups: Option<Indices<'py>>,
     times: Option<PyReadonlyArray1<'py, f64>>,
+    gap: Option<String>,
 }
 
 /// [`Target`] in a form that other threads can read.
@@ -179,6 +180,7 @@ pub(crate) struct Known {
     weights: Option<Vec<f64>>,
     groups: Option<Vec<usize>>,
     times: Option<Vec<f64>>,
+    gap: Option<Gap>,
 }
 
 impl Target<'_> {
@@ -195,6 +197,7 @@ impl Target<'_> {
             weights: self.weights.map(|all| all.to_vec()).transpose()?,
             groups: self.groups.map(|all| all.to_vec()).transpose()?,
             times: self.times.map(|all| all.to_vec()).transpose()?,
+            gap: self.gap.as_deref().map(str::parse).transpose()?,
         })
     }
 }
@@ -210,6 +213,7 @@ impl Known {
             weights: None,
             groups: None,
             times: None,
+            gap: None,
         })
     }
 
@@ -224,6 +228,9 @@ impl Known {
         }
         if let Some(times) = self.times {
             dataset = dataset.with_times(times);
+        }
+        if let Some(gap) = self.gap {
+            dataset = dataset.with_gap(gap);
         }
         if let Some(weights) = self.weights {
             dataset = dataset.with_weights(weights);

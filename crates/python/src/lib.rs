@@ -3,6 +3,7 @@
 #![cfg(feature = "extension")]
 
 mod compare;
+mod deploy;
 mod error;
 mod evaluate;
 mod fitted;
@@ -22,7 +23,9 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::compare::compare;
+    use crate::compare::{compare, run_split};
+    #[pymodule_export]
+    use crate::deploy::{listing, to_onnx, to_sql, update, write_whole};
     #[pymodule_export]
     use crate::evaluate::{evaluate, explain};
     #[pymodule_export]
@@ -42,7 +45,7 @@ mod _native {
     #[pymodule_export]
     use crate::select::{at_random, condensed, edited, linked, misfits, near_misses, outvoters};
     #[pymodule_export]
-    use crate::settings::is_in_dissimilarity_space;
+    use crate::settings::{is_in_dissimilarity_space, read_monotone};
     #[pymodule_export]
     use crate::strategy::{larger_classes, minority, ratio, resolve};
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use pyo3::prelude::*;
 use steelyard::pipeline::Space;
-use steelyard::{Aim, Trust};
+use steelyard::{Aim, CowDataset, Monotone, Trust};
 
 use crate::error::BadInput;
 
@@ -29,6 +29,8 @@ pub(crate) struct Options {
     trusted: Option<Vec<String>>,
     /// The columns that are read as text.
     pub(crate) text: Vec<String>,
+    /// Columns, each with whether the risk may only rise with it, and not only fall.
+    monotone: Vec<(String, bool)>,
 }
 
 impl Options {
@@ -52,9 +54,29 @@ impl Options {
         Ok(options)
     }
 
+    /// The data set, with what these say of its columns.
+    pub(crate) fn added_to<'d>(&self, dataset: CowDataset<'d>) -> Result<CowDataset<'d>, BadInput> {
+        let monotone = self
+            .monotone
+            .iter()
+            .fold(Monotone::default(), |all, (column, rises)| all.with(column, *rises));
+        let dataset = dataset.trusting(self.trust());
+        Ok(if self.monotone.is_empty() { dataset } else { dataset.with_monotone(monotone) })
+    }
+
     pub(crate) fn trust(&self) -> Trust {
         self.trusted.clone().map_or(Trust::All, Trust::Columns)
     }
+}
+
+/// Columns with their directions, from a list such as `income=-,debt=+`.
+#[pyfunction]
+pub(crate) fn read_monotone(text: &str) -> Result<Vec<(String, bool)>, BadInput> {
+    Ok(text
+        .parse::<Monotone>()?
+        .columns()
+        .map(|(column, rises)| (column.to_owned(), rises))
+        .collect())
 }
 
 /// Whether a model is fitted on dissimilarities, and not on features.

@@ -99,7 +99,8 @@ pub(crate) fn of_cuts(cuts: &[CutFigures]) -> Table {
     let row = |cut: &CutFigures| {
         let shares = [cut.flagged, cut.tpr, cut.tnr, cut.precision];
         let shares = cut.probability.filter(|_| has_risks).into_iter().chain(shares);
-        Vec::from_iter([four_digits(cut.cut)].into_iter().chain(shares.map(percent)))
+        let mark = if cut.is_chosen { " (chosen)" } else { "" };
+        Vec::from_iter([four_digits(cut.cut) + mark].into_iter().chain(shares.map(percent)))
     };
     Table::new(header.chain(["flagged", "caught", "specificity", "precision"]))
         .rows(cuts.iter().map(row))

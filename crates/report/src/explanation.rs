@@ -1,8 +1,9 @@
 //! What `explain` found, as text and tables.
 
-use steelyard_experiment::{Coefficient, Explanation, Importance, significant};
+use steelyard_experiment::{Coefficient, Effect, Explanation, Importance, significant};
 
 use crate::Table;
+use crate::curves::{curves_text, effects_text};
 use crate::text::{four_digits, paragraph};
 
 /// Of many prototypes, only this many are listed: those of the greatest coefficients.
@@ -10,8 +11,12 @@ const MOST_PROTOTYPES: usize = 20;
 /// The normal quantile of a 95% interval.
 const MARGIN: f64 = 1.959_963_984_540_054;
 
-/// A model's coefficients or prototypes and, if any was measured, each column's importance.
-pub fn explanation_text(explanation: &Explanation, importance: &[Importance]) -> String {
+/// A model's coefficients or prototypes and, if any was measured, each column's importance and effect.
+pub fn explanation_text(
+    explanation: &Explanation,
+    importance: &[Importance],
+    effects: &[Effect],
+) -> String {
     let Explanation { model, method, positive, .. } = explanation;
     let subject = if explanation.reference.is_some() {
         "many classes".to_owned()
@@ -19,10 +24,17 @@ pub fn explanation_text(explanation: &Explanation, importance: &[Importance]) ->
         format!("class '{positive}'")
     };
     let mut text = paragraph(&format!("{model} with {method}, for {subject}."));
-    text.extend(explanation.classes.first().map(|first| paragraph(&how_to_read(first))));
+    let first_linear = explanation.classes.first().filter(|first| first.curves.is_empty());
+    text.extend(first_linear.map(|first| paragraph(&how_to_read(first))));
     for class in &explanation.classes {
-        text += &format!("\n{}{}", paragraph(&pair_in_words(class)), of_terms(class));
+        let parts = if class.curves.is_empty() {
+            of_terms(class).to_string()
+        } else {
+            curves_text(&class.curves, class.intercept)
+        };
+        text += &format!("\n{}{parts}", paragraph(&pair_in_words(class)));
     }
+    text += &curves_text(&explanation.curves, explanation.intercept);
     if !explanation.terms.is_empty() {
         text += &paragraph(&how_to_read(explanation));
         text += &format!("\n{}", of_terms(explanation));
@@ -47,7 +59,7 @@ pub fn explanation_text(explanation: &Explanation, importance: &[Importance]) ->
         let table = Table::new(["shuffling", "lowers AUC by", "95% interval"]);
         text += &format!("\n{}", table.rows(importance.iter().take(shown).map(row)));
     }
-    text
+    text + &effects_text(effects)
 }
 
 /// A sentence on each column of text.
@@ -112,7 +124,11 @@ pub(crate) fn of_terms(explanation: &Explanation) -> Table {
         terms.sort_by(|a, b| b.coefficient.abs().total_cmp(&a.coefficient.abs()));
         terms.truncate(MOST_PROTOTYPES);
     }
-    let (has_ratios, has_errors) = (explanation.is_log_odds, explanation.intercept_se.is_some());
+    let (has_ratios, has_errors) = (
+        explanation.is_log_odds,
+        explanation.terms.iter().any(|term| term.se.is_some())
+            || explanation.intercept_se.is_some(),
+    );
     let row = |name: String, coefficient: f64, se: Option<f64>, odds_ratio: Option<f64>| {
         let cell = |value: Option<f64>| value.map(four_digits).unwrap_or_default();
         let end = |step: f64| four_digits((coefficient + step).exp());

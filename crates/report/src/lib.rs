@@ -15,23 +15,28 @@
 
 mod classes;
 mod comparison;
+mod curves;
 mod decision;
 mod evaluation;
 mod explanation;
 mod figure;
+mod goal;
 mod inspection;
 mod page;
 mod ranking;
+mod subgroups;
 mod table;
 mod text;
 
-pub use comparison::{comparison_report, comparison_text, comparison_text_in_full};
+pub use comparison::{comparison_report, comparison_screen, comparison_text};
 pub use decision::{Background, class_evaluation_report, evaluation_report};
 pub use evaluation::evaluation_text;
 pub use explanation::explanation_text;
 pub use figure::Figure;
+pub use goal::{against_aim, against_expected};
 pub use inspection::inspection_text;
 pub use page::Page;
 pub use ranking::{critical_difference_figure, ranking_page, ranking_text};
+pub use subgroups::{Subgroup, of_subgroups};
 pub use table::Table;
-pub use text::{p_value, printable};
+pub use text::{cut_in_words, p_value, paragraph, printable};

@@ -22,7 +22,7 @@ pub fn p_value(p: f64) -> String {
 }
 
 /// A paragraph wrapped to the screen, with its line end.
-pub(crate) fn paragraph(text: &str) -> String {
+pub fn paragraph(text: &str) -> String {
     let whole_words = textwrap::WordSplitter::NoHyphenation;
     let options = textwrap::Options::new(SCREEN).subsequent_indent("  ").word_splitter(whole_words);
     textwrap::fill(&printable(text), options) + "\n"
@@ -86,7 +86,7 @@ pub(crate) fn describe(data: &Shape) -> String {
 }
 
 /// From where a model flags a row, as the end of a sentence.
-pub(crate) fn cut_in_words(cut: LearnedCut) -> String {
+pub fn cut_in_words(cut: LearnedCut) -> String {
     match (cut.score, cut.probability) {
         (f64::MAX, _) => "flags no row".into(),
         (f64::MIN, _) => "flags every row".into(),

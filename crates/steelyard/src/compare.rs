@@ -1,5 +1,6 @@
 //! Comparing models and ways to rebalance, and acting on the answer.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Deref;
 
@@ -7,8 +8,9 @@ use serde_json::{Value, json};
 use steelyard_experiment::{
     self as experiment, SplitJob, Status, Study, importance_over_splits, selection_map,
 };
+use steelyard_model::Figure;
 use steelyard_pipeline::{Aim, Answers, Method, Model, OutsideFit, Pipeline, Splitting, Wording};
-use steelyard_report::{comparison_report, comparison_text};
+use steelyard_report::{Background, comparison_report, comparison_screen};
 
 use crate::fit::fit_on;
 use crate::page::{background, suits_importance};
@@ -138,7 +140,8 @@ impl Compare {
         let mut notices = data.notices()?;
         notices.extend(data.gaps_notice());
         notices.extend(results.notices.iter().map(ToString::to_string));
-        Ok(Comparison { results, notices, study })
+        let mends = data.checked()?.notices.clone();
+        Ok(Comparison { results, notices, mends, study })
     }
 
     fn study_of(&self, data: &CowDataset<'_>) -> Result<Study, Error> {
@@ -161,6 +164,8 @@ impl Compare {
 pub struct Comparison {
     results: experiment::Comparison,
     notices: Vec<String>,
+    /// Those of them that tell what the checks have mended.
+    mends: Vec<String>,
     study: Study,
 }
 
@@ -197,7 +202,33 @@ impl Comparison {
     /// # Errors
     /// If nothing is recommended, the recommendation is from outside, or the fit fails.
     pub fn fit(&self, data: &CowDataset<'_>) -> Result<FittedModel, Error> {
-        fit_on(&self.recommended()?, data)
+        Ok(fit_on(&self.recommended()?, data)?.expecting(self.expected()))
+    }
+
+    /// The recommendation's figures on new rows, by the metrics' names.
+    pub fn expected(&self) -> BTreeMap<String, Figure> {
+        let figures = self.recommendation.iter().flat_map(|chosen| &chosen.expected);
+        figures
+            .map(|(metric, one)| {
+                (
+                    metric.name().to_owned(),
+                    Figure { estimate: one.estimate, low: one.low, high: one.high },
+                )
+            })
+            .collect()
+    }
+
+    /// The answer and then the evidence, for a screen of 100 columns. Unless it is to show `all`, it has
+    /// only the recommended model's methods.
+    ///
+    /// `next` is the command to suggest, and `fit_commands` has for each model the one that fits its best
+    /// method. Either may be empty.
+    pub fn text(&self, all: bool, next: &str, fit_commands: &[String]) -> String {
+        let mut background = Background::default();
+        background.mends.clone_from(&self.mends);
+        background.next_command = next.to_owned();
+        background.fit_commands = fit_commands.to_vec();
+        comparison_screen(&self.results, &background, all)
     }
 
     fn recommended(&self) -> Result<Pipeline, Error> {
@@ -237,9 +268,11 @@ impl Comparison {
         if data.has_features() {
             background.map = Some(selection_map(&problem, &self.own_methods_run(), &settings)?);
         }
-        if fitted.is_some() && suits_importance(data) {
+        background.mends.clone_from(&self.mends);
+        if let Some(fitted) = fitted.filter(|_| suits_importance(data)) {
             background.importance =
                 importance_over_splits(&self.recommended()?, &problem, splitting, settings.seed)?;
+            background.effects = fitted.effects(data, &background.importance)?;
         }
         Ok(comparison_report(&self.results, &background))
     }
@@ -267,6 +300,6 @@ impl Deref for Comparison {
 
 impl fmt::Display for Comparison {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&comparison_text(&self.results, &[]))
+        formatter.write_str(&self.text(false, "", &[]))
     }
 }

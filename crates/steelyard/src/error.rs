@@ -10,6 +10,9 @@ pub enum Error {
     /// A model could not be fitted, compared or applied.
     #[error(transparent)]
     Pipeline(#[from] steelyard_pipeline::Error),
+    /// A model could not be exported.
+    #[error(transparent)]
+    Export(#[from] steelyard_export::Error),
     /// The input does not suit what was asked.
     #[error("{0}")]
     Input(String),
@@ -21,7 +24,7 @@ impl Error {
     pub fn in_words(&self, wording: &dyn Wording) -> String {
         match self {
             Self::Pipeline(cause) => cause.in_words(wording),
-            Self::File(_) | Self::Input(_) => self.to_string(),
+            Self::File(_) | Self::Export(_) | Self::Input(_) => self.to_string(),
         }
     }
 

@@ -22,7 +22,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Fit`] fits a model that you name, and [`Evaluate`] judges one on labelled rows. The features
+//! [`Fit`] fits a model that you name, [`Evaluate`] judges one on labelled rows, [`Explain`] tells what it
+//! uses, [`Predict`] lists rows with their reasons, and [`Update`] suits it to later rows. The features
 //! `xlsx` and `parquet` add those file formats, and `ndarray` takes that crate's arrays.
 //!
 //! The modules are the crates beneath, each of which can also be used alone. They check the data
@@ -32,25 +33,35 @@ mod compare;
 mod dataset;
 mod error;
 mod evaluate;
+mod explain;
 mod fit;
 mod fitted;
+mod listing;
 mod options;
 mod page;
+mod predict;
 mod resample;
+mod subgroups;
+mod update;
 
 pub use compare::{Compare, Comparison};
 pub use dataset::{CowDataset, Dataset, Gap};
 pub use error::Error;
 pub use evaluate::{Evaluate, Judgement, summary_json, summary_text};
+pub use explain::{Explain, Explained};
 pub use fit::Fit;
 pub use fitted::FittedModel;
+pub use listing::{Cells, Listing};
 pub use options::Options;
+pub use predict::{Predict, Reasons};
 pub use resample::resample;
 pub use steelyard_checks::Trust;
 pub use steelyard_data::{Column, Labels, Matrix, Table};
 pub use steelyard_formats::{ReadOptions, Source};
 pub use steelyard_model::Predictions;
 pub use steelyard_pipeline::{Aim, Method, Model, Monotone};
+pub use subgroups::Subgroups;
+pub use update::Update;
 
 pub use steelyard_additive as additive;
 pub use steelyard_checks as checks;
@@ -59,6 +70,7 @@ pub use steelyard_datasets as datasets;
 pub use steelyard_discriminant as discriminant;
 pub use steelyard_dissimilarity as dissimilarity;
 pub use steelyard_experiment as experiment;
+pub use steelyard_export as export;
 pub use steelyard_features as features;
 pub use steelyard_formats as formats;
 pub use steelyard_linalg as linalg;

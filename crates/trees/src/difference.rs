@@ -18,11 +18,13 @@ pub(crate) const MOST_COLUMNS: usize = 500;
 
 /// The column `first` less `slope` times the column `second`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Difference {
-    pub(crate) first: usize,
-    pub(crate) second: usize,
+pub struct Difference {
+    /// One column.
+    pub first: usize,
+    /// The other.
+    pub second: usize,
     /// The ratio of their standard deviations, with the sign of their correlation.
-    pub(crate) slope: f64,
+    pub slope: f64,
 }
 
 impl Difference {

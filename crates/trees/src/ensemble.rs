@@ -135,7 +135,7 @@ impl Ensemble {
     }
 
     /// The log-odds of two classes at a sum of the trees.
-    pub(crate) fn log_odds(&self, total: f64) -> f64 {
+    pub fn log_odds(&self, total: f64) -> f64 {
         self.added_votes().map_or(total, |added| {
             ((total + added) / (self.trees.len() as f64 - total + added)).ln()
         })
@@ -143,6 +143,22 @@ impl Ensemble {
     /// The number of columns that a row must have.
     pub fn columns(&self) -> usize {
         self.columns
+    }
+
+    /// The further columns that splits number after those of the cells: the differences, and then for each
+    /// of the statistics a count and a leaning for each sum.
+    pub fn further_columns(&self) -> (&[Difference], &[LevelStatistics]) {
+        (&self.differences, &self.statistics)
+    }
+
+    /// The value at which each sum starts. Two classes have one sum, and more have one each.
+    pub fn starts(&self) -> &[f64] {
+        &self.start
+    }
+
+    /// The trees of one sum, each as its nodes from the root on.
+    pub fn trees_of(&self, sum: usize) -> impl Iterator<Item = &[Node]> {
+        self.trees.iter().skip(sum).step_by(self.start.len()).map(|tree| &tree.nodes[..])
     }
 
     /// The number of classes.

@@ -100,10 +100,8 @@ impl<'a> Grower<'a> {
         let total = match self.draw {
             ColumnDraw::PerTree(count) if count > 0 => {
                 self.draw_columns(0..count, random);
-                if self.binned.sparse().is_some() {
-                    // Thousands of small histograms are read faster in the order in which they are stored.
-                    self.columns[..count].sort_unstable();
-                }
+                // Histograms are read faster in the order in which they are stored.
+                self.columns[..count].sort_unstable();
                 self.histograms.build(0, &self.columns[..count], rows, sums);
                 self.histograms.total(0, self.columns[0])
             }

@@ -34,13 +34,13 @@ const NONE: u32 = u32::MAX;
 
 /// The statistics of one category, or of one pair.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct LevelStatistics {
+pub struct LevelStatistics {
     /// The two columns; for one category, its column twice.
-    pub(crate) columns: [usize; 2],
+    pub columns: [usize; 2],
     /// The combinations of their levels that have statistics, in ascending order.
-    pub(crate) keys: Vec<[u32; 2]>,
+    pub keys: Vec<[u32; 2]>,
     /// Key after key: its rows, and then its leaning towards each modelled class.
-    pub(crate) values: Vec<f64>,
+    pub values: Vec<f64>,
 }
 
 impl LevelStatistics {

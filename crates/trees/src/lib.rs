@@ -37,6 +37,7 @@ mod levels;
 mod loss;
 mod partition;
 mod predict;
+mod shapley;
 mod sizing;
 mod sparse;
 mod split;
@@ -48,12 +49,15 @@ mod tree;
 
 pub use binned::Binned;
 pub use bins::Bins;
+pub use difference::Difference;
 pub use ensemble::Ensemble;
 pub use error::Error;
 pub use forest::Forest;
+pub use levels::LevelStatistics;
 pub use sizing::Boost;
 pub use steelyard_data::{Matrix, MatrixView, Seed};
 pub use training::Training;
+pub use tree::{Node, Side};
 
 /// Work on fewer rows than this stays on one thread: small fits are run many at once.
 const PARALLEL_ROWS: usize = 8192;

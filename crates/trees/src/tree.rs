@@ -6,9 +6,11 @@ use crate::Error;
 
 /// The child to which gaps go.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Side {
+pub enum Side {
+    /// The left one.
     #[serde(rename = "l")]
     Left,
+    /// The right one.
     #[serde(rename = "r")]
     Right,
 }
@@ -18,7 +20,7 @@ pub(crate) enum Side {
 /// The variants have no names in a saved model, which is mostly nodes.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
-pub(crate) enum Node {
+pub enum Node {
     /// The value.
     Leaf(f64),
     /// The column, the largest value that goes left, the side of gaps, and the left child.
@@ -34,10 +36,30 @@ impl Node {
     }
 
     /// The column that a split reads.
-    pub(crate) fn column(&self) -> Option<usize> {
+    pub fn column(&self) -> Option<usize> {
         match *self {
             Self::Leaf(_) => None,
             Self::Threshold(column, ..) | Self::Levels(column, ..) => Some(column as usize),
+        }
+    }
+
+    /// A split's left child.
+    pub fn left(&self) -> Option<usize> {
+        match *self {
+            Self::Leaf(_) => None,
+            Self::Threshold(.., left) | Self::Levels(.., left) => Some(left as usize),
+        }
+    }
+
+    pub(crate) fn sends_left(&self, cells: &[f64]) -> bool {
+        match self {
+            Self::Leaf(_) => false,
+            Self::Threshold(column, threshold, gaps, _) => {
+                let cell = cells[*column as usize];
+                cell <= *threshold || (cell.is_nan() && *gaps == Side::Left)
+            }
+            Self::Levels(column, levels, _) => level_of(cells[*column as usize])
+                .is_some_and(|level| levels.binary_search(&level).is_ok()),
         }
     }
 
@@ -69,6 +91,7 @@ impl Tree {
         if self.nodes.is_empty() {
             return Err(Error::Damaged("a tree is empty"));
         }
+        let mut has_parent = vec![false; self.nodes.len()];
         for (place, node) in self.nodes.iter().enumerate() {
             let (column, left) = match *node {
                 Node::Leaf(_) => continue,
@@ -84,6 +107,9 @@ impl Tree {
             }
             if !(place + 1..self.nodes.len() - 1).contains(&(left as usize)) {
                 return Err(Error::Damaged("a split's children do not follow it"));
+            }
+            if has_parent[left as usize..][..2].iter_mut().any(|has| std::mem::replace(has, true)) {
+                return Err(Error::Damaged("two splits share a child"));
             }
         }
         Ok(())

@@ -242,7 +242,7 @@ fn spellings_of_one_value_are_one_unless_nothing_else_is_left() {
             "{},{},{}\n",
             ["yes", "No", "YES", "no", "yes"][row % 5],
             ["AA", "Aa", "aa"][row % 3],
-            row % 4 == 0
+            row.is_multiple_of(4)
         )
     };
     let text = "smoker,gene,class\n".to_owned() + &(0..60).map(row).collect::<String>();

@@ -196,3 +196,82 @@ fn resample_writes_such_columns_as_they_came() {
     }
     assert!(column(&new, "price").iter().all(|cell| cell.starts_with('$')));
 }
+
+#[test]
+fn further_spellings_are_read() {
+    let range = |name: &str, cells: &[&str]| {
+        ["min", "max"].map(|end| reading(name, cells)[end].as_f64().unwrap())
+    };
+    assert_eq!(range("a", &["12.50-", "3.25"]), [-12.5, 3.25]);
+    // The days are those of `date -u -d`, over 86,400.
+    assert_eq!(range("dob", &["13/02/40", "25/01/99"]), [-10_915.0, 10_616.0]);
+    assert_eq!(range("seen", &["1900-01-01", "2024-01-31", "2024-02-05"]), [19_753.0, 19_758.0]);
+    for cells in [
+        ["Wed, 31 Jan 2024 00:00:00 GMT", "Mon, 05 Feb 2024 00:00:00 GMT"],
+        ["Jan 31st, 2024", "Feb 5th, 2024"],
+        ["2024-01-31 00:00:00 EST", "2024-02-05 00:00:00 EST"],
+    ] {
+        assert_eq!(range("seen", &cells), [19_753.0, 19_758.0], "{cells:?}");
+    }
+    let hours: Vec<String> = (0..19).map(|hour| format!("{hour}:00")).collect();
+    assert_eq!(range("start", &Vec::from_iter(hours.iter().map(String::as_str))), [0.0, 0.75]);
+}
+
+#[test]
+fn new_rows_in_another_unit_are_refused() {
+    let desk = Desk::default();
+    let rows =
+        (0..60).map(|row| format!("${}.50,{}.5%,{}\n", row % 17, row % 23, u8::from(row % 4 == 0)));
+    desk.write("t.csv", format!("price,rate,class\n{}", String::from_iter(rows)))
+        .run("steelyard fit t.csv --model lda --out m.json");
+    let new = |row: &str| desk.write("n.csv", format!("price,rate\n{row}\n"));
+    new("€3.50,13.5%").refuses("steelyard predict m.json n.csv", &["'€3.50'", "unit, $"]);
+    new("$3.50,0.135").refuses("steelyard predict m.json n.csv", &["'0.135'", "fraction"]);
+    assert_eq!(
+        new("$3.50,13.5%").run("steelyard predict m.json n.csv"),
+        new("3.5,13.5").run("steelyard predict m.json n.csv")
+    );
+}
+
+#[test]
+fn a_word_or_the_time_between_dates_can_give_the_label_away() {
+    let desk = Desk::default();
+    let table = |row: &dyn Fn(u32, bool) -> String| {
+        let rows = (0..200)
+            .map(|index| format!("{},{}\n", row(index, index % 5 == 0), u8::from(index % 5 == 0)));
+        desk.write("t.csv", format!("a,b,class\n{}", String::from_iter(rows)))
+    };
+    let day = |index: u32| f64::from(19_000 + index * 37 % 2000);
+    table(&|index, is_positive| {
+        format!(
+            "{},{}",
+            date_text(day(index)),
+            date_text(day(index) + if is_positive { f64::from(index % 19) } else { 365.0 })
+        )
+    })
+    .refuses("steelyard compare t.csv", &["'a'", "'b'", "label away"]);
+    table(&|index, is_positive| {
+        format!(
+            "{},call {index} was about a card {}",
+            index % 7,
+            if is_positive { "fraud confirmed" } else { "" }
+        )
+    })
+    .refuses("steelyard compare t.csv", &["'b'", "label away"]);
+}
+
+#[test]
+fn a_row_of_totals_may_say_so_among_the_dates() {
+    let desk = Desk::default();
+    let rows = (0..60).map(|row| {
+        format!(
+            "{},{},{}\n",
+            date_text(f64::from(19_000 + row * 7 % 50)),
+            row % 10,
+            u8::from(row % 4 == 0)
+        )
+    });
+    desk.write("t.csv", format!("day,x,class\n{}Total,270,15\n", String::from_iter(rows)))
+        .run("steelyard fit t.csv --model lda --out m.json");
+    assert_eq!(desk.json("steelyard evaluate m.json t.csv")["data"]["rows"], 60);
+}

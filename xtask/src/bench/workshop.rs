@@ -15,6 +15,7 @@ pub(super) struct Size(pub(super) usize, pub(super) usize, pub(super) f64);
 
 pub(super) struct Run {
     pub(super) seconds: f64,
+    pub(super) cpu_seconds: f64,
     pub(super) megabytes: f64,
     pub(super) output: String,
 }
@@ -84,7 +85,8 @@ pub(super) fn once(command: &mut Command) -> Result<Run> {
     if !end.status.success() {
         return Err(format!("{command:?} ended with {}; run it to see why", end.status).into());
     }
-    Ok(Run { seconds, megabytes: end.rusage.maxrss as f64 / 1e6, output })
+    let cpu_seconds = (end.rusage.utime + end.rusage.stime).as_secs_f64();
+    Ok(Run { seconds, cpu_seconds, megabytes: end.rusage.maxrss as f64 / 1e6, output })
 }
 
 /// The fastest of five runs, or of as many as start within ten seconds.

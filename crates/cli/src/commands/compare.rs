@@ -3,14 +3,13 @@ use std::path::{Path, PathBuf};
 use clap::{ArgMatches, Args};
 use steelyard::experiment::Verdict;
 use steelyard::formats::Output;
-use steelyard::report::{comparison_text, comparison_text_in_full};
 use steelyard::{Comparison, Dataset, Method, Model, Source};
 
 use crate::failure::{Failure, Outcome};
 use crate::fitting::{save, while_fitting};
 use crate::flags::{Geometry, Goal, Results};
 use crate::input::Input;
-use crate::retype::{fit_command, this_command};
+use crate::retype::{fit_command, predict_command, this_command};
 use crate::terminal::{notify, progress, write_json, write_text};
 use crate::time_left::while_showing;
 use crate::vocabulary::vocabulary;
@@ -25,7 +24,7 @@ Examples:
   steelyard compare --example glass --models lda,knn:k=3 --methods none,tuned,wilson+hart --json
   steelyard compare --example new-thyroid --multiclass --repeats 2", vocabulary()))]
 pub(crate) struct Compare {
-    /// Models, with commas between [default: linear ones, boost, distance-ridge and blend, as far
+    /// Models, with commas between [default: linear ones, additive, boost, distance-ridge and blend, as far
     /// as they suit the data]
     #[arg(long, alias = "model", value_name = "LIST")]
     models: Vec<String>,
@@ -174,8 +173,8 @@ impl Compare {
 
     fn write_results(&self, out: Output, comparison: &Comparison, commands: &[String]) -> Outcome {
         if !self.results.json {
-            let write = if self.all { comparison_text_in_full } else { comparison_text };
-            return write_text(out, &write(comparison, commands));
+            let next = self.save.as_deref().map(predict_command).unwrap_or_default();
+            return write_text(out, &comparison.text(self.all, &next, commands));
         }
         let mut body = comparison.to_json();
         for (index, (verdict, command)) in comparison.verdicts.iter().zip(commands).enumerate() {

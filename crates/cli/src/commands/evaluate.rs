@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use steelyard::Source;
+use steelyard::{Source, Subgroups};
 
 use crate::failure::{Failure, Outcome};
 use crate::flags::Results;
@@ -39,6 +39,9 @@ pub(crate) struct Evaluate {
     /// to match it
     #[arg(long, value_name = "P")]
     prevalence: Option<f64>,
+    /// Also give the figures for each value of this column, or for each quarter if it has many numbers
+    #[arg(long, value_name = "COLUMN")]
+    by: Option<String>,
     /// Also write an HTML page with the figures
     #[arg(long, value_name = "FILE.html", help_heading = "Output")]
     report: Option<PathBuf>,
@@ -68,6 +71,9 @@ impl Evaluate {
         let mut evaluate = steelyard::Evaluate::default();
         evaluate.cost = self.cost;
         evaluate.prevalence = self.prevalence;
+        if let Some(column) = &self.by {
+            evaluate.by = Some(Subgroups::read(column, &self.input.source()?, &data)?);
+        }
         let judgement = evaluate.run(&model, &data)?;
         notify(&judgement.warnings);
         if let Some(report) = report {

@@ -1,15 +1,13 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::json;
-use steelyard::report::explanation_text;
 
 use crate::failure::Outcome;
 use crate::flags::Results;
 use crate::input::Input;
 use crate::terminal::{notify, progress, tell, write_json, write_text};
 
-/// Show a saved model's coefficients by name and, on labelled rows, each column's importance
+/// Show a saved model's coefficients or curves and, on labelled rows, each column's importance and effect
 #[derive(Args)]
 #[command(mut_group("data", |group| group.required(false)))]
 #[command(
@@ -25,6 +23,9 @@ Examples:
 pub(crate) struct Explain {
     /// A file saved by fit, or by compare --save
     model: PathBuf,
+    /// Set a category's odds ratios against this level, and not against its commonest
+    #[arg(long, value_name = "COLUMN=LEVEL", value_parser = column_and_level)]
+    reference: Vec<(String, String)>,
     /// The root of the shuffles
     #[arg(long, default_value_t = 0, value_name = "N")]
     seed: u64,
@@ -34,25 +35,31 @@ pub(crate) struct Explain {
     results: Results,
 }
 
+fn column_and_level(text: &str) -> Result<(String, String), &'static str> {
+    let (column, level) = text.split_once('=').ok_or("write it as in region=north")?;
+    Ok((column.to_owned(), level.to_owned()))
+}
+
 impl Explain {
     pub(crate) fn run(&self) -> Outcome {
         let model = self.input.open_model(&self.model)?;
         let out = self.input.output(self.results.out.as_deref(), &[Some(&self.model)])?;
-        let explanation = model.explain()?;
-        let mut measured = Vec::new();
-        if self.input.is_given() {
-            let data = self.input.read_for(&model)?;
-            notify(&model.drift(&data)?);
-            let _working = progress("shuffling");
-            measured = model.importance(&data, self.seed)?;
-        } else if explanation.terms.is_empty() && explanation.classes.is_empty() {
+        let data = self.input.is_given().then(|| self.input.read_for(&model)).transpose()?;
+        notify(&data.as_ref().map_or(Ok(Vec::new()), |data| model.drift(data))?);
+        let mut explain = steelyard::Explain::default();
+        (explain.references, explain.seed) = (self.reference.clone(), self.seed);
+        let working = progress("shuffling");
+        let explained = explain.run(&model, data.as_ref())?;
+        drop(working);
+        let own = &explained.explanation;
+        if data.is_none() && own.terms.is_empty() && own.curves.is_empty() && own.classes.is_empty()
+        {
             tell("note: give a file of labelled rows to see each column's importance");
         }
-        if !self.results.json {
-            return write_text(out, &explanation_text(&explanation, &measured));
+        if self.results.json {
+            write_json(out, &explained.to_json())
+        } else {
+            write_text(out, &explained.to_string())
         }
-        let mut body = serde_json::to_value(&explanation)?;
-        body["importance"] = json!(measured);
-        write_json(out, &body)
     }
 }

@@ -2,6 +2,7 @@ mod compare;
 mod distances;
 mod evaluate;
 mod explain;
+mod export;
 mod fit;
 mod inspect;
 mod metrics;
@@ -9,6 +10,7 @@ mod predict;
 mod rank;
 mod resample;
 mod simulate;
+mod update;
 
 use clap::{ArgMatches, CommandFactory, Subcommand};
 use steelyard::formats::Output;
@@ -25,6 +27,8 @@ pub(crate) enum Command {
     Predict(predict::Predict),
     Evaluate(evaluate::Evaluate),
     Explain(explain::Explain),
+    Update(update::Update),
+    Export(export::Export),
     Inspect(inspect::Inspect),
     Metrics(metrics::Metrics),
     Rank(rank::Rank),
@@ -47,6 +51,8 @@ impl Command {
             Self::Predict(command) => command.run(),
             Self::Evaluate(command) => command.run(),
             Self::Explain(command) => command.run(),
+            Self::Update(command) => command.run(),
+            Self::Export(command) => command.run(),
             Self::Inspect(command) => command.run(),
             Self::Metrics(command) => command.run(),
             Self::Rank(command) => command.run(),

@@ -1,12 +1,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use steelyard::FittedModel;
-use steelyard::experiment::Fitted;
-use steelyard::formats::{Batch, Batches, CsvWriter, Output, natural_order};
-use steelyard::model::DriftCheck;
+use steelyard::formats::{CsvWriter, Output};
+use steelyard::{Cells, Listing, Reasons};
 
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::input::Input;
 use crate::terminal::notify;
 
@@ -22,11 +20,19 @@ Columns are matched by name, and others are ignored. A model of many classes wri
 then probability_NAME or score_NAME for each.
 
 Examples:
-  steelyard predict model.json --example haberman --out predictions.csv")]
+  steelyard predict model.json --example haberman --out predictions.csv
+  steelyard predict model.json --example haberman --top 10 --reasons 2")]
 pub(crate) struct Predict {
     /// A file saved by fit, or by compare --save
     model: PathBuf,
-    /// Write to this file and not to standard output
+    /// Add the N columns that raise each row's score most or, with all, what every column adds. For a matrix,
+    /// the nearest prototypes
+    #[arg(long, value_name = "N|all")]
+    reasons: Option<Reasons>,
+    /// Write only the N rows of highest score, in that order, each with its row in the input
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
+    /// Write to this CSV file and not to standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Columns to carry into the output; one named like a written column gets the prefix true_
@@ -41,6 +47,18 @@ pub(crate) struct Predict {
 
 impl Predict {
     pub(crate) fn run(&self) -> Outcome {
+        let ending = self
+            .out
+            .as_ref()
+            .and_then(|path| path.extension())
+            .map(|ending| ending.to_ascii_lowercase());
+        if ending
+            .is_some_and(|ending| ["parquet", "xlsx", "npy"].iter().any(|other| ending == *other))
+        {
+            return Err(Failure::Input(
+                "predict writes CSV; give --out a name that ends in .csv".into(),
+            ));
+        }
         let model = self.input.open_model(&self.model)?;
         let mut out = self.input.output(self.out.as_deref(), &[Some(&self.model)])?;
         if self.prototypes {
@@ -55,75 +73,31 @@ impl Predict {
             options.keep.clone_from(&self.keep);
             let (batches, notices) = model.stream(&self.input.source()?, &options)?;
             notify(&notices);
-            write_predictions(&model, batches, &mut out)?;
+            notify(batches.notices());
+            let mut predict = steelyard::Predict::default();
+            (predict.reasons, predict.top) = (self.reasons, self.top);
+            let mut is_first = true;
+            notify(&predict.stream(&model, batches, |listing| {
+                write(listing, std::mem::take(&mut is_first), &mut out)
+            })?);
         }
         Ok(out.finish()?)
     }
 }
 
-fn write_predictions(model: &FittedModel, mut batches: Batches, out: &mut Output) -> Outcome {
-    notify(batches.notices());
-    let told = batches.notices().len();
-    let mut check = DriftCheck::new(model);
-    let written = written_columns(model);
-    let unclashing = |name: &str| {
-        if written.iter().any(|own| own == name) { format!("true_{name}") } else { name.to_owned() }
-    };
-    let kept: Vec<String> = batches.kept_columns().into_iter().map(unclashing).collect();
-    let names = batches.id_column().into_iter().chain(kept.iter().map(String::as_str));
-    CsvWriter::new(&mut *out).row(names.chain(written.iter().map(String::as_str)))?;
-    let mut next = batches.next();
-    while let Some(batch) = next.transpose()? {
-        // The next batch is read while this one is checked, scored and written.
-        let write = || write_batch(model, &batch, out);
-        let (read, ((), written)) =
-            rayon::join(|| batches.next(), || rayon::join(|| check.observe(&batch.table), write));
-        written?;
-        next = read;
-    }
-    notify(&batches.notices()[told..]);
-    notify(&check.findings());
-    Ok(())
-}
-
-/// The codes of many classes, in the order of their names.
-fn in_sorted_order(fitted: &Fitted) -> Vec<usize> {
-    let mut codes: Vec<usize> = (0..fitted.classes().len()).collect();
-    codes.sort_by(|&a, &b| natural_order(&fitted.classes()[a], &fitted.classes()[b]));
-    codes
-}
-
-/// The columns that are written for every row.
-fn written_columns(fitted: &Fitted) -> Vec<String> {
-    if fitted.classes().is_empty() {
-        return ["score", "probability", "class"].map(String::from).into();
-    }
-    let kind = if fitted.has_probabilities() { "probability" } else { "score" };
-    let of_classes = in_sorted_order(fitted)
-        .into_iter()
-        .map(|code| format!("{kind}_{}", fitted.classes()[code]));
-    ["class".to_owned()].into_iter().chain(of_classes).collect()
-}
-
-fn write_batch(model: &FittedModel, batch: &Batch, out: &mut Output) -> Outcome {
-    let predictions = model.predict_rows(&batch.table)?;
+fn write(listing: &Listing, has_header: bool, out: &mut Output) -> Result<(), steelyard::Error> {
     let mut csv = CsvWriter::new(out);
-    let codes = in_sorted_order(model);
-    for (row, &score) in predictions.scores.iter().enumerate() {
-        for cells in batch.ids.iter().chain(&batch.kept) {
-            csv.text(&cells[row]);
+    if has_header {
+        csv.row(listing.0.iter().map(|(name, _)| name.as_str()))?;
+    }
+    for row in 0..listing.rows() {
+        for (_, cells) in &listing.0 {
+            match cells {
+                Cells::Numbers(numbers) => csv.number(numbers[row]),
+                Cells::Texts(texts) => csv.text(&texts[row]),
+            };
         }
-        if let Some(classes) = &predictions.classes {
-            csv.text(&model.classes()[classes.predicted[row]]);
-            for score in codes.iter().map(|&code| classes.scores.row(row)[code]) {
-                csv.number(if classes.has_probabilities { score.exp() } else { score });
-            }
-            csv.end_row()?;
-            continue;
-        }
-        let probability = predictions.probabilities.as_ref().map_or(f64::NAN, |all| all[row]);
-        let class = model.class_name(predictions.is_positive[row]);
-        csv.number(score).number(probability).text(class).end_row()?;
+        csv.end_row()?;
     }
     Ok(())
 }

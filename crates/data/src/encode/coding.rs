@@ -8,9 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::ranks::interpolated;
 use crate::{Column, Error};
 
+/// How an [`Encoder`](super::Encoder) treats one column.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub(super) enum Coding {
+#[expect(missing_docs, reason = "each variant tells of its fields")]
+pub enum Coding {
+    /// A number, or `fill` for a gap, less `offset` and over `unit`.
     Numeric {
         name: String,
         fill: f64,
@@ -20,7 +23,8 @@ pub(super) enum Coding {
         #[serde(default, skip_serializing_if = "Not::not")]
         marks_gaps: bool,
     },
-    /// One indicator for each level and, with `other`, one more for every unseen level.
+    /// One indicator for each level and, with `other`, one more for every unseen level. That of the
+    /// cell's level, or of level `fill` for a gap, is `height`.
     Categorical {
         name: String,
         levels: Vec<String>,

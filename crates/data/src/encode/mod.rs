@@ -9,8 +9,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use steelyard_linalg::{CowMatrix, Matrix};
 
-use self::coding::Coding;
-pub use self::coding::{Term, TermKind};
+pub use self::coding::{Coding, Term, TermKind};
 use self::summary::{Rows, Summary};
 use crate::{Column, Error, Table, choose};
 
@@ -283,6 +282,11 @@ impl Encoder {
             }
         });
         Ok(encoded.into())
+    }
+
+    /// How it treats each column that it takes.
+    pub fn codings(&self) -> &[Coding] {
+        &self.codings
     }
 
     /// The number of columns that it takes.

@@ -1,6 +1,7 @@
 //! Scores against the true classes: the figures of `evaluate` and `metrics`.
 
 mod classes;
+mod effects;
 mod importance;
 mod intervals;
 
@@ -12,6 +13,7 @@ use steelyard_metrics::{
 };
 
 pub use self::classes::ScoredClasses;
+pub use self::effects::{Effect, EffectPoint, effects};
 pub use self::importance::{Importance, importance, importance_over_splits};
 use crate::measure::{ByClass, Measures, Value, loss_of_row};
 use crate::{Aim, ClassFigures, Error, Metric};
@@ -55,7 +57,7 @@ pub struct Evaluation {
     pub counts: Option<WeightedConfusion>,
     /// The net benefit of acting from each of some risks; empty without probabilities.
     pub net_benefit: Vec<NetBenefit>,
-    /// A few cuts, highest first.
+    /// A few cuts, highest first. The chosen one is given by the lowest score that reaches it.
     pub cuts: Vec<CutFigures>,
     /// Of many classes, each one's figures, by code.
     pub classes: Vec<ClassFigures>,
@@ -91,6 +93,8 @@ pub struct CutFigures {
     pub tnr: f64,
     /// The share of positives among the rows that do.
     pub precision: f64,
+    /// Whether it is the cut by which the rows were judged.
+    pub is_chosen: bool,
 }
 
 impl<'a> ScoredRows<'a> {
@@ -227,10 +231,7 @@ impl<'a> ScoredRows<'a> {
         let mut positives: Vec<usize> =
             (0..self.scores.len()).filter(|&row| self.is_positive[row]).collect();
         positives.sort_by(|&a, &b| self.scores[b].total_cmp(&self.scores[a]));
-        let reaching = |&recall: &f64| {
-            let falls_short =
-                |&row: &usize| curve.at_cut(self.scores[row]).tpr().is_ok_and(|tpr| tpr < recall);
-            let row = *positives.get(positives.partition_point(falls_short))?;
+        let at_row = |row: usize, is_chosen: bool| {
             let (cut, counts) = (self.scores[row], curve.at_cut(self.scores[row]));
             Some(CutFigures {
                 cut,
@@ -239,10 +240,23 @@ impl<'a> ScoredRows<'a> {
                 tpr: counts.tpr().ok()?,
                 tnr: counts.tnr().ok()?,
                 precision: counts.precision().ok()?,
+                is_chosen,
             })
         };
-        let mut cuts: Vec<CutFigures> = RECALLS.iter().flat_map(reaching).collect();
-        cuts.dedup();
+        let reaching = |&recall: &f64| {
+            let falls_short =
+                |&row: &usize| curve.at_cut(self.scores[row]).tpr().is_ok_and(|tpr| tpr < recall);
+            at_row(*positives.get(positives.partition_point(falls_short))?, false)
+        };
+        let flagged = (0..self.scores.len())
+            .filter(|&row| self.cut.is_some_and(|cut| self.scores[row] >= cut));
+        let chosen = flagged
+            .min_by(|&a, &b| self.scores[a].total_cmp(&self.scores[b]))
+            .and_then(|row| at_row(row, true));
+        let mut cuts: Vec<CutFigures> =
+            chosen.into_iter().chain(RECALLS.iter().flat_map(reaching)).collect();
+        cuts.sort_by(|a, b| b.cut.total_cmp(&a.cut));
+        cuts.dedup_by_key(|figures| figures.cut);
         cuts
     }
 }

@@ -33,7 +33,7 @@ impl Evidence<'_> {
         };
         Statements {
             caution: self.caution(),
-            ranking: Some(format!("Ranking{about}: {}", ranking_in_words(ranking))),
+            ranking: ranking_in_words(ranking).map(|ranking| format!("Ranking{about}: {ranking}")),
             decisions: Some(format!("Decisions{about}: {}", self.decisions(decisions))),
             probabilities: Some(format!("Probabilities: {}", self.probabilities())),
             advice: Some(self.advice(recommended)),
@@ -157,11 +157,12 @@ impl Evidence<'_> {
     }
 }
 
-fn ranking_in_words(contrasts: Option<&[MethodContrast<'_>]>) -> String {
+/// `None` if no method was run that could change the ranking.
+fn ranking_in_words(contrasts: Option<&[MethodContrast<'_>]>) -> Option<String> {
     let Some(contrasts) = contrasts else {
-        return "not answered, as the method none was not run.".into();
+        return Some("not answered, as the method none was not run.".into());
     };
-    match Shown::among(contrasts, Metric::Auc) {
+    Some(match Shown::among(contrasts, Metric::Auc) {
         Shown { gains: Some(gains), harms: Some(harms), .. } => {
             format!("AUC is higher with {gains}, and lower with {harms}.")
         }
@@ -171,8 +172,8 @@ fn ranking_in_words(contrasts: Option<&[MethodContrast<'_>]>) -> String {
         }
         Shown { harms: Some(harms), .. } => format!("AUC is lower with {harms}."),
         Shown { best: Some(best), .. } => format!("no detectable gain in AUC (best is {best})."),
-        Shown { .. } => "moving the cut cannot change it, and nothing else was run.".into(),
-    }
+        Shown { .. } => return None,
+    })
 }
 
 /// What some contrasts show, as phrases.

@@ -1,7 +1,7 @@
 //! Columns of dates. One format of a short list must fit every cell.
 
 use steelyard_checks::name_words;
-use steelyard_data::{Column, Spelling};
+use steelyard_data::{Column, PLACEHOLDER_DAYS, Spelling};
 
 use super::{Cells, Converted, Misfit, each};
 use crate::error::quoted;
@@ -70,8 +70,6 @@ const TIMES: [&str; 13] = [
 ];
 /// The days since 1970 of the years 1000 to 9000. A date outside them stands for "none" or "never".
 const REAL_DAYS: std::ops::Range<f64> = -354_285.0..2_567_655.0;
-/// The same of 1753-01-01, 1899-12-30, 1899-12-31 and 1900-01-01, which databases and sheets store for "none".
-const PLACEHOLDERS: [f64; 4] = [-79_257.0, -25_569.0, -25_568.0, -25_567.0];
 /// The same of 1800 to 2200, within which eight digits are a date.
 const LIKELY_DAYS: std::ops::Range<f64> = -62_091.0..84_006.0;
 
@@ -170,7 +168,11 @@ fn read_days(format: &str, cell: &str) -> Option<f64> {
         // %Y would also take a year of two digits.
         TIMES.iter().find_map(with_time).filter(|&days| days >= REAL_DAYS.start)?
     };
-    Some(if REAL_DAYS.contains(&days) && !PLACEHOLDERS.contains(&days) { days } else { f64::NAN })
+    Some(if REAL_DAYS.contains(&days) && !PLACEHOLDER_DAYS.contains(&days) {
+        days
+    } else {
+        f64::NAN
+    })
 }
 
 /// Each format of the list that fits every cell, with the days that it gives.

@@ -5,7 +5,7 @@ use steelyard_data::{Encoder, TermKind, check_length};
 
 use steelyard_features::TellingWords;
 
-use super::{Fitted, Input, Prototype};
+use super::{Curve, Fitted, Input, Prototype};
 use crate::Error;
 use crate::parts::{Design, Linear, NoStandardErrors, Rule};
 
@@ -27,6 +27,9 @@ pub struct Explanation {
     pub intercept_se: Option<f64>,
     /// The coefficients; none unless the model is linear in the columns or the prototypes.
     pub terms: Vec<Coefficient>,
+    /// What each column adds to the intercept, if the model is `additive`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub curves: Vec<Curve>,
     /// For a model fitted on a matrix, the names of the objects that it measures against.
     pub prototypes: Vec<String>,
     /// The terms that tell most in each column of text.
@@ -63,6 +66,9 @@ pub struct Coefficient {
     pub se: Option<f64>,
     /// Whether this term by itself tells the class of some training rows without fail.
     pub separates: bool,
+    /// As in [`Inference::covariances`](crate::parts::Inference::covariances).
+    #[serde(skip)]
+    pub(super) covariances: Vec<f64>,
 }
 
 impl Fitted {
@@ -82,7 +88,8 @@ impl Fitted {
         };
         let mut whole = self.explain_pair([0, others.len()])?;
         whole.reference = Some(reference.clone());
-        let is_linear = !std::mem::take(&mut whole.terms).is_empty();
+        let is_linear =
+            std::mem::take(&mut whole.terms).len() + std::mem::take(&mut whole.curves).len() > 0;
         whole.intercept = None;
         for (class, name) in others.iter().enumerate().filter(|_| is_linear) {
             let own = self.explain_pair([class, others.len()])?;
@@ -126,6 +133,17 @@ impl Fitted {
             prototypes: prototypes.map(Prototype::name).collect(),
             ..Explanation::default()
         };
+        let of_classes = self.0.decision.classes.as_ref().map(|decision| &decision.shifts);
+        let shift = of_classes
+            .map_or(self.0.decision.odds_shift, |shifts| shifts[pair[0]] - shifts[pair[1]]);
+        if let Some((intercept, curves)) = self.curves(pair) {
+            return Ok(Explanation {
+                is_log_odds: true,
+                intercept: Some(intercept + shift),
+                curves,
+                ..explanation
+            });
+        }
         let reads_rows = matches!(self.0.input, Input::Table { distances_to: Some(_), .. });
         let Some(mut linear) =
             Linear::of(&self.0.rule, &self.0.input, pair).filter(|_| !reads_rows)
@@ -137,9 +155,7 @@ impl Fitted {
             return Ok(explanation);
         };
         if linear.is_log_odds {
-            let of_classes = self.0.decision.classes.as_ref().map(|decision| &decision.shifts);
-            linear.intercept += of_classes
-                .map_or(self.0.decision.odds_shift, |shifts| shifts[pair[0]] - shifts[pair[1]]);
+            linear.intercept += shift;
         } else {
             explanation.notes.push("Its score is not log-odds, so there are no odds ratios; the method calibrate gives them.".into());
         }
@@ -203,6 +219,10 @@ impl Fitted {
                 reference: reference.and_then(level_at),
                 se: error_at(number + 1).filter(|_| !separates),
                 separates,
+                covariances: inference
+                    .and_then(|found| found.covariances.get(number))
+                    .cloned()
+                    .unwrap_or_default(),
                 ..coefficient(columns[term.column].name(), value, linear)
             });
         }
@@ -233,5 +253,6 @@ fn coefficient(column: &str, value: f64, linear: &Linear) -> Coefficient {
         odds_ratio: Some(value.exp()).filter(|ratio| linear.is_log_odds && ratio.is_finite()),
         se: None,
         separates: false,
+        covariances: Vec::new(),
     }
 }

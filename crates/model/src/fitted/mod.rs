@@ -1,17 +1,24 @@
 //! A fitted pipeline, which holds everything needed to predict and nothing else.
 
+mod curves;
 mod explain;
 mod file;
 mod predict;
+mod reasons;
+mod reference;
 
 use serde::{Deserialize, Serialize};
 use steelyard_data::{Column, Encoder, Labels, check_length};
 use steelyard_dissimilarity::Conversion;
 use steelyard_features::Derivation;
 
+pub use self::curves::{Curve, CurvePoint};
 pub use self::explain::{Coefficient, Explanation};
-use crate::parts::{Decision, Inference, Input, Linear, Rule, Scorer};
-use crate::{Error, Prototype, TrainingSummary};
+pub use self::reasons::Contributions;
+use crate::parts::{
+    Calibration, Decision, Inference, Input, Linear, NoStandardErrors, Rule, Scorer,
+};
+use crate::{Error, Goal, Prototype, TrainingSummary};
 
 /// A fitted model, ready to predict or to save.
 #[derive(Debug, Clone, PartialEq)]
@@ -51,6 +58,8 @@ struct Parts {
     training_labels: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     derivation: Option<Derivation>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    goal: Option<Goal>,
 }
 
 impl Fitted {
@@ -84,7 +93,44 @@ impl Fitted {
             gap_codes: Vec::new(),
             training_labels: Vec::new(),
             derivation: None,
+            goal: None,
         })
+    }
+
+    /// What turns new objects into numbers, what scores those, and what turns the scores into classes.
+    pub fn parts(&self) -> (&Input, &Rule<Input>, &Decision) {
+        (&self.0.input, &self.0.rule, &self.0.decision)
+    }
+
+    /// The same scores, with other probabilities and another decision.
+    #[must_use]
+    pub fn recalibrated(self, calibration: Calibration, decision: Decision) -> Self {
+        let Scorer { input, rule } =
+            Scorer { input: self.0.input, rule: self.0.rule }.calibrated(calibration);
+        let without_errors = |found: Inference| Inference {
+            standard_errors: Err(NoStandardErrors::Resampled),
+            covariances: Vec::new(),
+            ..found
+        };
+        Self(Parts {
+            input,
+            rule,
+            decision,
+            inference: self.0.inference.map(without_errors),
+            ..self.0
+        })
+    }
+
+    /// What it was meant to do, as far as that is known.
+    pub fn goal(&self) -> Goal {
+        self.0.goal.clone().unwrap_or_default()
+    }
+
+    /// Changes that.
+    #[must_use]
+    pub fn with_goal(mut self, change: impl FnOnce(&mut Goal)) -> Self {
+        change(self.0.goal.get_or_insert_default());
+        self
     }
 
     /// What makes the features that its rule reads, if those are not the columns as they are given.

@@ -56,6 +56,25 @@ impl Fitted {
         self.predictions(&NewObjects::Dissimilarities { rows, to: prototypes })
     }
 
+    /// The rule's own scores of such rows or, for a model of a matrix, of a table of such dissimilarities: one
+    /// a row, or one for each of many classes.
+    ///
+    /// # Errors
+    /// If the columns differ.
+    pub fn scores(&self, rows: &Table<'_>) -> Result<Vec<f64>, Error> {
+        match self.prototypes() {
+            Some((to, _)) => {
+                check_length("dissimilarities for each object", to.len(), rows.columns().len())?;
+                self.0
+                    .rule
+                    .scores(&self.0.input, &NewObjects::Dissimilarities { rows: rows.cells(), to })
+            }
+            None => {
+                self.0.rule.scores(&self.0.input, &NewObjects::Table(&*self.features_of(rows)?))
+            }
+        }
+    }
+
     fn predictions(&self, objects: &NewObjects<'_>) -> Result<Predictions, Error> {
         let scores = self.0.rule.scores(&self.0.input, objects)?;
         check_length("scores", objects.count() * self.0.classes.len().max(1), scores.len())?;

@@ -11,6 +11,10 @@ pub struct Inference {
     pub separating: Vec<usize>,
     /// Of the intercept and then of each free term, in the user's units.
     pub standard_errors: Result<Vec<f64>, NoStandardErrors>,
+    /// For each free term that is a level: its covariance with the intercept, and then with each such term of
+    /// its column. For other terms, none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub covariances: Vec<Vec<f64>>,
     /// Whether the rows had weights, which the standard errors take for counts.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_weighted: bool,

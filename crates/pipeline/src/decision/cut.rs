@@ -77,7 +77,7 @@ fn has_tie_beside(scores: &[f64], cut: f64) -> bool {
     largest >= FEWEST_TIED && largest as f64 >= COARSE_TIE * scores.len() as f64
 }
 
-fn tuned_on(
+pub(super) fn tuned_on(
     settings: &Settings,
     out_of_fold: &OutOfFold,
     rows: Range<usize>,

@@ -3,11 +3,13 @@
 mod cut;
 mod offsets;
 mod scored;
+mod update;
 
 use steelyard_model::parts::{Calibration, Decision};
 
 pub use self::cut::{FEWEST_CAUGHT, cut_for_aim};
 pub use self::scored::Scored;
+pub use self::update::updated;
 use crate::Error;
 use crate::calibration::OutOfFold;
 use crate::models::Trained;

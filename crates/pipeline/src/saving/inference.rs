@@ -1,6 +1,6 @@
 //! What can be said of a linear model's coefficients only while its training rows are at hand.
 
-use steelyard_data::Matrix;
+use steelyard_data::{Matrix, TermKind};
 use steelyard_linalg::{Affine, Eigen, Moments, dot};
 use steelyard_metrics::probability;
 use steelyard_model::parts::{Design, Features, Inference, NoStandardErrors, gives_sparse};
@@ -64,10 +64,13 @@ pub(super) fn of(
         }
     };
     let separating = separating_terms(encoded, &problem.by_class(rows));
+    let covariances =
+        standard_errors.as_ref().map_or(Vec::new(), |(_, covariances)| covariances.clone());
     Ok(Some(Inference {
         is_separated,
         separating,
-        standard_errors,
+        standard_errors: standard_errors.map(|(errors, _)| errors),
+        covariances,
         is_weighted: problem.weights.is_some(),
     }))
 }
@@ -103,9 +106,10 @@ fn separating_terms(encoded: Features<'_>, classes: &[Vec<usize>; 2]) -> Vec<usi
         .collect()
 }
 
-/// From the inverse of the information matrix. About the curvature-weighted mean, whose `moments`
+/// With the covariances of levels, from the inverse of the information matrix.
+/// About the curvature-weighted mean, whose `moments`
 /// these are, the intercept is independent of the slopes.
-fn standard_errors(moments: &Moments, design: &Design) -> Option<Vec<f64>> {
+fn standard_errors(moments: &Moments, design: &Design) -> Option<(Vec<f64>, Vec<Vec<f64>>)> {
     let (free, scatter) = (design.free(), moments.scatter());
     let spreads: Vec<f64> = free.iter().map(|&term| scatter.row(term)[term].sqrt()).collect();
     let correlation =
@@ -131,5 +135,33 @@ fn standard_errors(moments: &Moments, design: &Design) -> Option<Vec<f64>> {
     };
     let errors: Vec<f64> =
         [of_intercept.sqrt()].into_iter().chain((0..free.len()).map(of_slope)).collect();
-    errors.iter().all(|error| error.is_finite()).then_some(errors)
+    let term = |place: usize| &design.terms[free[place]];
+    let is_level = |place: usize| matches!(term(place).kind, TermKind::Level(_) | TermKind::Rare);
+    let unit = |place: usize| spreads[place] * term(place).unit;
+    let origin_on_axes: Vec<f64> =
+        axes().map(|(axis, value)| dot(axis, &to_origin) / value).collect();
+    let covariances_of = |place: usize| {
+        let with_intercept = -axes()
+            .zip(&origin_on_axes)
+            .map(|((axis, _), origin)| origin * axis[place])
+            .sum::<f64>()
+            / unit(place);
+        let with = |other: usize| {
+            axes().map(|(axis, value)| axis[place] * axis[other] / value).sum::<f64>()
+                / (unit(place) * unit(other))
+        };
+        let levels = (0..free.len())
+            .filter(|&other| is_level(other) && term(other).column == term(place).column);
+        if is_level(place) {
+            [with_intercept].into_iter().chain(levels.map(with)).collect()
+        } else {
+            Vec::new()
+        }
+    };
+    let covariances = if (0..free.len()).any(is_level) {
+        (0..free.len()).map(covariances_of).collect()
+    } else {
+        Vec::new()
+    };
+    errors.iter().all(|error| error.is_finite()).then_some((errors, covariances))
 }

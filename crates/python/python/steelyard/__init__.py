@@ -6,6 +6,7 @@ from ._classifiers import (
     KNN,
     LDA,
     QDA,
+    Additive,
     BestLinear,
     Blend,
     Boost,
@@ -26,6 +27,7 @@ from ._cleaning import (
 from ._combined import SMOTEENN, SMOTETomek
 from ._compare import compare
 from ._comparison import Comparison
+from ._deploy import export, predict, update
 from ._dissimilarity import DissimilarityClassifier
 from ._files import load, save
 from ._judging import evaluate, explain
@@ -45,6 +47,7 @@ __all__ = [
     "SMOTE",
     "SMOTEENN",
     "SMOTENC",
+    "Additive",
     "AllKNN",
     "BestLinear",
     "Blend",
@@ -75,10 +78,13 @@ __all__ = [
     "compare",
     "evaluate",
     "explain",
+    "export",
     "load",
     "pdist",
+    "predict",
     "roc_auc_score",
     "save",
+    "update",
 ]
 
 # Pickles then name the public module, and outlive any change to the private ones.

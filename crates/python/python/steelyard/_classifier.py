@@ -80,6 +80,10 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
         "The model holds no row, extreme or name of fewer training rows than this.", default=5
     )
 
+    monotone: Any = parameter(
+        'Columns with which the risk may only fall or rise: {"income": "-", "debt": "+"}.', default=None
+    )
+
     def _model(self) -> str:
         """The model in the command line's vocabulary."""
         raise NotImplementedError
@@ -101,7 +105,7 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
 
     def _options(self) -> Options:
         aim: dict[str, Any] = {"aim": self.aim, "cost": self.cost, "prevalence": self.prevalence}
-        reading: dict[str, Any] = {"min_rows": self.min_rows, "text_columns": self.text}
+        reading: dict[str, Any] = {"min_rows": self.min_rows, "text_columns": self.text, "monotone": self.monotone}
         return options(scale=self.scale, metric=self.metric, **reading, **aim, **self._placement())
 
     def fit(self: _Self, X: Any, y: Any, sample_weight: Any = None) -> _Self:

@@ -40,7 +40,7 @@ class _Gaussian(_OnColumns):
 class _Trees(WithMethod):
     """A model that takes missing values and categories as they are."""
 
-    n_estimators: int | None = parameter("The number of trees; by default 200.", default=None)
+    n_estimators: int | None = parameter("The number of trees. By default `Boost` finds it, and a `Forest` has 200.", default=None)
 
     def _trees(self) -> str:
         return count_option("trees", "n_estimators", self.n_estimators)
@@ -119,6 +119,14 @@ class Logistic(_OnColumns):
 
 
 @with_parameters
+class Additive(WithMethod):
+    """Logistic regression on a smooth curve, or a set of levels, for each column."""
+
+    def _model(self) -> str:
+        return "additive"
+
+
+@with_parameters
 class KNN(WithMethod):
     """The vote of the nearest neighbours. It has probabilities only with "calibrate".
 
@@ -140,7 +148,7 @@ class Boost(_Trees):
         "How much of each tree is added; by default it suits the number of rows.", default=None
     )
     max_leaf_nodes: int | None = parameter(
-        "The leaves of each tree; by default they suit the number of rows.", default=None
+        "The leaves of each tree; by default they suit the rows.", default=None
     )
 
     def _model(self) -> str:
@@ -172,7 +180,7 @@ class DistanceRidge(WithMethod):
 
 @with_parameters
 class Blend(WithMethod):
-    """The mean of the log-odds of `Boost` and `DistanceRidge`."""
+    """A mean of `Boost`, `Additive`, a forest and, on small tables, `DistanceRidge`."""
 
     def _model(self) -> str:
         return "blend"

@@ -1,6 +1,6 @@
 """Every model with every method, on the same splits."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arms import Arms, read_methods, read_models
+from ._cluster import on_cluster
 from ._comparison import Comparison, Recommended, tabulate
 from ._frames import column_count, indexable, row_count
 from ._input import Data, as_rows, read_table, read_training, warn, withheld
@@ -47,6 +48,7 @@ def compare(
     pos_label: object = None,
     groups: Any = None,
     time: Any = None,
+    gap: str | float | None = None,
     sample_weight: Any = None,
     cv: Any = None,
     test: Any = None,
@@ -60,6 +62,7 @@ def compare(
     aim: str | None = None,
     cost: float | None = None,
     prevalence: float | None = None,
+    monotone: str | Mapping[str, str | int] | None = None,
     trust: str | Iterable[str] | None = None,
     text: str | Iterable[str] | None = None,
     min_rows: int = 5,
@@ -88,6 +91,8 @@ def compare(
         Rows with equal values stay on one side of every split.
     time : array or None
         Numbers or dates. Every split then trains on the past and tests on what follows.
+    gap : str, number or None
+        With `time`, the least time between training and test rows, such as "30d".
     sample_weight : array or None
         The rows' own weights, in fitting and in judging.
     cv : int, splitter, pairs of row numbers, or None
@@ -116,6 +121,8 @@ def compare(
         False alarms that a missed positive is worth. The verdict then aims at the least cost.
     prevalence : float or None
         The population's share of positives, to which probabilities are moved.
+    monotone : dict, str or None
+        Columns with which the risk may only fall or rise: ``{"income": "-", "debt": "+"}``.
     trust : str, list of str or None
         Columns to take as they are, whatever the checks find in them; or "all".
     text : str, list of str or None
@@ -146,10 +153,10 @@ def compare(
         "prevalence": prevalence,
         "random_state": random_state,
     }
-    own = {"trust": trust, "min_rows": min_rows, "text_columns": text}
+    own = {"trust": trust, "min_rows": min_rows, "text_columns": text, "monotone": monotone}
     arms = _arms(models, methods, shared, n_jobs, own)
     by_row = {"groups": groups, "time": time, "sample_weight": sample_weight}
-    others = {"pos_label": pos_label, "folds": folds, "text": text, **own}
+    others = {"pos_label": pos_label, "folds": folds, "gap": gap, "text": text, **own}
     call = _call(validation | shared | by_row | others, arms)
     refuse_other_order(X, y=y, **by_row)
     X, is_matrix = indexable(X), metric == PRECOMPUTED
@@ -160,7 +167,8 @@ def compare(
             pd.Series(labels).replace(usual).to_numpy(),
             usual.get(pos_label, pos_label),
         )
-    training = Labelled(X, read_target(labels, pos_label).with_columns(sample_weight, groups, time))
+    target = read_target(labels, pos_label).with_columns(sample_weight, groups, time)
+    training = Labelled(X, replace(target, gap=None if gap is None else str(gap)))
     refuse_unclear_positive(training.target, pos_label)
     if time is not None and isinstance(cv, int):
         folds, cv = cv, None
@@ -182,8 +190,9 @@ def compare(
         test_rows=rows.test_rows,
         call=call,
     )
+    study = (data, rows.target, plan, arms.options)
     results, printed, page, notices = _native.compare(
-        data, rows.target, plan, arms.options, lambda jobs: arms.answers(jobs, rows)
+        *study, lambda jobs: arms.answers(jobs, rows), on_cluster(study)
     )
     comparison = tabulate(results, printed, page)
     warn([*notices, *arms.cautions(is_pooled=training.target.is_pooled)])

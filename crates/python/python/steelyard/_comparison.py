@@ -82,7 +82,10 @@ class Comparison(pd.DataFrame):
         if target.is_pooled:
             target = replace(target, classes=np.array([0, 1]), names=("1", "0"), positive=1)
         given = as_rows(rows.X) if isinstance(estimator, OwnClassifier) else rows.X
-        return estimator._fit_target(given, target)
+        estimator._fit_target(given, target)
+        expected = (self.recommendation or {}).get("expected", {})
+        estimator._fitted = estimator._fitted.expecting(json.dumps(expected))
+        return estimator
 
     @property
     def verdicts(self) -> pd.DataFrame:

@@ -1,10 +1,14 @@
 """Judging and explaining a fitted classifier."""
 
 import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
 
 from . import _native
@@ -29,6 +33,14 @@ class Findings(dict[str, Any]):
         return self.text
 
 
+@dataclass(frozen=True)
+class Request:
+    cost: float | None
+    predicted: NDArray[np.uintp] | None
+    by: tuple[str, list[str]] | None
+    report: bool
+
+
 def evaluate(
     model: Any,
     X: Any,
@@ -37,17 +49,22 @@ def evaluate(
     sample_weight: Any = None,
     groups: Any = None,
     cost: float | None = None,
+    by: Any = None,
+    report: str | os.PathLike[str] | None = None,
 ) -> Findings:
     """Judge a fitted classifier on labelled rows that it was not fitted on.
 
     `model` is one of Steelyard's classifiers or `Rebalanced`, alone or at the end of a Pipeline.
     `groups` widen the intervals, and `cost` is what a missed positive costs in false alarms.
+    `by` is a column's name in `X`, or a value for each row, and adds the figures of each value.
+    `report` is where to write an HTML page.
 
     Returns a dict with the keys of ``steelyard evaluate --json``, such as `auc` and `auc_low`.
     """
-    refuse_other_order(X, y=y, sample_weight=sample_weight, groups=groups)
-    last, X = _last_step(model, X)
-    target = _target(last, y, row_count(indexable(X))).with_columns(sample_weight, groups)
+    refuse_other_order(X, y=y, sample_weight=sample_weight, groups=groups, by=by)
+    subgroups = None if by is None else _subgroups(X, by)
+    last, X = last_step(model, X)
+    target = target_for(last, y, row_count(indexable(X))).with_columns(sample_weight, groups)
     if target.codes is None and target.is_positive.mean() > 1 - CLEARLY_RARE:
         warn(
             [
@@ -57,28 +74,43 @@ def evaluate(
         )
     own = last._own_decisions(X) if isinstance(last, Rebalanced) else None
     cost = None if cost is None else number("cost", cost)
-    return Findings(*_native.evaluate(last._fitted, last._read(X), target, cost, own, threads()))
+    request = Request(cost, own, subgroups, report is not None)
+    body, printed, warnings, page = _native.evaluate(last._fitted, last._read(X), target, request, threads())
+    if report is not None and page is not None:
+        _native.write_whole(report, page.encode())
+    return Findings(body, printed + "".join(f"\nNote: {warning}." for warning in warnings))
 
 
-def explain(model: Any, X: Any = None, y: Any = None, *, random_state: int = 0) -> Findings:
+def _subgroups(X: Any, by: Any) -> tuple[str, list[str]]:
+    if isinstance(by, str):
+        if by not in getattr(X, "columns", []):
+            raise ValueError(f"X has no column {by!r}; give by a value for each row")
+        by = pd.Series(X[by], name=by)
+    values = pd.Series(by).convert_dtypes()
+    return str(values.name or "group"), ["" if pd.isna(one) else str(one) for one in values]
+
+
+def explain(model: Any, X: Any = None, y: Any = None, *, reference: Mapping[str, Any] | None = None, random_state: int = 0) -> Findings:
     """A classifier's coefficients by name and, given labelled rows, each column's importance.
 
     `model` is one of Steelyard's own classifiers, alone or at the end of a Pipeline.
+    `reference` gives, by column, the level that a category's odds ratios are set against.
 
     Returns a dict with the keys of ``steelyard explain --json``. `terms` and `importance` are lists
     of dicts, each of which makes a DataFrame.
     """
     refuse_other_order(X, y=y)
-    last, X = _last_step(model, X)
+    last, X = last_step(model, X)
     if not isinstance(last, OwnClassifier):
         raise ValueError("explain is for Steelyard's own models; use sklearn.inspection for others")
-    labelled = None if X is None else (last._read(X), _target(last, y, row_count(indexable(X))))
+    labelled = None if X is None else (last._read(X), target_for(last, y, row_count(indexable(X))))
+    levels = [(str(column), str(level)) for column, level in (reference or {}).items()]
     return Findings(
-        *_native.explain(last._fitted, labelled, count("random_state", random_state), threads())
+        *_native.explain(last._fitted, labelled, levels, count("random_state", random_state), threads())
     )
 
 
-def _last_step(model: Any, X: Any) -> tuple[Predictor, Any]:
+def last_step(model: Any, X: Any) -> tuple[Predictor, Any]:
     """The classifier, and the rows as it is given them."""
     *earlier, last = steps_of(model)
     if not isinstance(last, Predictor):
@@ -92,7 +124,7 @@ def _last_step(model: Any, X: Any) -> tuple[Predictor, Any]:
     return last, X
 
 
-def _target(model: Predictor, y: Any, rows: int) -> Target:
+def target_for(model: Predictor, y: Any, rows: int) -> Target:
     """New labels, under the model's names where they equal its classes. Rust matches the rest."""
     name_of = {
         label: model._fitted.classes[code]

@@ -37,6 +37,8 @@ class Target:
     weights: Floats | None = None
     groups: NDArray[np.uintp] | None = None
     times: Floats | None = None
+    # The least time between training rows and test rows, such as "30d".
+    gap: str | None = None
 
     @property
     def is_pooled(self) -> bool:
@@ -95,7 +97,13 @@ def _times(values: NDArray[Any]) -> Floats:
     if values.dtype.kind in "US" or pd.api.types.infer_dtype(values) == "string":
         raise ValueError("time must be numbers or dates; convert text with pandas.to_datetime")
     try:
-        # Only their order counts.
+        kind = pd.api.types.infer_dtype(values)
+        if kind in ("date", "datetime", "datetime64"):
+            since = pd.to_datetime(values, utc=True) - pd.Timestamp(0, tz="UTC")
+            return floats(np.asarray(since / pd.Timedelta(days=1)))
+        if kind in ("integer", "floating", "mixed-integer-float"):
+            return floats(values)
+        # Of periods and the like, only the order counts.
         return floats(np.unique(values, return_inverse=True)[1])
     except TypeError as error:
         raise ValueError(f"time must be numbers or dates ({error})") from None

@@ -4,13 +4,15 @@ Ranges and names are checked in Rust, which also words the refusals.
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
 import numpy as np
 from sklearn.utils import check_random_state
+
+from . import _native
 
 RandomState: TypeAlias = int | np.random.RandomState | np.random.Generator | None
 
@@ -37,6 +39,8 @@ class Options:
     trusted: list[str] | None
     # The columns that are read as text, whatever they look like.
     text: tuple[str, ...] = ()
+    # Columns, each with whether the risk may only rise with it, and not only fall.
+    monotone: tuple[tuple[str, bool], ...] = ()
 
 
 def options(
@@ -53,6 +57,7 @@ def options(
     trust: Any = "all",
     min_rows: int | None = None,
     text_columns: Any = None,
+    monotone: Any = None,
 ) -> Options:
     scaling = "none" if scale is None else text("scale", scale)
     return Options(
@@ -67,15 +72,24 @@ def options(
         min_rows=None if min_rows is None else count("min_rows", min_rows),
         threads=threads(n_jobs),
         trusted=_trusted(trust),
-        text=_names("text", text_columns),
+        text=names("text", text_columns),
+        monotone=() if monotone is None else _directions(monotone),
     )
 
 
+def _directions(monotone: Any) -> tuple[tuple[str, bool], ...]:
+    if not isinstance(monotone, Mapping):
+        return tuple(_native.read_monotone(text("monotone", monotone)))
+    # 0 leaves a column free, as in scikit-learn's monotonic_cst.
+    signs = {name: one_of("a direction", sign, ["+", "-", 1, -1, 0]) for name, sign in monotone.items()}
+    return tuple((str(name), sign in ("+", 1)) for name, sign in signs.items() if sign != 0)
+
+
 def _trusted(trust: Any) -> list[str] | None:
-    return None if isinstance(trust, str) and trust == "all" else list(_names("trust", trust))
+    return None if isinstance(trust, str) and trust == "all" else list(names("trust", trust))
 
 
-def _names(argument: str, given: Any) -> tuple[str, ...]:
+def names(argument: str, given: Any) -> tuple[str, ...]:
     if isinstance(given, str):
         return (given,)
     if given is not None and not isinstance(given, Iterable):

@@ -6,8 +6,9 @@ use steelyard_experiment::{
 };
 
 use super::prototypes::differ_in_prototypes;
+use crate::Background;
 use crate::classes::ByClass;
-use crate::text::{capitalised, cut_in_words, percent, whole};
+use crate::text::{cut_in_words, percent, whole};
 
 /// Counts are given for enough rows to hold this many positives.
 const FEWEST_POSITIVES: f64 = 20.0;
@@ -17,6 +18,27 @@ pub(super) struct Answer<'a> {
     pub(super) chosen: &'a Recommendation,
     /// The cut of the recommendation once it is fitted on all the rows, if it has been.
     pub(super) fitted_cut: Option<LearnedCut>,
+}
+
+/// What a default model or method is, for a reader who has not met it.
+fn gloss(spec: &str) -> String {
+    let words = match spec {
+        "blend" => "the mean of several unlike models",
+        "boost" => "boosted trees",
+        "additive" => "a curve for each column",
+        "lda" => "linear discriminant analysis",
+        "distance-ridge" => "by distances to typical rows",
+        "threshold" => "a formula sets the cut",
+        "tuned" => "the cut is set on held-out rows",
+        "none" => "the model's own cut",
+        _ => return String::new(),
+    };
+    format!(" ({words})")
+}
+
+/// A sentence on what the checks have mended, if anything.
+pub(super) fn mended(background: &Background) -> Option<String> {
+    (!background.mends.is_empty()).then(|| format!("Mended: {}.", background.mends.join("; ")))
 }
 
 impl<'a> Answer<'a> {
@@ -53,19 +75,10 @@ impl<'a> Answer<'a> {
                 && arm.rebalancing == Rebalancing::ByMethod
         };
         Some(if self.comparison.results.iter().any(is_rebalanced) {
-            "No method that rebalances was tested against merely moving the cut; add threshold or tuned to the methods."
+            "Nothing that evens out the classes was tested against simply flagging more rows; add threshold or tuned to the methods."
         } else {
             "No method that rebalances was run with the recommended model."
         })
-    }
-
-    pub(super) fn paragraphs(&self) -> Vec<String> {
-        let first = format!("Rebalance? {} {}", self.yes_or_no(), self.reason());
-        [Some(first), Some(self.choice()), self.prototypes(), self.counts(), Some(self.figures())]
-            .into_iter()
-            .flatten()
-            .chain(self.warnings())
-            .collect()
     }
 
     pub(super) fn yes_or_no(&self) -> &'static str {
@@ -82,7 +95,9 @@ impl<'a> Answer<'a> {
         }
         let Recommendation { method, aim, .. } = self.chosen;
         if self.chosen.rebalance {
-            return format!("{method} is shown to beat merely moving the cut.");
+            return format!(
+                "Training on rows that are evened out by {method} is shown to beat simply flagging more of them."
+            );
         }
         let gain = match self.chosen.gain_left_open {
             Some(gain) if gain > 0.0 => {
@@ -90,7 +105,7 @@ impl<'a> Answer<'a> {
             }
             _ => "it does no better".to_owned(),
         };
-        format!("It is not shown to beat merely moving the cut: {gain}.")
+        format!("Evening out the classes is not shown to beat simply flagging more rows: {gain}.")
     }
 
     pub(super) fn choice(&self) -> String {
@@ -98,8 +113,10 @@ impl<'a> Answer<'a> {
         let subject = if self.fitted_cut.is_some() { "It" } else { "A typical fit" };
         let cut = self.cut().map(|cut| format!(" {subject} {}.", cut_in_words(cut)));
         format!(
-            "For {}, use {model} with {method}.{}",
+            "For {}, the best model is {model}{}, with the method {method}{}.{}",
             self.comparison.aim.in_words(),
+            gloss(model),
+            gloss(method),
             cut.unwrap_or_default()
         )
     }
@@ -126,37 +143,71 @@ impl<'a> Answer<'a> {
         (rows, rows * share)
     }
 
-    pub(super) fn counts(&self) -> Option<String> {
-        let (rows, positives) = self.population();
-        let [flagged, tpr] =
-            [Metric::Flagged, Metric::Tpr].map(|metric| self.chosen.expected.get(&metric));
-        let range = |share: &Expected, of: f64| {
-            format!("{} to {}", whole(share.low * of), whole(share.high * of))
+    /// What the model will do for some new rows.
+    pub(super) fn counts(&self) -> String {
+        let expected = |metric: Metric| Some(self.chosen.expected.get(&metric)?.estimate);
+        let data = &self.comparison.data;
+        let Some((flagged, tpr)) = expected(Metric::Flagged)
+            .zip(expected(Metric::Tpr))
+            .filter(|_| data.classes.is_empty())
+        else {
+            let right = self
+                .comparison
+                .recommended_arm()
+                .and_then(|arm| arm.mean(Metric::Error))
+                .map_or(f64::NAN, |error| 1.0 - error);
+            let of_each = expected(Metric::BalancedAccuracy).unwrap_or(f64::NAN);
+            return format!(
+                "Of 1,000 new rows, the model will put about {} in the right class, and will catch {} of each class on average.",
+                whole(1000.0 * right),
+                percent(of_each)
+            );
         };
-        let (flagged, tpr) = (flagged?, tpr?);
-        Some(format!(
-            "Of {} new rows, {} are flagged ({}), and {} of {} positives are caught ({}).",
+        let (rows, positives) = self.population();
+        let (flagged, caught) = ((flagged * rows).round(), (tpr * positives).round());
+        format!(
+            "Of {} new rows, about {} will be of class '{}'. The model will flag {} rows, and so catch {} of those {}, with {} false alarms.",
             whole(rows),
-            whole(flagged.estimate * rows),
-            range(flagged, rows),
-            whole(tpr.estimate * positives),
             whole(positives),
-            range(tpr, positives),
-        ))
+            data.positive,
+            whole(flagged),
+            whole(caught),
+            whole(positives),
+            whole((flagged - caught).max(0.0)),
+        )
     }
 
-    pub(super) fn figures(&self) -> String {
-        let mut metrics = vec![self.chosen.aim, Metric::Auc];
-        metrics.dedup();
-        let figure = |metric: &Metric| {
-            let Expected { estimate, low, high, .. } = *self.chosen.expected.get(metric)?;
-            let [estimate, low, high] = [estimate, low, high].map(significant);
-            Some(format!("{} {estimate} ({low} to {high})", metric.in_words()))
+    /// The intervals of those counts, and of the main figures.
+    pub(super) fn sureness(&self) -> String {
+        let (rows, positives) = self.population();
+        let range = |metric: Metric, of: f64| {
+            let share = self
+                .chosen
+                .expected
+                .get(&metric)
+                .filter(|_| self.comparison.data.classes.is_empty())?;
+            Some(format!("{} to {}", whole(share.low * of), whole(share.high * of)))
         };
-        let figures: Vec<String> = metrics.iter().flat_map(figure).collect();
+        let counts = range(Metric::Flagged, rows).zip(range(Metric::Tpr, positives));
+        let counts =
+            counts.map(|(flagged, caught)| format!(" It may flag {flagged} and catch {caught}."));
+        let figure = |metric: Metric| {
+            let Expected { estimate, low, high, .. } = *self.chosen.expected.get(&metric)?;
+            let [estimate, low, high] = [estimate, low, high].map(significant);
+            Some(format!("{estimate} ({low} to {high})"))
+        };
+        let of_aim = figure(self.chosen.aim)
+            .filter(|_| self.chosen.aim != Metric::Auc)
+            .map(|figure| format!(" Its {} is {figure}.", self.chosen.aim.in_words()));
+        let of_auc = figure(Metric::Auc).map(|figure| {
+            format!(" Its AUC is {figure}, where guessing has 0.5 and a perfect model 1.")
+        });
         let ran = self.comparison.results.iter().filter(|arm| arm.status == Status::Ok);
-        let allowance = if ran.count() > 1 { ", and allow for picking the best" } else { "" };
-        format!("{}. Ranges are 95% intervals{allowance}.", capitalised(&figures.join(", ")))
+        let allowance = if ran.count() > 1 { ", and allow for picking the best model" } else { "" };
+        format!(
+            "How sure?{} Ranges are 95% intervals{allowance}.",
+            String::from_iter([counts, of_aim, of_auc].into_iter().flatten())
+        )
     }
 
     pub(super) fn warnings(&self) -> Vec<String> {

@@ -71,8 +71,16 @@ pub(super) fn curves(part: &Part<'_>) -> Vec<Figure> {
     let scored = part.scored();
     let Some((_, first)) = scored.first() else { return Vec::new() };
     let share = share_of_positives(first);
-    let mut roc = part.figure("ROC", "false positive rate", "true positive rate");
-    let mut precision = part.figure("precision and recall", "recall", "precision");
+    let mut roc = part.figure(
+        "positives caught against false alarms (ROC)",
+        "share of negatives flagged",
+        "share of positives caught",
+    );
+    let mut precision = part.figure(
+        "true alarms against positives caught (precision and recall)",
+        "share of positives caught",
+        "share of alarms that are true",
+    );
     (roc, precision) =
         (roc.guide((0.0, 0.0), (1.0, 1.0)), precision.guide((0.0, share), (1.0, share)));
     for (arm, HeldOut { scores, is_positive, .. }) in scored {
@@ -106,11 +114,15 @@ pub(super) fn calibration(part: &Part<'_>, prevalence: Option<f64>) -> Vec<Figur
         (!scored.is_empty()).then(|| scored.iter().fold(empty, draw).diagonal())
     };
     let reported = figure("probabilities as reported", |held| &held.probabilities);
-    reported.into_iter().chain(figure("before correction", |held| &held.uncorrected)).collect()
+    reported
+        .into_iter()
+        .chain(figure("probabilities before correction", |held| &held.uncorrected))
+        .collect()
 }
 
 pub(super) fn trade(part: &Part<'_>) -> Vec<Figure> {
-    let empty = part.figure("the trade", "error rate", "balanced accuracy");
+    let empty =
+        part.figure("what catching more costs in errors", "error rate", "balanced accuracy");
     vec![part.arms.iter().fold(empty, |figure, arm| {
         figure.points(&arm.method, arm.mean(Metric::Error).zip(arm.mean(Metric::BalancedAccuracy)))
     })]
@@ -123,12 +135,13 @@ pub(super) fn cut_and_direction(part: &Part<'_>) -> Vec<Figure> {
         let direction = arm.versus_cut.get(&aim)?.difference?;
         Some((
             arm.method.clone(),
-            [("moving the cut", whole - direction), ("turning the direction", direction)],
+            [("moving the cut", whole - direction), ("training differently", direction)],
         ))
     };
     let rows: Vec<_> = part.arms.iter().flat_map(|arm| effects(arm)).collect();
     let axis = format!("change in {} from none", aim.in_words());
-    let empty = Figure::of_rows(&part.title("cut and direction"), &axis).upright_guide(0.0);
+    let empty = Figure::of_rows(&part.title("where each method's change comes from"), &axis)
+        .upright_guide(0.0);
     let figure = rows.iter().fold(empty, |figure, (method, steps)| figure.steps(method, steps));
     Vec::from_iter((!rows.is_empty()).then_some(figure))
 }

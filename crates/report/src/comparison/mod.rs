@@ -9,7 +9,7 @@ mod text;
 use steelyard_experiment::{Arm, Comparison, Splitting, Status, Validation, Verdict};
 
 pub use self::page::comparison_report;
-pub use self::text::{comparison_text, comparison_text_in_full};
+pub use self::text::{comparison_screen, comparison_text};
 use crate::text::describe;
 
 /// One model's part of a comparison.
@@ -42,10 +42,16 @@ fn parts<'a>(comparison: &'a Comparison) -> Vec<Part<'a>> {
         let of_model = comparison.results.iter().filter(|arm| arm.model == verdict.model);
         let (arms, others): (Vec<_>, Vec<_>) = of_model.partition(|arm| arm.status == Status::Ok);
         let absence = |arm: &Arm| {
-            let what = if arm.status == Status::Skipped { "was skipped" } else { "failed" };
-            format!("{} {what}: {}.", arm.method, arm.reason.as_deref().unwrap_or_default())
+            let reason = arm.reason.as_deref().unwrap_or_default();
+            match arm.status {
+                Status::Stopped => format!("stopped, as {reason}."),
+                Status::Skipped => format!("{} was skipped: {reason}.", arm.method),
+                _ => format!("{} failed: {reason}.", arm.method),
+            }
         };
-        Part { verdict, arms, absences: others.into_iter().map(absence).collect() }
+        let mut absences: Vec<String> = others.into_iter().map(absence).collect();
+        absences.dedup();
+        Part { verdict, arms, absences }
     };
     comparison.verdicts.iter().map(part).collect()
 }

@@ -2,10 +2,10 @@
 
 use steelyard_experiment::{Comparison, HeldOut, Metric, ScoredRows, Validation};
 
-use super::answer::Answer;
+use super::answer::{Answer, mended};
 use super::{evidence, setting, winning_command};
 use crate::decision::{Drawn, of_counts, with_data, with_figures, with_origin, with_what_it_uses};
-use crate::text::describe;
+use crate::text::{describe, percent};
 use crate::{Background, Page};
 
 /// The whole report as one offline HTML page, with the answer first.
@@ -21,27 +21,29 @@ pub fn comparison_report(comparison: &Comparison, background: &Background) -> St
     };
     page = with_what_it_uses(page, background);
     page = with_data(page, &describe(&comparison.data), comparison.data.rows, background);
-    page = page.section("The comparison").paragraph(&setting(comparison));
+    page = page.section("The models that were compared").paragraph(&setting(comparison));
     with_origin(evidence::with_models(page, comparison, background), background).to_string()
 }
 
 fn opening(answer: &Answer<'_>, background: &Background) -> Page {
-    let title = match answer.chosen.rebalance {
-        true => format!("Rebalance? Yes, with {}", answer.chosen.method),
-        false => format!("Rebalance? {}", answer.yes_or_no().trim_end_matches('.')),
+    let title = match chosen_point(answer).filter(|_| answer.comparison.data.classes.is_empty()) {
+        Some((flagged, caught)) => format!(
+            "The model will catch {} of the positives, and flag {} of the rows",
+            percent(caught),
+            percent(flagged)
+        ),
+        None => {
+            format!("What a model can tell of {} classes", answer.comparison.data.classes.len())
+        }
     };
     let outcome = match &answer.comparison.data {
         data if data.classes.is_empty() => background.outcome_in_words(&data.positive),
         data => background.classes_in_words(data.classes.len()),
     };
-    let mut page = Page::new(&title).finding(&answer.choice());
-    page = answer
-        .prototypes()
-        .iter()
-        .chain(&answer.counts())
-        .fold(page, |page, line| page.finding(line));
+    let mut page = Page::new(&title).finding(&answer.counts()).paragraph(&answer.sureness());
     page = answer.warnings().iter().fold(page, |page, warning| page.warning(warning));
-    page = page.paragraph(&format!("{outcome} {}", answer.reason()));
+    page = page.finding(&format!("Rebalance? {} {}", answer.yes_or_no(), answer.reason()));
+    page = mended(background).iter().fold(page, |page, line| page.paragraph(line));
     if let Some((flagged, tpr)) = chosen_point(answer) {
         let (rows, positives) = answer.population();
         let (flagged, caught, positives) =
@@ -54,7 +56,8 @@ fn opening(answer: &Answer<'_>, background: &Background) -> Page {
             rows - positives - false_alarms,
         ]));
     }
-    page = page.paragraph(&answer.figures());
+    page = page.paragraph(&format!("{outcome} {}", answer.choice()));
+    page = answer.prototypes().iter().fold(page, |page, line| page.paragraph(line));
     winning_command(answer.comparison, &background.fit_commands).into_iter().fold(page, Page::code)
 }
 
@@ -73,6 +76,11 @@ fn with_held_out_rows(page: Page, answer: &Answer<'_>) -> Page {
     let mut rows = ScoredRows::new(&held.scores, &held.is_positive);
     rows.weights = weights.as_deref();
     rows.probabilities = Some(&held.probabilities[..]).filter(|all| !all.is_empty());
+    // Each split had a cut of its own. The one that flags as many rows stands for them.
+    let mut ascending = held.scores.clone();
+    ascending.sort_by(f64::total_cmp);
+    rows.cut =
+        ascending.get(held.is_flagged.iter().filter(|&&is_flagged| !is_flagged).count()).copied();
     let source = match comparison.validation {
         Validation::TestSet => "The rows are the test rows.",
         _ => "Each row was scored by a model that was fitted without it.",

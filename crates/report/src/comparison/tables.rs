@@ -15,10 +15,11 @@ fn heading(metric: Metric) -> &'static str {
         Metric::AveragePrecision => "avg.prec",
         Metric::BalancedAccuracy => "bal.acc",
         Metric::Error => "error",
+        Metric::Tpr => "caught",
         Metric::Brier => "Brier",
         Metric::Flagged => "flagged",
-        Metric::FalseAlarmsAtRecall => "FPR@aim",
-        Metric::RecallAtPrecision | Metric::RecallAtFlagged => "TPR@aim",
+        Metric::FalseAlarmsAtRecall => "false alarms",
+        Metric::RecallAtPrecision | Metric::RecallAtFlagged => "caught at aim",
         Metric::NetBenefit => "benefit",
         other => other.in_words(),
     }

@@ -1,47 +1,60 @@
 use steelyard_experiment::Comparison;
 
-use super::answer::Answer;
+use super::answer::{Answer, mended};
 use super::tables::{HOW_TO_READ, of_methods, of_models};
 use super::{Part, parts, setting, winning_command};
-use crate::printable;
 use crate::text::paragraph;
+use crate::{Background, printable};
 
-/// The answer, one line for each model, and the recommended model's table and verdict, for a
-/// screen of 100 columns.
-///
-/// `fit_commands`, which may be empty, has for each model the command that fits its best method.
-pub fn comparison_text(comparison: &Comparison, fit_commands: &[String]) -> String {
-    let is_shown =
-        |part: &Part<'_>| comparison.recommendation.is_none() || part.has_won(comparison);
-    let mut text = opening(comparison, fit_commands);
-    for part in parts(comparison).iter().filter(|part| is_shown(part)) {
-        text += &format!("\n{}", of_model(part, comparison));
-    }
-    text
-}
-
-/// As [`comparison_text`], with every model's table, verdict and command.
-pub fn comparison_text_in_full(comparison: &Comparison, fit_commands: &[String]) -> String {
-    let mut text = opening(comparison, fit_commands);
-    for (place, part) in parts(comparison).iter().enumerate() {
-        text += &format!("\n{}", of_model(part, comparison));
-        if let Some(command) = fit_commands.get(place).filter(|command| !command.is_empty()) {
-            text += &folded(&printable(command));
+/// The answer, one line for each model, and the recommended model's table and verdict, for a screen of 100
+/// columns. With `all`, it has every model's table, verdict and command.
+pub fn comparison_screen(comparison: &Comparison, background: &Background, all: bool) -> String {
+    let mut text = Answer::of(comparison)
+        .map_or(String::new(), |answer| of_answer(&answer, background) + "\n");
+    text += &of_all_models(comparison);
+    for (index, part) in parts(comparison).iter().enumerate() {
+        if all || comparison.recommendation.is_none() || part.has_won(comparison) {
+            text += &format!("\n{}", of_model(part, comparison));
+            let command =
+                background.fit_commands.get(index).filter(|command| all && !command.is_empty());
+            text.extend(command.map(|command| folded(&printable(command))));
         }
     }
     text
 }
 
-fn opening(comparison: &Comparison, fit_commands: &[String]) -> String {
-    let mut text = String::new();
-    if let Some(answer) = Answer::of(comparison) {
-        text.extend(answer.paragraphs().iter().map(|line| paragraph(line)));
-        text.extend(
-            winning_command(comparison, fit_commands).map(|command| folded(&printable(command))),
-        );
-        text += "\n";
+/// The same for a study that was run without the checks, of which only the `fit_commands` are known. They
+/// may be empty.
+pub fn comparison_text(comparison: &Comparison, fit_commands: &[String]) -> String {
+    comparison_screen(
+        comparison,
+        &Background { fit_commands: fit_commands.to_vec(), ..Background::default() },
+        false,
+    )
+}
+
+/// What someone needs who reads no further.
+fn of_answer(answer: &Answer<'_>, background: &Background) -> String {
+    let rebalancing = format!("Rebalance? {} {}", answer.yes_or_no(), answer.reason());
+    let lines = [answer.counts(), answer.sureness()]
+        .into_iter()
+        .chain(answer.warnings())
+        .chain([rebalancing])
+        .chain(mended(background));
+    let mut text = String::from_iter(lines.map(|line| paragraph(&line)));
+    if !background.next_command.is_empty() {
+        text += &format!("Next, score new rows:\n{}", folded(&printable(&background.next_command)));
+    } else if let Some(command) = winning_command(answer.comparison, &background.fit_commands) {
+        text += &format!("Next, fit and save the model:\n{}", folded(&printable(command)));
     }
-    text += &paragraph(&setting(comparison));
+    text + "\n"
+        + &String::from_iter(
+            [answer.choice()].into_iter().chain(answer.prototypes()).map(|line| paragraph(&line)),
+        )
+}
+
+fn of_all_models(comparison: &Comparison) -> String {
+    let mut text = paragraph(&setting(comparison));
     text.extend(Answer::of(comparison).map(|answer| answer.by_class().text()));
     if comparison.verdicts.len() > 1 && comparison.recommendation.is_some() {
         text += &format!("\n{}", of_models(comparison));

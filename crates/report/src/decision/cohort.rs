@@ -5,6 +5,7 @@ use super::{
 };
 use crate::Page;
 use crate::evaluation::{by_class, counts_in_words, of_figures, undefined};
+use crate::subgroups::with_subgroups;
 use crate::text::{capitalised, cut_in_words, percent, whole};
 
 /// How a saved model did on labelled rows, as one offline HTML page.
@@ -32,6 +33,7 @@ pub fn evaluation_report(
         fitted.method(),
         cut_in_words(cut)
     ));
+    page = background.beside_goal.iter().fold(page, |page, sentence| page.finding(sentence));
     page = background
         .warnings
         .iter()
@@ -52,7 +54,10 @@ pub fn evaluation_report(
         risk: cut.probability,
         source: "The rows are those that were judged.",
     };
-    page = with_what_it_uses(with_figures(page, &drawn), background);
+    page = with_what_it_uses(
+        with_figures(with_subgroups(page, &background.subgroups), &drawn),
+        background,
+    );
     let (count, positives) = (rows.scores.len(), rows.is_positive.iter().filter(|&&is| is).count());
     let share = |positives: usize, rows: usize| percent(positives as f64 / rows as f64);
     let mut description = format!(
@@ -94,7 +99,10 @@ pub fn class_evaluation_report(
         fitted.model(),
         fitted.method()
     ));
-    page = with_what_it_uses(by_class(evaluation).added_to(page), background);
+    page = with_what_it_uses(
+        with_subgroups(by_class(evaluation).added_to(page), &background.subgroups),
+        background,
+    );
     let rows: usize = evaluation.classes.iter().map(|class| class.rows).sum();
     with_every_figure(
         with_data(page, &format!("{} rows.", whole(rows as f64)), rows, background),

@@ -19,6 +19,7 @@ pub(super) fn caught_against_flagged(drawn: &Drawn<'_>) -> Vec<Figure> {
     let points =
         curve.cuts().flat_map(|(_, counts)| Some((counts.flagged().ok()?, counts.tpr().ok()?)));
     let points: Vec<(f64, f64)> = points.collect();
+    let share = curve.at_cut(f64::MIN).precision().unwrap_or(f64::NAN);
     let in_percent = |(flagged, caught): (f64, f64)| (100.0 * flagged, 100.0 * caught);
     let up_to = |title: &str, most: f64| {
         let shown = points.iter().copied().take_while(|point| point.0 <= most);
@@ -27,11 +28,22 @@ pub(super) fn caught_against_flagged(drawn: &Drawn<'_>) -> Vec<Figure> {
             .curve("every cut", shown.map(in_percent))
             .points("the chosen cut", drawn.chosen.map(in_percent))
     };
-    let mut figures = vec![up_to("All cuts", 1.0)];
+    let mut figures = vec![up_to("How many positives are caught", 1.0)];
     // A cut that flags few rows is lost against the left edge.
     let near =
         drawn.chosen.map(|(flagged, _)| 3.0 * flagged).filter(|&most| most > 0.0 && most < 0.3);
     figures.extend(near.map(|most| up_to("Near the chosen cut", most)));
+    let at = |(flagged, caught): (f64, f64)| in_percent((flagged, caught * share / flagged));
+    // The first few rows make the share jump about.
+    let steady = points
+        .iter()
+        .copied()
+        .filter(|(flagged, _)| flagged * drawn.rows.scores.len() as f64 >= 10.0);
+    let precision =
+        Figure::new("How many alarms are true", "rows flagged, %", "positives among them, %");
+    figures.extend(near.is_none().then(|| {
+        precision.curve("every cut", steady.map(at)).points("the chosen cut", drawn.chosen.map(at))
+    }));
     figures
 }
 
@@ -80,8 +92,11 @@ pub(super) fn calibration(rows: &ScoredRows<'_>, probabilities: &[f64]) -> Optio
     let share = total(|group| group.observed) / total(|group| group.weight);
     let is_logarithmic =
         share < RARE && groups.iter().all(|group| group.observed > 0.0 && group.predicted > 0.0);
-    let mut figure =
-        Figure::new("Observed against predicted", "predicted risk, %", "observed share, %");
+    let mut figure = Figure::new(
+        "What happened, against the predicted risk",
+        "predicted risk, %",
+        "observed share, %",
+    );
     if is_logarithmic {
         figure = figure.logarithmic();
     }
@@ -118,22 +133,22 @@ pub(super) fn decision_curve(
         Some((100.0 * risk, 1000.0 * benefit.filter(|&value| value > -0.25 * share)?))
     };
     let of_model = |risk: f64| point(risk, curve.at_cut(risk).net_benefit(risk).ok());
-    let figure =
-        Figure::new("Net benefit", "acting from a risk of, %", "net positives per 1,000 rows")
-            .curve("the model", risks().flat_map(of_model))
-            .points("the chosen cut", risk.and_then(of_model))
-            .curve("treating none", [(0.0, 0.0), (100.0 * most, 0.0)])
-            .curve(
-                "treating all",
-                risks().flat_map(|risk| point(risk, all.net_benefit(risk).ok())),
-            );
+    let figure = Figure::new(
+        "What acting on the model gains",
+        "acting from a risk of, %",
+        "net positives per 1,000 rows",
+    )
+    .curve("the model", risks().flat_map(of_model))
+    .points("the chosen cut", risk.and_then(of_model))
+    .curve("treating none", [(0.0, 0.0), (100.0 * most, 0.0)])
+    .curve("treating all", risks().flat_map(|risk| point(risk, all.net_benefit(risk).ok())));
     Some(figure)
 }
 
 pub(super) fn importance(importance: &[Importance]) -> Figure {
     let title = match importance.len() {
-        ..=MOST_COLUMNS => "Importance".into(),
-        all => format!("Importance: the top {MOST_COLUMNS} of {all}"),
+        ..=MOST_COLUMNS => "The columns that matter most".into(),
+        all => format!("The {MOST_COLUMNS} of {all} columns that matter most"),
     };
     let empty = Figure::of_rows(&title, "fall in AUC").upright_guide(0.0);
     let shown = importance.iter().take(MOST_COLUMNS);

@@ -3,14 +3,15 @@
 mod cohort;
 mod figures;
 
-use steelyard_experiment::{Explanation, Importance, LearnedCut, ScoredRows, SelectionMap};
+use steelyard_experiment::{Effect, Explanation, Importance, LearnedCut, ScoredRows, SelectionMap};
 
 pub use self::cohort::{class_evaluation_report, evaluation_report};
+use crate::curves::{with_curves, with_effects};
 use crate::explanation::{
     how_to_read, of_terms, pair_in_words, prototypes_in_words, telling_words,
 };
 use crate::text::{capitalised, percent, whole};
-use crate::{Page, Table};
+use crate::{Page, Subgroup, Table};
 
 /// What a page can tell beyond the results themselves. Each part may be left empty.
 #[derive(Debug, Clone, Default)]
@@ -30,6 +31,16 @@ pub struct Background {
     pub explanation: Option<Explanation>,
     /// Each column's importance, on rows that were not fitted on.
     pub importance: Vec<Importance>,
+    /// How the risk moves with the most important of them.
+    pub effects: Vec<Effect>,
+    /// The name of a column, and the figures for each of its values.
+    pub subgroups: (String, Vec<Subgroup>),
+    /// How the figures stand beside the model's aim and what was expected, as sentences.
+    pub beside_goal: Vec<String>,
+    /// What the checks have mended, as clauses.
+    pub mends: Vec<String>,
+    /// The command to suggest, in place of the one that fits the recommendation.
+    pub next_command: String,
     /// The columns that have missing cells, with how many.
     pub gaps: Vec<(String, usize)>,
     /// What a reader must know before trusting the figures, as clauses.
@@ -78,7 +89,7 @@ pub(crate) fn of_counts([caught, missed, false_alarms, cleared]: [f64; 4]) -> Ta
 
 /// Caught against flagged, calibration and the decision curve.
 pub(crate) fn with_figures(mut page: Page, drawn: &Drawn<'_>) -> Page {
-    page = page.section("Caught against flagged").paragraph(&format!(
+    page = page.section("What other cuts would do").paragraph(&format!(
         "Each point of the curve is one possible cut: flag more rows, and more positives are caught. The straight line is flagging at random. {}",
         drawn.source
     ));
@@ -89,12 +100,10 @@ pub(crate) fn with_figures(mut page: Page, drawn: &Drawn<'_>) -> Page {
     let Some(probabilities) = drawn.rows.probabilities else {
         return page.paragraph("This model has no probabilities, so there is no calibration and no decision curve. The method calibrate gives it some.");
     };
-    page.section("Calibration")
-        .paragraph("Rows are grouped by their predicted risk. The risks can be believed where the groups lie on the diagonal; each bar is a 95% interval.")
-        .figures(figures::calibration(&drawn.rows, probabilities))
-        .section("Decision curve")
-        .paragraph("Net benefit counts positives caught, less false alarms weighted by the odds of the risk from which one would act. At the risk that suits you, the highest line is the best policy.")
-        .figures(figures::decision_curve(&drawn.rows, probabilities, drawn.risk))
+    page.section("Can the risks be believed?")
+    .paragraph("In the first chart (calibration), rows are grouped by their predicted risk. The risks can be believed where the groups lie on the diagonal; each bar is a 95% interval.")
+    .paragraph("The second (a decision curve) counts positives caught, less false alarms weighted by the odds of the risk from which one would act. At the risk that suits you, the highest line is the best policy.")
+    .figures(figures::calibration(&drawn.rows, probabilities).into_iter().chain(figures::decision_curve(&drawn.rows, probabilities, drawn.risk)))
 }
 
 pub(crate) fn with_what_it_uses(mut page: Page, background: &Background) -> Page {
@@ -107,14 +116,25 @@ pub(crate) fn with_what_it_uses(mut page: Page, background: &Background) -> Page
         page = page.figures([figures::importance(&background.importance)]);
     }
     let Some(explanation) = &background.explanation else { return page };
+    page = if explanation.curves.is_empty() {
+        with_effects(page, &background.effects)
+    } else {
+        with_curves(page, &explanation.curves)
+    };
     if !explanation.terms.is_empty() {
         page = page.paragraph(&how_to_read(explanation)).table(&of_terms(explanation));
     }
-    if let Some(first) = explanation.classes.first() {
+    if let Some(first) = explanation.classes.first().filter(|first| first.curves.is_empty()) {
         page = page.paragraph(&how_to_read(first));
     }
     for class in &explanation.classes {
-        page = page.folded(&pair_in_words(class), |page| page.table(&of_terms(class)));
+        page = page.folded(&pair_in_words(class), |page| {
+            if class.curves.is_empty() {
+                page.table(&of_terms(class))
+            } else {
+                with_curves(page, &class.curves)
+            }
+        });
     }
     let notes = prototypes_in_words(explanation)
         .into_iter()
@@ -136,7 +156,7 @@ pub(crate) fn with_data(
             [name.clone(), whole(*gaps as f64), percent(*gaps as f64 / rows as f64)]
         };
         page = page
-            .paragraph("Trees take a missing value as it is. For every other model it is imputed, with the training rows' mean or commonest level.")
+            .paragraph("Trees and curves take a missing value as it is. For every other model it is imputed, with the training rows' mean or commonest level.")
             .table(&Table::new(["column", "missing", "share"]).rows(background.gaps.iter().map(row)));
     }
     background

@@ -16,6 +16,7 @@ const HEIGHT: u32 = 860;
 const ROW: u32 = 112;
 const FONT: (&str, u32) = ("sans-serif", 46);
 const GREY: RGBColor = RGBColor(120, 120, 120);
+const GRID: RGBColor = RGBColor(228, 228, 228);
 /// The distance along a line from one marker to the next.
 const MARKER_GAP: f64 = 260.0;
 
@@ -27,7 +28,7 @@ pub(super) fn svg(figure: &Figure) -> Result<String, Box<dyn Error>> {
         |value: f64, is_logarithmic: bool| if is_logarithmic { value.log10() } else { value };
     let scaled = |(x, y): Point| (on_axis(x, across), on_axis(y, upward));
     let [x_label, y_label] = figure.is_logarithmic.map(|is_logarithmic| {
-        move |value: &f64| if is_logarithmic { power_of_ten(*value) } else { tick(value) }
+        move |value: &f64| if is_logarithmic { String::new() } else { tick(value) }
     });
     let corners = figure.marks.iter().flat_map(Mark::corners).map(scaled).collect::<Vec<_>>();
     let curves = RefCell::new(String::new());
@@ -35,6 +36,7 @@ pub(super) fn svg(figure: &Figure) -> Result<String, Box<dyn Error>> {
         Some(_) => (HEIGHT, 170, span(corners.iter().map(|point| point.1))),
         None => (140 + ROW * figure.rows as u32, 20, -(figure.rows.max(1) as f64)..0.0),
     };
+    let x_range = span(corners.iter().map(|point| point.0));
     let mut svg = String::new();
     {
         let root = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
@@ -43,20 +45,51 @@ pub(super) fn svg(figure: &Figure) -> Result<String, Box<dyn Error>> {
             .margin_right(50)
             .x_label_area_size(110)
             .y_label_area_size(left)
-            .build_cartesian_2d(span(corners.iter().map(|point| point.0)), y_range.clone())?;
+            .build_cartesian_2d(x_range.clone(), y_range.clone())?;
         let mut mesh = chart.configure_mesh();
-        mesh.x_labels(6).y_labels(7).max_light_lines(0).label_style(FONT).x_desc(&figure.x_label);
-        mesh.bold_line_style(RGBColor(228, 228, 228).stroke_width(2));
+        // Long numbers would run into each other.
+        let x_labels = if x_range.start.abs().max(x_range.end.abs()) >= 1e4 { 4 } else { 6 };
+        mesh.x_labels(if across { 0 } else { x_labels })
+            .y_labels(if upward { 0 } else { 7 })
+            .max_light_lines(0)
+            .label_style(FONT)
+            .x_desc(&figure.x_label);
+        mesh.bold_line_style(GRID.stroke_width(2));
         mesh.axis_style(GREY.stroke_width(2))
             .x_label_formatter(&x_label)
             .y_label_formatter(&y_label);
         match &figure.y_label {
             Some(label) => mesh.y_desc(label),
-            None => mesh.disable_y_mesh().disable_y_axis(),
+            // Lines of the grid would run through the rows' names.
+            None => mesh.disable_mesh().disable_y_axis(),
         };
         mesh.draw()?;
+        // plotters would mark a logarithmic axis at values such as 3.2.
+        for (is_across, range) in [(true, &x_range), (false, &y_range)]
+            .into_iter()
+            .filter(|&(is_across, _)| if is_across { across } else { upward })
+        {
+            for value in round_values(range) {
+                let end = |other: f64| {
+                    chart.backend_coord(&if is_across {
+                        (value.log10(), other)
+                    } else {
+                        (other, value.log10())
+                    })
+                };
+                let others = if is_across { &y_range } else { &x_range };
+                let (x, y) = end(others.start);
+                root.draw(&PathElement::new([(x, y), end(others.end)], GRID.stroke_width(2)))?;
+                let (anchor, at) = if is_across {
+                    (Pos::new(HPos::Center, VPos::Top), (x, y + 12))
+                } else {
+                    (Pos::new(HPos::Right, VPos::Center), (x - 12, y))
+                };
+                root.draw_text(&tick(&value), &TextStyle::from(FONT).pos(anchor), at)?;
+            }
+        }
         let at = &|point| chart.backend_coord(&scaled(point));
-        let canvas = Canvas { root: &root, at, y_range, curves: &curves };
+        let canvas = Canvas { root: &root, at, y_range, rows: figure.rows, curves: &curves };
         figure.marks.iter().try_for_each(|mark| canvas.draw(mark))?;
         root.present()?;
     }
@@ -66,10 +99,19 @@ pub(super) fn svg(figure: &Figure) -> Result<String, Box<dyn Error>> {
     Ok(svg)
 }
 
-/// To two significant digits.
-fn power_of_ten(exponent: f64) -> String {
-    let unit = 10_f64.powf(exponent.floor() - 1.0);
-    tick(&((10_f64.powf(exponent) / unit).round() * unit))
+/// The values to mark on a logarithmic axis that has this range of exponents.
+fn round_values(exponents: &Range<f64>) -> Vec<f64> {
+    let multiples: &[f64] = match exponents.end - exponents.start {
+        ..0.6 => &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0],
+        ..2.4 => &[1.0, 2.0, 5.0],
+        _ => &[1.0],
+    };
+    let powers = (exponents.start.floor() as i32..=exponents.end.ceil() as i32)
+        .map(|exponent| 10_f64.powi(exponent));
+    powers
+        .flat_map(|power| multiples.iter().map(move |multiple| multiple * power))
+        .filter(|value| exponents.contains(&value.log10()))
+        .collect()
 }
 
 fn tick(value: &f64) -> String {
@@ -109,6 +151,8 @@ struct Canvas<'a, 'b> {
     root: &'a DrawingArea<SVGBackend<'b>, Shift>,
     at: &'a dyn Fn(Point) -> Pixel,
     y_range: Range<f64>,
+    /// The number of named rows.
+    rows: usize,
     /// Dashed lines as SVG. plotters would write each dash as a line of its own.
     curves: &'a RefCell<String>,
 }
@@ -147,6 +191,12 @@ impl Canvas<'_, '_> {
             Mark::Points(style, all) if all.len() > 20 => markers(*style, &pixels, 7.0, 0.6)?,
             Mark::Points(style, _) => markers(*style, &pixels, 15.0, 1.0)?,
             Mark::Guide(_) => path(pixels, GREY, 3)?,
+            // It stops short of each row's name.
+            Mark::Upright(x) if self.rows > 0 => {
+                for row in 1..=self.rows {
+                    path([0.0, 0.5].map(|y| (self.at)((*x, y - row as f64))).to_vec(), GREY, 3)?;
+                }
+            }
             Mark::Upright(x) => {
                 let ends = [self.y_range.start, self.y_range.end].map(|y| (self.at)((*x, y)));
                 path(ends.to_vec(), GREY, 3)?;

@@ -23,7 +23,7 @@ pub(crate) struct Checked {
     /// The numbers that stand for gaps, each after its column's name.
     pub(crate) gap_codes: Vec<(String, f64)>,
     /// What was mended.
-    pub(super) notices: Vec<String>,
+    pub(crate) notices: Vec<String>,
     /// Why no answer can be given.
     pub(super) stops: Vec<String>,
     /// Whether a table of counts was written out, so that equal rows are no copies.

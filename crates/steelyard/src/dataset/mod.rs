@@ -299,6 +299,15 @@ impl<'a> CowDataset<'a> {
             .with_test_rows(self.test_rows)?)
     }
 
+    /// Its groups and weights, with its `rows` and `labels` as a model has matched them.
+    pub(crate) fn problem_of<'p>(
+        &'p self,
+        rows: &'p Table<'p>,
+        labels: &'p Labels,
+    ) -> Result<Problem<'p>, Error> {
+        annotated(Problem::table(rows, labels)?, &self.groups, &None, &self.weights)
+    }
+
     fn bare_problem<'p>(
         &'p self,
         table: Option<&'p Table<'p>>,

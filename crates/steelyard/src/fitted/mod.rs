@@ -3,14 +3,14 @@
 mod files;
 mod new_rows;
 
+use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::path::Path;
 
 use steelyard_data::{OverBudget, Table};
-use steelyard_experiment::{Importance, importance};
+use steelyard_experiment::{Effect, Importance, effects, importance};
 use steelyard_formats::{Output, ReadOptions};
-use steelyard_model::{DriftCheck, Fitted, Predictions};
-use steelyard_pipeline::Problem;
+use steelyard_model::{DriftCheck, Figure, Fitted, Predictions, fingerprint};
 
 use crate::{CowDataset, Error};
 
@@ -109,14 +109,53 @@ impl FittedModel {
     pub fn importance(&self, data: &CowDataset<'_>, seed: u64) -> Result<Vec<Importance>, Error> {
         let rows = self.rows_of(data)?;
         let labels = self.labels_of(data)?;
-        let mut problem = Problem::table(&rows, &labels)?;
-        if let Some(groups) = data.groups() {
-            problem = problem.with_groups(groups)?;
+        Ok(importance(self, &data.problem_of(&rows, &labels)?, seed)?)
+    }
+
+    /// How the risk on a data set's rows moves with each of the first columns in `importance`.
+    ///
+    /// # Errors
+    /// As for [`predict`](Self::predict).
+    pub fn effects(
+        &self,
+        data: &CowDataset<'_>,
+        importance: &[Importance],
+    ) -> Result<Vec<Effect>, Error> {
+        const MOST_COLUMNS: usize = 50;
+
+        let columns = self.columns().unwrap_or_default();
+        let index_of =
+            |one: &Importance| columns.iter().position(|column| column.name() == one.column);
+        Ok(effects(
+            self,
+            &*self.rows_of(data)?,
+            &Vec::from_iter(importance.iter().take(MOST_COLUMNS).filter_map(index_of)),
+        )?)
+    }
+
+    /// The same model, which remembers what a comparison `expected` of it.
+    #[must_use]
+    pub fn expecting(self, expected: BTreeMap<String, Figure>) -> Self {
+        Self { fitted: self.fitted.with_goal(|goal| goal.expected = expected), ..self }
+    }
+
+    pub(crate) fn fingerprint_of(&self, rows: &Table<'_>) -> u32 {
+        let all: Vec<usize> = (0..rows.rows()).collect();
+        match self.gap_codes() {
+            [] => fingerprint(rows, &all),
+            codes => fingerprint(&rows.with_gaps_for(codes), &all),
         }
-        if let Some(weights) = data.weights() {
-            problem = problem.with_weights(weights)?;
+    }
+
+    /// Whether these are just the rows that it was fitted on; `None` if its file does not tell.
+    pub(crate) fn is_trained_on(&self, rows: &Table<'_>) -> Option<bool> {
+        if self.prototypes().is_none() {
+            return Some(self.goal().trained_on? == self.fingerprint_of(rows));
         }
-        Ok(importance(self, &problem, seed)?)
+        // Each prototype is a training object, and is at no distance from itself.
+        let is_among_rows =
+            |column: usize| (0..rows.rows()).any(|row| rows.cell(row, column) == 0.0);
+        Some(self.training()?.rows == rows.rows() && (0..rows.columns().len()).all(is_among_rows))
     }
 
     fn refusal(&self, problem: &str) -> Error {

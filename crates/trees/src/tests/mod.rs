@@ -3,3 +3,4 @@
 mod exhaustive;
 mod lightgbm;
 mod parts;
+mod shapley;

@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod refusals;
+mod sparse;
 
 use rand::RngExt;
 use steelyard_trees::{Bins, Boost, Ensemble, Forest, Matrix, Seed, Training};

@@ -40,7 +40,7 @@ fn bad_training_rows_and_parameters_are_refused() {
         change(&mut boost);
         boost.fit(&training, Seed::new(0)).unwrap_err().to_string()
     };
-    assert_eq!(refused(|boost| boost.trees = 0), "trees must be from 1 to 1000000, not 0");
+    assert_eq!(refused(|boost| boost.trees = Some(0)), "trees must be from 1 to 1000000, not 0");
     assert_eq!(refused(|boost| boost.leaves = Some(1)), "leaves must be from 2 to 4096, not 1");
     assert_eq!(
         refused(|boost| boost.rate = Some(f64::NAN)),

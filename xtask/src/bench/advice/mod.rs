@@ -1,5 +1,6 @@
 //! `cargo xtask bench advice`: how well a user does who follows the recommendation.
 
+pub(super) mod arena;
 mod classes;
 mod prototypes;
 
@@ -39,7 +40,7 @@ pub(super) fn run(data: Option<&Path>, part: &str) -> Result<()> {
         return prototypes::run(data.ok_or("advice on prototypes needs --data DIR")?);
     }
     if !["", "two", "many"].contains(&part) {
-        return Err("after advice, give two, many or prototypes".into());
+        return Err("after advice, give two, many, arena or prototypes".into());
     }
     if part != "many" {
         on_two_classes(data.ok_or("advice on two classes needs --data DIR")?)?;
