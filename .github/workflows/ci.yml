@@ -16,6 +16,7 @@ jobs:
       # Ubuntu lets the runner's Chrome start its sandbox, and not the runner's Chromium.
       CHROMIUM: google-chrome
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
       - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt && rustup default 1.95
       - run: .ci/run

@@ -12,6 +12,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from imblearn.over_sampling import ADASYN, SMOTE, BorderlineSMOTE
 from imblearn.under_sampling import (
     CondensedNearestNeighbour,
@@ -24,6 +25,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist, pdist
 from sklearn.datasets import load_svmlight_file
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
@@ -69,7 +71,7 @@ def knn(x: Any, y: Array, algorithm: str = "auto") -> Array:
     return np.asarray(model.predict(x[half:]))
 
 
-def boost(x: Array, y: Array) -> list[float]:
+def boosted(x: Array, y: Array) -> Any:
     from lightgbm import LGBMClassifier
 
     model = LGBMClassifier(
@@ -83,7 +85,7 @@ def boost(x: Array, y: Array) -> list[float]:
         n_jobs=os.cpu_count(),
         verbose=-1,
     )
-    return [model.fit(x, y).n_estimators_]
+    return model.fit(x, y)
 
 
 def forward(matrix: Array, y: Array, candidates: int | None = None) -> list[int]:
@@ -126,7 +128,7 @@ JOBS: dict[str, Callable[[Array, Array], Any]] = {
     "logistic": logistic,
     "levels": lambda x, y: logistic(with_indicators(x), y),
     "knn": knn,
-    "boost": boost,
+    "boost": lambda x, y: [boosted(x, y).n_estimators_],
     "auc": lambda x, y: [roc_auc_score(y, x[:, 0])],
     "manhattan": lambda x, _: pdist(x, "cityblock")[::9973].copy(),
 }
@@ -144,8 +146,15 @@ def calls(job: str, path: str) -> list[Callable[[], Any]]:
     """The ways to do a job, of which the quickest counts. The first gives the answer."""
     if job == "read-logistic":
         return [lambda: logistic(*load(path))]
+    if job == "text":
+        texts = pd.read_csv(path).iloc[:, 0].fillna("")
+        vectorizer = TfidfVectorizer(ngram_range=(1, 2), min_df=5, sublinear_tf=True)
+        return [lambda: [vectorizer.fit_transform(texts).shape[0]]]
     x, y = load(path)
     rows, columns = x.shape
+    if job == "reasons":
+        trees = boosted(x, y)
+        return [lambda: [len(trees.predict(x, pred_contrib=True))]]
     if job == "one-query":
         model = KNeighborsClassifier(5).fit(x[:-1], y[:-1])
         return [lambda: model.predict(x[-1:])]

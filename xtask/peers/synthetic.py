@@ -5,6 +5,7 @@ FILE is a .csv, .npy or .parquet table with the label last, or a .matrix.npy of 
 In a .levels.npy table, the first feature is a category of 2,000 levels. In .binary.npy the
 features are 0 or 1, and in .repeated.npy each class has only 50 different rows.
 A .DENSITY.svm file has that share of its cells listed, in columns as unequally common as words.
+A .sentences.csv has one column of text, of FEATURES words in each row.
 """
 
 import sys
@@ -42,6 +43,17 @@ def write_text(rows: int, features: int, share: float, path: Path) -> None:
     partial.replace(path)
 
 
+def write_sentences(rows: int, words: int, share: float, path: Path) -> None:
+    """Words follow Zipf's law. Positives have other ones in one place of ten."""
+    random = np.random.default_rng(0)
+    labels = random.permutation(rows) < round(share * rows)
+    numbers = random.zipf(1.3, (rows, words)) % 50_000
+    numbers += labels[:, None] & (random.random((rows, words)) < 0.1)
+    letters = str.maketrans("0123456789", "etaoinshrd")
+    texts = [" ".join(f"w{number}" for number in row).translate(letters) for row in numbers]
+    pd.DataFrame({"text": texts, "class": labels.astype(int)}).to_csv(path, index=False)
+
+
 def write(rows: int, features: int, share: float, path: Path) -> None:
     random = np.random.default_rng(0)
     labels = random.permutation(rows) < round(share * rows)
@@ -77,4 +89,5 @@ def write(rows: int, features: int, share: float, path: Path) -> None:
 
 if __name__ == "__main__":
     writer = write_text if sys.argv[4].endswith(".svm") else write
+    writer = write_sentences if sys.argv[4].endswith(".sentences.csv") else writer
     writer(int(sys.argv[1]), int(sys.argv[2]), float(sys.argv[3]), Path(sys.argv[4]))

@@ -8,7 +8,7 @@ use crate::sample::spread;
 
 /// A code of nines is suspect at this many times the other values' range away from them,
 const FAR_FOR_A_CODE: f64 = 3.0;
-/// any number that recurs at this many times,
+/// any whole number that recurs at this many times,
 const FAR_FOR_A_REPEAT: f64 = 15.0;
 /// and a single one at this many.
 const FAR: f64 = 1000.0;
@@ -74,15 +74,22 @@ fn at_one_end(column: usize, mut values: Vec<f64>, is_low: bool) -> Vec<Finding>
         let count = values.iter().filter(|&&other| other == value).count();
         let (distance, rest, others) = distance(value, &values);
         let is_only_negative = value < 0.0 && rest.low >= 0.0 && distance > 0.0;
-        // Where a value is the usual one, or the others are few, the column may be of two kinds.
-        let recurs_among_others = count >= 3 && count <= others && others >= MIN_VALUES;
+        // Where a value is the usual one, or the others are few or of just two values, it may be a kind of its own.
+        let is_third_kind = || {
+            values
+                .iter()
+                .all(|other| other.is_nan() || [value, rest.low, rest.high].contains(other))
+        };
+        let recurs_among_others =
+            count >= 3 && count <= others && others >= MIN_VALUES && !is_third_kind();
         let is_far = distance > FAR && others >= MIN_VALUES;
         let stands_for_gap = match is_code(value) {
             true => {
                 is_only_negative
                     || distance > FAR_FOR_A_CODE * if count > 1 { 1.0 } else { FAR_FOR_A_CODE }
             }
-            false => recurs_among_others && distance > FAR_FOR_A_REPEAT,
+            // One with a fraction is an amount, such as a flat fee.
+            false => value.fract() == 0.0 && recurs_among_others && distance > FAR_FOR_A_REPEAT,
         };
         if !stands_for_gap {
             let row =

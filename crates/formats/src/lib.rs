@@ -47,6 +47,7 @@ pub use matrix::{LoadedMatrix, read_matrix};
 pub use memory::{address_space_limit, available_memory, parse_size};
 pub use options::{Decimal, Delimiter, Encoding, Format, Header, Missing, ReadOptions};
 pub use source::Source;
+pub use table::classes::labels_in_memory;
 pub use table::costs::read_costs;
 pub use table::dataset::{Features, Loaded, read_dataset, read_features};
 pub use table::labelled::read_labelled;

@@ -239,9 +239,9 @@ impl Watched {
             let span = self.range[1] - self.range[0];
             let is_mostly_one_value =
                 self.training.as_ref().is_some_and(|training| training.commonest > Some(0.5));
+            let fewest = if has_long_tail { 10 * FEWEST_FOR_SPAN } else { FEWEST_FOR_SPAN };
             let has_shrunk = !is_mostly_one_value
-                && !(has_long_tail && present < 10 * FEWEST_FOR_SPAN)
-                && present >= FEWEST_FOR_SPAN
+                && present >= fewest
                 && span > 0.0
                 && span < SHRUNK_SPAN * (trained[1] - trained[0]);
             if has_moved {

@@ -118,11 +118,17 @@ fn of_numbers(mut values: Vec<f64>, missing: f64, min_rows: usize) -> ColumnSumm
     let is_far_out = |[low, high]: [f64; 2]| {
         values[0] < low - (high - low) || values[values.len() - 1] > high + (high - low)
     };
+    // A small table's percentiles lie in the tail themselves, and its quartiles do not.
+    let is_skewed = || {
+        let [low, high] = [values[values.len() / 4], values[3 * values.len() / 4]];
+        let reach = (low - values[0]).max(values[values.len() - 1] - high);
+        low < high && reach > 5.0 * (high - low)
+    };
     ColumnSummary {
         missing,
         range,
         commonest: None,
-        has_long_tail: usual.is_some_and(is_far_out),
+        has_long_tail: usual.is_some_and(|usual| is_far_out(usual) || is_skewed()),
         usual,
         pooled: None,
     }

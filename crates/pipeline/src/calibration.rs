@@ -67,6 +67,9 @@ impl OutOfFold {
     ) -> Result<Calibration, Error> {
         let calibration = self.calibration(problem)?;
         let Calibration::Softmax(free) = &calibration else { return Ok(calibration) };
+        if free.intercepts.len() == 2 {
+            return Ok(calibration);
+        }
         let mut scaled = free.clone();
         let shares = self.log_prior(problem).0.into_iter().zip(&assumed.0);
         scaled.intercepts = shares.map(|(share, assumed)| share - free.slope * assumed).collect();

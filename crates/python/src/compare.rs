@@ -3,9 +3,9 @@
 use numpy::PyArrayMethods;
 use pyo3::prelude::*;
 use steelyard::experiment::SplitJob;
-use steelyard::{Compare, Model};
+use steelyard::{Compare, Keywords, Model};
 
-use crate::error::{BadInput, Keywords};
+use crate::error::BadInput;
 use crate::input::{Data, Indices, Target};
 use crate::outside::{Learner, Step, answers};
 use crate::settings::Options;

@@ -1,6 +1,5 @@
 //! What `predict`, `update` and `export` call.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use numpy::IntoPyArray;
@@ -86,10 +85,5 @@ pub(crate) fn to_onnx(fitted: &Fitted) -> Result<Vec<u8>, BadInput> {
 /// Writes a file. A failure leaves any old one whole.
 #[pyfunction]
 pub(crate) fn write_whole(path: PathBuf, bytes: &[u8]) -> PyResult<()> {
-    let write = || {
-        let mut out = Output::create(Some(&path), &[])?;
-        out.write_all(bytes)?;
-        out.finish()
-    };
-    write().map_err(|cause| PyOSError::new_err(cause.to_string()))
+    Output::write_whole(&path, bytes).map_err(|cause| PyOSError::new_err(cause.to_string()))
 }

@@ -6,7 +6,7 @@ use numpy::IntoPyArray;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
-use steelyard::{Column, Fit, FittedModel, Matrix, Model, Table, model};
+use steelyard::{Fit, FittedModel, Matrix, Model, Table, model};
 
 use crate::error::BadInput;
 use crate::input::{Cells, Columns, Data, Target};
@@ -128,10 +128,7 @@ impl Fitted {
         if self.0.prototypes().is_some() {
             return Ok(self.0.to_prototypes(cells.view()?)?);
         }
-        let numeric = |column: Column| {
-            Column::numeric(column.name()).with_spelling(column.spelling().clone())
-        };
-        cells.table_with(self.0.columns_to_read().into_iter().map(numeric).collect(), true)
+        cells.table_with(self.0.numeric_columns(), true)
     }
 }
 

@@ -20,7 +20,7 @@ LINE, ENDS = np.arange(9.0)[:, None], np.array([0] * 6 + [1] * 3)
 
 def may_differ_from_copies(classifier):
     """Whether it draws, bins or leaves out rows, for which a weighted row is one observation."""
-    by_rows = (sy.Boost, sy.Forest, sy.DistanceRidge, sy.Blend, sy.Classifier)
+    by_rows = (sy.Additive, sy.Boost, sy.Forest, sy.DistanceRidge, sy.Blend, sy.Classifier)
     in_space = isinstance(classifier, sy.DissimilarityClassifier)
     return isinstance(classifier, by_rows) or in_space or "smote" in classifier.method
 
@@ -44,6 +44,9 @@ def may_differ_from_copies(classifier):
 def test_passes_the_checks_of_scikit_learn(classifier):
     checks = [f"check_sample_weight_equivalence_on_{kind}_data" for kind in ["dense", "sparse"]]
     excused = dict.fromkeys(checks, "not copies") if may_differ_from_copies(classifier) else {}
+    if isinstance(classifier, sy.Rebalanced) and classifier.method == "weight":
+        reason = "the risks are calibrated on inner folds, and the cut is not at a risk of one half"
+        excused = dict.fromkeys([*checks, "check_classifiers_train"], reason)
     results = check_estimator(
         classifier, expected_failed_checks=excused, on_fail=None, on_skip=None
     )

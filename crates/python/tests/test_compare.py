@@ -38,10 +38,10 @@ def test_the_default_study_has_a_row_for_each_arm_and_a_report(X, y):
     methods = ["none", "threshold", "weight", "over", "under", "smote"]
     assert found.method.tolist()[:12] == methods * 2
     assert (found.status == "ok").all()
-    models = ["lda", "logistic", "logistic:l2=auto", "boost", "distance-ridge", "blend"]
+    models = ["lda", "logistic", "logistic:l2=auto", "additive", "boost", "distance-ridge", "blend"]
     assert found.verdicts.index.tolist() == models
     assert found.recommendation["model"] in models
-    assert found.text.startswith("Rebalance? ")
+    assert found.text.startswith("Of 1,000 new rows")
     assert found.details["data"]["positives"] == 40
     assert f"{found.auc[0]:.3f}" in found.text
     assert "<svg" in found.html

@@ -19,6 +19,7 @@ FIXTURES = Path(__file__).parents[3] / "tests" / "fixtures" / "models"
 def test_a_file_predicts_what_the_command_line_did(path, tmp_path):
     new = "new-matrix" if "matrix" in path.stem else "new"
     new = "new-similarities" if path.stem.startswith("similarity") else new
+    new = "new-dated" if path.stem.startswith("dated") else new
     rows, expected = (
         pd.read_csv(FIXTURES / f"{new}.csv", index_col=0),
         pd.read_csv(path.with_suffix(".csv")),

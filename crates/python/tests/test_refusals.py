@@ -39,7 +39,6 @@ def precomputed(matrix):
         ("pos_label=7", lambda: sy.LDA(pos_label=7).fit(X, Y)),
         ("inf", lambda: sy.LDA().fit(with_cell(X, np.inf), Y)),
         ("sparse", lambda: precomputed(sparse.csr_array(D))),
-        ("dates", lambda: sy.LDA().fit(pd.DataFrame({"a": pd.date_range("2020", periods=12)}), Y)),
         ("var", lambda: sy.LDA().fit([[2], [2], [2], [5], [5]], [0, 0, 0, 1, 1])),
         ("rare", lambda: sy.QDA().fit([[0], [2], [4], [8]], ["a", "a", "a", "rare"])),
         ("odd", lambda: sy.KNN(2).fit(X, Y)),

@@ -1,7 +1,7 @@
 //! Classification when one class is rare: should you rebalance, how, and at what cost?
 //!
 //! Read a [`Dataset`], [`Compare`] models and ways to rebalance on it, and fit the one that is
-//! recommended. The `steelyard` command and the Python package do just that, and so give the same
+//! recommended. The `steelyard` command and the Python and R packages do just that, and so give the same
 //! answers.
 //!
 //! ```
@@ -36,6 +36,7 @@ mod evaluate;
 mod explain;
 mod fit;
 mod fitted;
+mod keywords;
 mod listing;
 mod options;
 mod page;
@@ -51,6 +52,7 @@ pub use evaluate::{Evaluate, Judgement, summary_json, summary_text};
 pub use explain::{Explain, Explained};
 pub use fit::Fit;
 pub use fitted::FittedModel;
+pub use keywords::Keywords;
 pub use listing::{Cells, Listing};
 pub use options::Options;
 pub use predict::{Predict, Reasons};

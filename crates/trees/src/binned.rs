@@ -2,9 +2,13 @@
 
 use std::borrow::Cow;
 
-use crate::PARALLEL_ROWS;
-use crate::bins::{Bins, Code, Column, edges, sorted};
-use crate::sparse::SparseCodes;
+use rayon::prelude::*;
+use steelyard_data::MatrixView;
+
+use crate::bins::{Bins, Code, Column, GAP, cell, edges, sorted};
+use crate::error::{check_finite, check_length};
+use crate::sparse_codes::SparseCodes;
+use crate::{Error, PARALLEL_ROWS};
 
 /// A matrix as bin codes: two bytes a cell or, if it is sparse, twelve an entry.
 #[derive(Debug, Clone, PartialEq)]
@@ -19,6 +23,40 @@ pub(crate) enum Codes {
     /// Column after column.
     Dense(Vec<Code>),
     Sparse(SparseCodes),
+}
+
+impl Bins {
+    /// Bins every row of `cells`.
+    ///
+    /// # Errors
+    /// If the number of columns is not that of the fit, or a cell is infinite.
+    pub fn apply(&self, cells: MatrixView<'_>) -> Result<Binned, Error> {
+        /// Columns binned in one pass over the rows: they share a cache line.
+        const GROUP: usize = 8;
+
+        check_length("columns", self.cell_columns, cells.columns())?;
+        let rows = cells.rows();
+        (0..rows).try_for_each(|row| check_finite(row, cells.row(row)))?;
+
+        let mut codes = vec![GAP; rows * self.columns.len()];
+        let fill = |(group, codes): (usize, &mut [Code])| {
+            let first = group * GROUP;
+            for row in 0..rows {
+                let cells = cells.row(row);
+                for (place, column) in self.columns[first..].iter().take(GROUP).enumerate() {
+                    codes[place * rows + row] =
+                        column.code(cell(cells, &self.differences, first + place));
+                }
+            }
+        };
+        let group_size = GROUP * rows.max(1);
+        if rows < PARALLEL_ROWS {
+            codes.chunks_mut(group_size).enumerate().for_each(fill);
+        } else {
+            codes.par_chunks_mut(group_size).enumerate().for_each(fill);
+        }
+        Ok(Binned { bins: self.clone(), rows, codes: Codes::Dense(codes) })
+    }
 }
 
 impl Binned {

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use steelyard_data::{MatrixView, roundest_between};
 
-use crate::binned::{Binned, Codes};
 use crate::difference::{Difference, differences};
 use crate::error::{check_finite, check_length, check_rows};
 use crate::tree::level_of;
@@ -129,42 +128,10 @@ impl Bins {
             cell_columns: levels.len(),
         })
     }
-
-    /// Bins every row of `cells`.
-    ///
-    /// # Errors
-    /// If the number of columns is not that of the fit, or a cell is infinite.
-    pub fn apply(&self, cells: MatrixView<'_>) -> Result<Binned, Error> {
-        /// Columns binned in one pass over the rows: they share a cache line.
-        const GROUP: usize = 8;
-
-        check_length("columns", self.cell_columns, cells.columns())?;
-        let rows = cells.rows();
-        (0..rows).try_for_each(|row| check_finite(row, cells.row(row)))?;
-
-        let mut codes = vec![GAP; rows * self.columns.len()];
-        let fill = |(group, codes): (usize, &mut [Code])| {
-            let first = group * GROUP;
-            for row in 0..rows {
-                let cells = cells.row(row);
-                for (place, column) in self.columns[first..].iter().take(GROUP).enumerate() {
-                    codes[place * rows + row] =
-                        column.code(cell(cells, &self.differences, first + place));
-                }
-            }
-        };
-        let group_size = GROUP * rows.max(1);
-        if rows < PARALLEL_ROWS {
-            codes.chunks_mut(group_size).enumerate().for_each(fill);
-        } else {
-            codes.par_chunks_mut(group_size).enumerate().for_each(fill);
-        }
-        Ok(Binned { bins: self.clone(), rows, codes: Codes::Dense(codes) })
-    }
 }
 
 /// A row's value in one of its own columns or, past those, in a difference.
-fn cell(cells: &[f64], differences: &[Difference], column: usize) -> f64 {
+pub(crate) fn cell(cells: &[f64], differences: &[Difference], column: usize) -> f64 {
     cells.get(column).copied().unwrap_or_else(|| differences[column - cells.len()].of(cells))
 }
 

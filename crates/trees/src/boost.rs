@@ -2,11 +2,12 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use steelyard_data::{Interrupt, Progress, Seed};
 
-use crate::ensemble::{Output, modelled_classes};
+use crate::ensemble::Output;
 use crate::grow::{ColumnDraw, Grower, varying_columns};
 use crate::loss::LogLoss;
 use crate::split::{Rules, Splitter};
 use crate::sums::Units;
+use crate::training::modelled_classes;
 use crate::tree::Tree;
 use crate::{Ensemble, Training};
 

@@ -1,5 +1,3 @@
-use std::ops::Range;
-
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use steelyard_data::{Interrupt, Matrix, MatrixView};
@@ -21,11 +19,6 @@ pub(crate) enum Output {
     Votes,
     /// Probabilities, which are averaged.
     Shares,
-}
-
-/// The classes that get a tree in each round: with two, the positive alone.
-pub(crate) fn modelled_classes(class_count: usize) -> Range<usize> {
-    if class_count == 2 { 1..2 } else { 0..class_count }
 }
 
 /// Fitted trees. They hold raw thresholds, and score each row on its own.

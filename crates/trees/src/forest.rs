@@ -5,11 +5,12 @@ use rand_distr::weighted::WeightedAliasIndex;
 use rayon::prelude::*;
 use steelyard_data::{Interrupt, Progress, Seed};
 
-use crate::ensemble::{Output, modelled_classes};
+use crate::ensemble::Output;
 use crate::error::check_trees;
 use crate::grow::{ColumnDraw, Grower, varying_columns};
 use crate::split::{Rules, Splitter};
 use crate::sums::{Sums, Units};
+use crate::training::modelled_classes;
 use crate::training::{peak_bytes, threads_for};
 use crate::tree::Tree;
 use crate::{Ensemble, Error, PARALLEL_ROWS, Training};

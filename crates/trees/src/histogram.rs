@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::sparse::SparseCodes;
+use crate::sparse_codes::SparseCodes;
 use crate::sums::Sums;
 use crate::{Binned, PARALLEL_ROWS};
 

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Training;
 use crate::bins::{Column, GAP};
-use crate::ensemble::modelled_classes;
 use crate::training::PARTS;
+use crate::training::modelled_classes;
 use crate::tree::level_of;
 
 /// A category has statistics from this many levels on, and a pair from this many combinations.

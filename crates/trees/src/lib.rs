@@ -40,6 +40,7 @@ mod predict;
 mod shapley;
 mod sizing;
 mod sparse;
+mod sparse_codes;
 mod split;
 mod sums;
 #[cfg(test)]

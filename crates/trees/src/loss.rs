@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use crate::ensemble::modelled_classes;
 use crate::grow::Grower;
 use crate::sums::{Sums, Units};
+use crate::training::modelled_classes;
 use crate::tree::Tree;
 use crate::{PARALLEL_ROWS, Training};
 

@@ -135,8 +135,9 @@ impl Boost {
             }
             best = deeper;
         }
-        // The sum of the rates of all the trees.
-        let reach = (FURTHER * best.rounds as f64 * trial_rate).max(1.0);
+        // The sum of the rates of all the trees. Where no round helped, there may be only noise to fit.
+        let least_reach = if best.rounds == 0 { 0.25 } else { 1.0 };
+        let reach = (FURTHER * best.rounds as f64 * trial_rate).max(least_reach);
         let trees = match self.rate {
             Some(rate) => (reach / rate).clamp(1.0, 10_000.0),
             None => (reach / FINAL_RATE).clamp(FINAL_TREES[0], FINAL_TREES[1]),
@@ -194,7 +195,7 @@ fn run_trial(settings: Settings, training: &Training<'_>, held_out: &[usize], se
         rounds,
         losses: booster.loss.of_rows(held_out),
     };
-    let mut best = at(&booster, 0);
+    let (start, mut best) = (at(&booster, 0), at(&booster, 0));
     for rounds in (ROUNDS_PER_LOOK..=MOST_TRIAL_ROUNDS).step_by(ROUNDS_PER_LOOK) {
         for _ in 0..ROUNDS_PER_LOOK {
             booster.round(|row| !is_held_out(training, row));
@@ -207,7 +208,7 @@ fn run_trial(settings: Settings, training: &Training<'_>, held_out: &[usize], se
             break;
         }
     }
-    best
+    if best.beats(&start) { best } else { start }
 }
 
 /// The s of [`Boost`]'s description.

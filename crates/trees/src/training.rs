@@ -1,4 +1,5 @@
 use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::bins::{Code, numeric_bins};
 use crate::difference::MOST_COLUMNS;
@@ -187,4 +188,9 @@ pub(crate) fn peak_bytes(rows: usize, columns: usize, histograms: usize) -> f64 
 /// The threads that one fit of so many rows uses.
 pub(crate) fn threads_for(rows: usize) -> usize {
     if rows < PARALLEL_ROWS { 1 } else { rayon::current_num_threads() }
+}
+
+/// The classes that get a tree in each round: with two, the positive alone.
+pub(crate) fn modelled_classes(class_count: usize) -> Range<usize> {
+    if class_count == 2 { 1..2 } else { 0..class_count }
 }

@@ -152,10 +152,9 @@ fn no_crate_has_a_circle() {
         let has_stages = ["model", "pipeline", "experiment", "steelyard"]
             .iter()
             .any(|name| folder.ends_with(name));
-        found.insert(
-            folder.file_name().unwrap().to_owned(),
-            faults_in(&folder.join("src"), has_stages),
-        );
+        // R keeps src/ for what it compiles itself.
+        let source = folder.join(if folder.ends_with("r") { "src/rust" } else { "src" });
+        found.insert(folder.file_name().unwrap().to_owned(), faults_in(&source, has_stages));
     }
     found.retain(|_, faults| !faults.is_empty());
     assert!(found.is_empty(), "{found:#?}");

@@ -93,7 +93,7 @@ fn moving_the_cut_is_recommended_and_its_command_runs() {
     let text = desk.run("steelyard compare 'my data.csv' --repeats 1");
     assert!(text.lines().all(|line| line.chars().count() <= 100), "{text}");
     assert!(text.lines().count() <= 40, "{text}");
-    assert!(text.starts_with("Rebalance? No."), "{text}");
+    assert!(text.starts_with("Of 1,000 new rows") && text.contains("\nRebalance? No."), "{text}");
     desk.run(text.lines().find(|line| line.trim().starts_with("steelyard fit")).unwrap());
     assert!(desk.path("model.json").exists());
 }
@@ -102,7 +102,7 @@ fn moving_the_cut_is_recommended_and_its_command_runs() {
 fn rebalancing_that_was_not_run_gets_no_answer() {
     let text = Desk::default()
         .run("steelyard compare --example ecoli --models lda --methods none,threshold");
-    assert!(text.starts_with("Rebalance? Not tested."), "{text}");
+    assert!(text.contains("\nRebalance? Not tested."), "{text}");
 }
 
 #[test]

@@ -249,15 +249,14 @@ fn drift_is_quiet_on_fresh_rows_and_notices_a_stuck_column() {
             .unwrap()
             .trusting(steelyard::Trust::All)
     };
-    let mut alarms = 0;
+    let mut alarms = Vec::new();
     for seed in 0..20 {
         let model = Fit::new("lda".parse().unwrap())
             .run(&read(loans([100, 1000][seed as usize % 2], seed, 0.0, 1.0)))
             .unwrap();
         for (file, rows) in (100..).zip([30, 30, 300, 300, 3000]) {
-            alarms += usize::from(
-                !model.drift(&read(loans(rows, file + 10 * seed, 0.0, 1.0))).unwrap().is_empty(),
-            );
+            alarms
+                .extend(model.drift(&read(loans(rows, file + 10 * seed, 0.0, 1.0))).unwrap().pop());
         }
         let stuck = loans(60, 99, 0.0, 1.0)
             .lines()
@@ -269,5 +268,5 @@ fn drift_is_quiet_on_fresh_rows_and_notices_a_stuck_column() {
             &["'debt' is stuck at 2"],
         );
     }
-    assert!(alarms <= 5, "{alarms} of 100 files");
+    assert!(alarms.len() <= 5, "of 100 files: {alarms:#?}");
 }

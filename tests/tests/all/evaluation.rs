@@ -103,7 +103,7 @@ fn evaluate_gives_what_metrics_gives_on_the_kept_labels() {
     );
     assert_says(
         &desk.read("page.html"),
-        &["<h1>It catches", "'died'", "<h2>Decision curve", "creatinine"],
+        &["<h1>It catches", "'died'", "a decision curve", "creatinine"],
     );
     desk.refuses("steelyard metrics predicted.csv --score probability", &["--label"]);
 }

@@ -124,7 +124,7 @@ fn the_types_and_metadata_of_parquet_and_xlsx_count() {
         ("string-na.parquet", "region categorical (3) 0"),
         ("named-index.parquet", "6 rows, 1 feature;"),
         ("infinite-date.parquet --drop valid_to", "6 rows, 1 feature;"),
-        ("infinite-date.parquet", "valid_to categorical (2) 0"),
+        ("infinite-date.parquet", "valid_to date 3"),
         ("interval.parquet", "stay numeric 0"),
         ("merged.xlsx", "site categorical (2) 0"),
         ("totals.xlsx", "6 rows, 1 feature;"),

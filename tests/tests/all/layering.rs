@@ -11,7 +11,7 @@ fn crates_depend_only_on_earlier_ones() {
     let (page, _) = page.split_once("\n## ").unwrap();
     let rows = page.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next());
     let package_of = |name| match name {
-        "steelyard" => name.to_owned(),
+        "steelyard" => "steelyard-ml".to_owned(),
         _ => format!("steelyard-{name}"),
     };
     let order: Vec<String> = rows.map(package_of).collect();

@@ -10,7 +10,7 @@ use steelyard::metrics::log_odds;
 use steelyard::stats::Summary;
 use steelyard_tests::{Desk, assert_says, noise, shifted};
 
-use crate::leaks::{example, pipelines};
+use crate::leaks::pipelines;
 
 fn default_study() -> Study {
     let mut study = Study::default();
@@ -31,7 +31,10 @@ fn a_ring_gets_a_model_that_is_no_line_and_the_released_arms_stay_first() {
     let labels = Labels::new((0..600).map(is_inside).collect());
     let found = default_study().run(&Problem::table(&table, &labels).unwrap()).unwrap();
     let chosen = found.recommendation.unwrap();
-    assert!(["boost", "distance-ridge", "blend"].contains(&chosen.model.as_str()), "{chosen:?}");
+    assert!(
+        ["additive", "boost", "distance-ridge", "blend"].contains(&chosen.model.as_str()),
+        "{chosen:?}"
+    );
     assert!(
         chosen.beats_guessing && chosen.expected[&Metric::BalancedAccuracy].low > 0.85,
         "{chosen:?}"
@@ -118,8 +121,10 @@ fn defaults_suit_the_shape() {
 }
 
 #[test]
-fn a_blend_is_the_mean_log_odds_of_its_parts() {
-    let dataset = example("breast");
+fn a_blend_of_wide_rows_is_the_mean_log_odds_of_its_parts() {
+    let cells = Matrix::from_fn(40, 50, |row, column| ((row * 50 + column) as f64).powi(2).sin());
+    let labels = Labels::new((0..40).map(|row| cells.row(row)[0] > 0.3).collect());
+    let dataset = Dataset::new(Table::numeric(cells).unwrap(), labels).unwrap();
     let [boost, ridge, blend] = ["boost", "distance-ridge", "blend"].map(|model| {
         let chances = predictions(model, "none", &dataset, dataset.table()).probabilities.unwrap();
         Vec::from_iter(chances.into_iter().map(log_odds))

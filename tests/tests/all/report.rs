@@ -18,19 +18,18 @@ fn with_report() -> Desk {
 fn the_report_is_one_offline_page_with_the_answer_first() {
     let page = with_report().read("report.html");
     let parts = [
-        "<h1>Rebalance? ",
-        "positives are caught",
+        "<h1>",
+        "Rebalance? ",
         "<svg",
-        "<h2>Calibration",
-        "<h2>Decision curve",
+        "<h2>Can the risks be believed?",
         "<h2>What the model uses",
         "<h2>The data",
-        "<h2>The comparison",
+        "<h2>The models that were compared",
     ];
     assert!(parts.map(|part| page.find(part).expect(part)).is_sorted());
     assert_says(
         &page,
-        &["ROC", "precision and recall", "Calibration", "steelyard compare rows.csv", "&lt;script"],
+        &["ROC", "precision and recall", "calibration", "steelyard compare rows.csv", "&lt;script"],
     );
     for outside in ["<script", "<img", "<link", "url(http", "\u{1b}"] {
         assert!(!page.contains(outside), "{outside}");

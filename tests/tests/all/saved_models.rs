@@ -39,6 +39,7 @@ fn models_saved_by_every_release_give_their_scores() {
         let (flag, new) = match path.file_name().unwrap().to_str().unwrap() {
             name if name.contains("matrix") => ("--matrix", "new-matrix.csv"),
             name if name.starts_with("similarity") => ("--matrix", "new-similarities.csv"),
+            name if name.starts_with("dated") => ("", "new-dated.csv"),
             _ => ("", "new.csv"),
         };
         desk.write("model.json", std::fs::read(&path).unwrap());

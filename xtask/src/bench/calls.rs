@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use rayon::prelude::*;
-use steelyard::data::{Dataset, Matrix, Scale};
+use steelyard::data::{Column, Dataset, Matrix, Scale, Table};
 use steelyard::discriminant::{Lda, Training};
 use steelyard::dissimilarity::{Dissimilarities, Layout, Measure, Points, StoredMatrix};
 use steelyard::experiment::{Pipeline, Problem, Settings, resample};
@@ -13,6 +13,8 @@ use steelyard::linalg::row_products;
 use steelyard::metrics::auc;
 
 use crate::Result;
+
+const BOOST: &str = "boost:trees=200:leaves=16:rate=0.05";
 
 /// Prints the best of five times, with the answer, as the peers' scripts do.
 fn report(call: impl Fn() -> Result<Vec<f64>>) -> Result<()> {
@@ -57,10 +59,29 @@ pub(super) fn run(job: &str, file: &Path) -> Result<()> {
         let fitted = knn.fit(&Problem::dataset(&dataset)?.with_test_rows(1)?)?;
         return report(|| Ok(vec![fitted.predict(&query)?.is_positive[0].into()]));
     }
+    if job == "reasons" {
+        let fitted = unscaled(BOOST)?.fit(&Problem::dataset(&dataset)?)?;
+        return report(|| Ok(vec![fitted.contributions(dataset.table())?.bases.len() as f64]));
+    }
+    if job == "text" {
+        return report(|| text_step(&dataset));
+    }
     if job.starts_with("forward") {
         return forward(&dataset);
     }
     report(|| call(job.trim_start_matches("any-"), &dataset))
+}
+
+/// Splits the first column into words, and learns its TF-IDF and its out-of-fold scores.
+fn text_step(dataset: &Dataset<'_>) -> Result<Vec<f64>> {
+    let table = dataset.table().with_only_columns(&[0]);
+    // A new column, since one keeps the words that it was split into.
+    let column = Column::text("text", table.columns()[0].levels().unwrap_or_default().to_vec());
+    let table = Table::new(vec![column], table.cells())?;
+    std::hint::black_box(
+        unscaled("diagonal-lda")?.fit(&Problem::table(&table, dataset.labels())?)?,
+    );
+    Ok(vec![table.rows() as f64])
 }
 
 /// Chooses 20 prototypes from a stored matrix, which is made beforehand.
@@ -91,7 +112,7 @@ fn call(job: &str, dataset: &Dataset<'_>) -> Result<Vec<f64>> {
             unscaled("logistic:l2=1")?.fit(&problem)?.predict(&first)?.scores
         }
         "boost" => {
-            std::hint::black_box(unscaled("boost:trees=200:leaves=16:rate=0.05")?.fit(&problem)?);
+            std::hint::black_box(unscaled(BOOST)?.fit(&problem)?);
             Vec::new()
         }
         "knn" => {

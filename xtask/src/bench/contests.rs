@@ -25,7 +25,7 @@ pub(super) struct Contest {
 pub(super) enum Studied {
     Example(&'static str),
     Synthetic(Size),
-    /// New York's flights of 2013 without their dates, from the folder that `--data` names.
+    /// New York's flights of 2013, from the folder that `--data` names.
     Flights,
 }
 
@@ -33,6 +33,8 @@ pub(super) enum Studied {
 pub(super) enum Work {
     /// `compare` against a script on the same splits: both whole processes.
     Study { table: Studied, splitting: Splitting, flags: &'static str, peer: &'static str },
+    /// `compare --save` with no flag, against one default CatBoost fit, both in CPU time.
+    WholeAnswer(Studied),
     /// `resample` from a CSV, whole process, against a call on data in memory.
     Selection { method: &'static str, size: Size, peer: &'static str },
     /// `fit` from an npy file, whole process, against a call on data in memory.
@@ -79,7 +81,8 @@ impl Work {
         };
         Ok(match *self {
             Self::Study { table, splitting, flags, peer } => {
-                let positive = write_study(workshop, table, splitting)?;
+                let positive = write_table(workshop, table)?;
+                write_splits(workshop, positive, splitting)?;
                 let ours = format!("compare study.csv --positive {positive} {flags} --json");
                 let run = fastest(&mut workshop.steelyard(&ours))?;
                 let answer = steady_means(&serde_json::from_str(&run.output)?, peer);
@@ -88,6 +91,17 @@ impl Work {
                     Entry { run, answer },
                     Entry::reported(&mut workshop.python("studies.py", &theirs))?,
                 ]
+            }
+            Self::WholeAnswer(table) => {
+                let positive = write_table(workshop, table)?;
+                let mut run = once(&mut workshop.steelyard(&format!(
+                    "compare study.csv --positive {positive} --save model.json"
+                )))?;
+                run.seconds = run.cpu_seconds;
+                let theirs = Entry::reported(
+                    &mut workshop.python("arena.py", &format!("study.csv {positive}")),
+                )?;
+                [Entry { run, answer: Vec::new() }, theirs]
             }
             Self::Selection { method, size, peer } => {
                 let file = workshop.data(size, "csv")?;
@@ -122,7 +136,7 @@ impl Work {
     /// The same work on ten times the rows; `None` if its data is of one size, or already huge.
     pub(super) fn tenfold(mut self) -> Option<Self> {
         let size = match &mut self {
-            Self::Study { .. } | Self::Reading { .. } => return None,
+            Self::Study { .. } | Self::WholeAnswer(_) | Self::Reading { .. } => return None,
             Self::Selection { size, .. } | Self::Fit { size, .. } => size,
             Self::Call { size, .. } | Self::AgainstNormal { size, .. } => size,
         };
@@ -131,10 +145,10 @@ impl Work {
     }
 }
 
-/// Writes a study's table and the test rows of its splits, and gives its positive class.
-fn write_study(workshop: &Workshop, table: Studied, splitting: Splitting) -> Result<&'static str> {
-    let (path, mut options) = (workshop.folder.join("study.csv"), ReadOptions::default());
-    let positive = match table {
+/// Writes a study's table, and gives its positive class.
+fn write_table(workshop: &Workshop, table: Studied) -> Result<&'static str> {
+    let path = workshop.folder.join("study.csv");
+    Ok(match table {
         Studied::Example(name) => {
             let example = Example::named(name)?;
             std::fs::write(&path, example.csv()?)?;
@@ -149,15 +163,20 @@ fn write_study(workshop: &Workshop, table: Studied, splitting: Splitting) -> Res
             std::io::copy(&mut GzDecoder::new(packed), &mut std::fs::File::create(&path)?)?;
             "1"
         }
-    };
-    options.positive = Some(positive.into());
+    })
+}
+
+/// Writes the test rows of each split of that table.
+fn write_splits(workshop: &Workshop, positive: &str, splitting: Splitting) -> Result<()> {
+    let (path, options) =
+        (workshop.folder.join("study.csv"), ReadOptions::default().positive(&[positive]));
     let dataset = read_dataset(&Source::path(path), &options)?.dataset;
     let problem = Problem::dataset(&dataset)?;
     let file = std::fs::File::create(workshop.folder.join("tests.json"))?;
     let tests = splitting.splits(&problem, 0)?.map(|split| split.test);
     let mut json = serde_json::Serializer::new(std::io::BufWriter::new(file));
     serde::Serializer::collect_seq(&mut json, tests)?;
-    Ok(positive)
+    Ok(())
 }
 
 /// The means of the arms in which nothing is random.
@@ -165,12 +184,6 @@ fn steady_means(comparison: &Value, study: &str) -> Vec<f64> {
     let metric = if study == "selection" { "balanced_accuracy" } else { "auc" };
     let arms = comparison["results"].as_array().into_iter().flatten();
     let steady = arms.filter(|arm| arm["method"] == "none" || arm["method"] == "wilson");
-    // The other default models are not the peers' to the last digit.
-    let steady = steady.filter(|arm| match study {
-        "defaults" | "genes" => arm["model"] == "lda",
-        "flights" => arm["model"] == "logistic:l2=auto",
-        _ => true,
-    });
     steady.flat_map(|arm| arm["metrics"][metric]["mean"].as_f64()).collect()
 }
 
@@ -183,7 +196,7 @@ pub(super) fn run(workshop: &Workshop, contests: &[Contest]) -> Result<()> {
     println!("|---|--:|--:|--:|--:|--:|--:|---|");
     let (mut differing, mut lost) = (Vec::new(), Vec::new());
     for contest in contests {
-        if matches!(contest.work, Work::Study { table: Studied::Flights, .. })
+        if matches!(contest.work, Work::WholeAnswer(Studied::Flights))
             && workshop.flights().is_none()
         {
             println!(

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use super::workshop::{Size, Workshop, fastest};
+use super::workshop::{Size, Workshop, fastest, once};
 use crate::Result;
 
 /// A name, the usual size, and the arguments, in which DATA stands for the file.
@@ -44,7 +44,22 @@ fn command(workshop: &Workshop, arguments: &str, size: Size) -> Result<Command> 
     Ok(shell)
 }
 
+/// `compare --save` with no flag, at 1, 10 and 100 times 20,000 rows.
+fn whole_answer(workshop: &Workshop) -> Result<()> {
+    println!("| Default compare: rows | s | MB |\n|--:|--:|--:|");
+    for rows in [20_000, 200_000, 2_000_000] {
+        let run =
+            once(&mut command(workshop, "compare DATA --save model.json", Size(rows, 10, 0.02))?)?;
+        println!("| {rows} | {:.1} | {:.0} |", run.seconds, run.megabytes);
+    }
+    println!();
+    Ok(())
+}
+
 pub(super) fn run(workshop: &Workshop, filter: &str) -> Result<()> {
+    if "default".contains(filter) {
+        whole_answer(workshop)?;
+    }
     println!("| Work | Size | s | MB | Ten times the rows: s | MB | Gain over one thread |");
     println!("|---|---|--:|--:|--:|--:|--:|");
     for (name, size, arguments) in PATHS.into_iter().filter(|path| path.0.contains(filter)) {

@@ -62,20 +62,11 @@ fn studies() -> Vec<Contest> {
     );
     // In each fold: the Gram matrix of 1187 training and 297 test rows, and one full Cholesky.
     let gram = 50.0 * 1187.0 * 1187.0 * (1187.0 + 2.0 * 297.0 + 1187.0 / 3.0);
-    let genes = study(Studied::Synthetic(Size(100, 20_000, 0.2)), folds(1), "--repeats 1", "genes");
-    // Five folds would keep the peer busy for twenty minutes.
-    let one_split = Splitting::Holdout { holdout: 0.2, repeats: 1 };
-    let flights =
-        study(Studied::Flights, one_split, "--drop date --holdout 0.2 --repeats 1", "flights");
+    let genes = Studied::Synthetic(Size(100, 20_000, 0.2));
     vec![
-        contest(
-            "Default compare on Yeast",
-            Some(1e-6),
-            study(Studied::Example("yeast"), folds(10), "", "defaults"),
-        ),
-        contest("Default compare on 100 x 20,000 genes", Some(1e-6), genes),
-        // The two sides choose a penalty on different inner folds.
-        contest("Default compare on flights", Some(2e-3), flights),
+        contest("Default compare on Yeast", None, Work::WholeAnswer(Studied::Example("yeast"))),
+        contest("Default compare on 100 x 20,000 genes", None, Work::WholeAnswer(genes)),
+        contest("Default compare on flights", None, Work::WholeAnswer(Studied::Flights)),
         contest("Letter, 200 hold-outs", Some(1e-9), letter),
         // Yeast has tied distances, which the two sides break differently.
         contest("Study 2 on Yeast", Some(1e-3), yeast).with_operations(gram),
@@ -91,6 +82,7 @@ fn tall() -> Vec<Contest> {
     };
     vec![
         contest("boost, 250,000 x 30", None, boost),
+        contest("reasons, 20,000 x 30", EXACT, call("reasons", Size(20_000, 30, 0.1))),
         contest("wilson, 100,000 x 32", EXACT, select("wilson", TALL, "wilson"))
             .with_operations(across_classes(32.0)),
         contest("wilson against faiss", EXACT, select("wilson", TALL, "faiss"))
@@ -123,6 +115,11 @@ fn shapes() -> Vec<Contest> {
         contest("logistic, 500 x 3,000", CONVERGED, call("logistic", Size(500, 3000, 0.1))),
         contest("logistic, 5,000 x 1,000", CONVERGED, call("logistic", Size(5000, 1000, 0.1))),
         contest("logistic, sparse text, with reading", CONVERGED, on_text("read-logistic")),
+        contest(
+            "text step, 20,000 x 60 words",
+            EXACT,
+            Work::Call { job: "text", size: Size(20_000, 60, 0.1), kind: "sentences.csv" },
+        ),
         contest("wilson, sparse text", EXACT, on_text("wilson")),
         contest("smote, sparse text", None, on_text("smote")),
         contest("LDA, 100 x 2,000", Some(1e-6), call("wide-lda", Size(100, 2000, 0.1))),

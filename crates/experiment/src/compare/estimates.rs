@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use steelyard_metrics::ClassConfusion;
 use steelyard_stats::Summary;
 
-use super::run::Outcome;
+use super::outcome::Outcome;
 use crate::classes::{ClassRanking, Judged, over_all_tested_classes};
 use crate::measure::Value;
 use crate::numbers::{NORMAL_MARGIN, wilson};

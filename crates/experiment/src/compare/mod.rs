@@ -4,6 +4,7 @@ mod contrasts;
 mod defaults;
 mod estimates;
 mod jobs;
+mod outcome;
 mod results;
 mod run;
 mod stopping;

@@ -7,19 +7,17 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 use steelyard_data::{OverBudget, Progress};
-use steelyard_pipeline::{Batch, Notice, OutsideFit, Remedy, Scored, Splitter};
+use steelyard_pipeline::{Batch, OutsideFit, Remedy, Scored, Splitter};
 
 use super::jobs::{self, SplitJob};
+use super::outcome::{Outcome, SplitOutcome};
 use super::{defaults, stopping};
 use crate::bootstrap::{KeptArm, KeptFit, KeptSplit};
-use crate::classes::Judged;
 use crate::measure::Measures;
 use crate::plan::ArmPlan;
-use crate::test_rows::{TestRows, Values};
+use crate::test_rows::TestRows;
 use crate::uncertainty::SplitFacts;
-use crate::{
-    ClassPredictions, Error, Finding, HeldOut, LearnedCut, Metric, Problem, Study, Validation,
-};
+use crate::{ClassPredictions, Error, Finding, LearnedCut, Metric, Problem, Study, Validation};
 
 /// The bootstrap is given whole passes of splits, until they hold about this many test rows.
 const BOOTSTRAPPED_ROWS: usize = 50_000;
@@ -29,34 +27,6 @@ const BOOTSTRAPPED_ROWS: usize = 50_000;
 const BYTES_PER_OUTCOME: f64 = 3200.0;
 const BYTES_PER_KEPT_ROW: f64 = 40.0;
 const BYTES_PER_KEPT_SCORE: f64 = 24.0;
-
-/// One arm on one split.
-pub(super) struct Outcome {
-    pub(super) values: Values,
-    pub(super) uncorrected: Values,
-    pub(super) held_out: Option<HeldOut>,
-    pub(super) notices: Vec<Notice>,
-    pub(super) rows: usize,
-    pub(super) prototypes: Option<usize>,
-    /// For two classes.
-    pub(super) cut: Option<LearnedCut>,
-    /// For many.
-    pub(super) classes: Option<Judged>,
-}
-
-impl Outcome {
-    pub(super) fn value(&self, metric: Metric) -> Option<f64> {
-        self.values.iter().find(|(known, _)| *known == metric)?.1.as_ref().ok().copied()
-    }
-}
-
-/// Every arm on one split.
-pub(super) struct SplitOutcome {
-    pub(super) facts: SplitFacts,
-    /// `None` for an arm that was not tried.
-    pub(super) arms: Vec<Option<Result<Outcome, Error>>>,
-    pub(super) kept: Option<KeptSplit>,
-}
 
 pub(super) struct Runner<'a> {
     pub(super) study: &'a Study,

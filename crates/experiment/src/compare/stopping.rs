@@ -1,6 +1,6 @@
 //! Stopping the default models that are plainly behind after the first splits.
 
-use super::run::SplitOutcome;
+use super::outcome::SplitOutcome;
 use crate::Metric;
 use crate::plan::ArmPlan;
 

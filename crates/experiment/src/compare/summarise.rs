@@ -4,7 +4,8 @@ use steelyard_pipeline::{Notice, Scarcest};
 
 use super::contrasts::add_contrasts;
 use super::estimates::{self, TestedClass};
-use super::run::{Outcome, Runner, SplitOutcome};
+use super::outcome::{Outcome, SplitOutcome};
+use super::run::Runner;
 use crate::bootstrap::Bootstrap;
 use crate::group_sizes::GroupSizes;
 use crate::recommend::{Candidates, Guess, Recommender};

@@ -10,21 +10,6 @@ use crate::{Decimal, Format};
 /// More columns than any method here could use.
 pub(crate) const MAX_COLUMNS: usize = 1 << 20;
 
-/// Rows are stored sparse if at most this share of their cells is listed,
-const MOST_DENSITY: f64 = 0.1;
-/// they have this many columns,
-const FEWEST_SPARSE_COLUMNS: usize = 100;
-/// and the file has this many cells.
-const FEWEST_SPARSE_CELLS: f64 = 1e5;
-
-/// Whether `rows` of `columns` that list so many `entries` in all are best stored sparse.
-pub(crate) fn suits_sparse(rows: usize, columns: usize, entries: usize) -> bool {
-    let cells = rows as f64 * columns as f64;
-    columns >= FEWEST_SPARSE_COLUMNS
-        && cells >= FEWEST_SPARSE_CELLS
-        && entries as f64 <= MOST_DENSITY * cells
-}
-
 pub(crate) fn check_width(columns: usize, file: Place) -> Result<()> {
     if columns <= MAX_COLUMNS {
         return Ok(());

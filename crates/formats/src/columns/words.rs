@@ -43,6 +43,15 @@ impl Words {
         }) as u32
     }
 
+    /// Rows that each have an index among `levels`, none of which is a gap.
+    pub(crate) fn of_levels(levels: &[String], indices: &[usize]) -> Self {
+        let mut words = Self::default();
+        let codes: Vec<u32> =
+            levels.iter().map(|level| words.code(level.trim(), Meaning::Value)).collect();
+        words.codes = indices.iter().filter_map(|&index| codes.get(index).copied()).collect();
+        words
+    }
+
     /// Adds a row, and gives its code.
     #[inline]
     pub(super) fn push(&mut self, text: &str, meaning: Meaning) -> u32 {

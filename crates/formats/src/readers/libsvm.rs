@@ -3,8 +3,10 @@
 //! Index 1 is column `x1`, and the label is a last column named `class`.
 
 use super::cells::{Cells, Grammar, Syntax};
+use steelyard_data::SparseMatrix;
+
 use crate::columns::cell::Cell;
-use crate::columns::layout::{Field, Kind, Layout, MAX_COLUMNS, suits_sparse};
+use crate::columns::layout::{Field, Kind, Layout, MAX_COLUMNS};
 use crate::error::{Result, quoted};
 use crate::memory::Budget;
 use crate::text::blocks::{Block, Blocks, Position, records};
@@ -122,7 +124,7 @@ pub(crate) fn layout(
         None => expected.len() + first - 1,
     };
     let last = wanted.max(all.last_index as usize);
-    let is_sparse = options.keep_sparse && suits_sparse(all.rows, last, all.entries);
+    let is_sparse = options.keep_sparse && SparseMatrix::suits(all.rows, last, all.entries);
     let budget = Budget { file: text.source.name(), limit: options.max_memory };
     budget.check(last as f64 * COLUMN_BYTES, || format!("naming its {last} features"))?;
     if expected.is_empty() && !is_sparse {

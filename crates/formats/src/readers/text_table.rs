@@ -7,8 +7,10 @@ use rayon::prelude::*;
 
 use super::cells::{Cells, Grammar, Syntax};
 use super::{arff, delimited, libsvm};
+use steelyard_data::SparseMatrix;
+
 use crate::columns::cell::Cell;
-use crate::columns::layout::{Field, Layout, suits_sparse};
+use crate::columns::layout::{Field, Layout};
 use crate::columns::request::{Reading, Request};
 use crate::columns::scan::{Feed, Scan};
 use crate::error::Result;
@@ -64,7 +66,7 @@ impl TextTable {
         }
         let blocks =
             self.text.length().map_or(1, |length| length as usize / block.length().max(1)).max(1);
-        Ok(suits_sparse(rows * blocks, self.width, entries * blocks))
+        Ok(SparseMatrix::suits(rows * blocks, self.width, entries * blocks))
     }
 
     pub(crate) fn blocks(&self) -> Result<Blocks> {

@@ -94,6 +94,14 @@ impl<'a> Candidates<'a> {
         };
         notices
             .extend(notice(this.features.iter().filter(is_unusual).map(|feature| &feature.column)));
+        let first_date =
+            this.features.iter().find(|feature| feature.column.kind() == ColumnKind::Date);
+        if let Some(feature) = first_date.filter(|_| roles.time.is_none()) {
+            notices.push(format!(
+                "to train on the past and test on what follows, give --time {}",
+                as_argument(file, feature.field)
+            ));
+        }
         let mut doubts = Doubts::default();
         doubts.add_numbers(file, &this.scan);
         for feature in &this.features {

@@ -68,6 +68,16 @@ impl Output {
         })
     }
 
+    /// Writes a whole file. A failure leaves any old one whole.
+    ///
+    /// # Errors
+    /// If it cannot be written.
+    pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+        let mut out = Self::create(Some(path), &[])?;
+        out.write_all(bytes)?;
+        out.finish()
+    }
+
     /// Names the matrix that the output is computed from. One that is mapped is read for as long
     /// as it is used, so [`finish`](Self::finish) refuses if its file has changed by then.
     #[must_use]

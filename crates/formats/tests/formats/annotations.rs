@@ -30,10 +30,10 @@ fn times_are_numbers_or_days_since_1970() {
 #[test]
 fn a_doubtful_time_or_weight_is_refused_with_its_line() {
     let cases = [
-        (["2024-01-01", "01/02/2024", "2024-01-03"], "--time t", "2024-01-31"),
+        (["2024-01-01", "01/02/2024", "2024-01-03"], "--time t", "'%Y-%m-%d'"),
         (["2024-01-01", "2024-02-30", "2024-01-03"], "--time t", "'2024-02-30'"),
         (["2024-01-01", "", "2024-01-03"], "--time t", "no time"),
-        (["2024-01-01", "45000", "2024-01-03"], "--time t", "both numbers and dates"),
+        (["2024-01-01", "45000", "2024-01-03"], "--time t", "'45000' is no date"),
         (["1", "-2", "1"], "--weight t", "negative"),
         (["1", "inf", "1"], "--weight t", "finite"),
         (["1", "NA", "1"], "--weight t", "no weight"),

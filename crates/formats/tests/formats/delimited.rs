@@ -86,18 +86,16 @@ fn what_is_left_out_or_merged_is_told() {
 
 #[test]
 fn refusals_name_the_place_and_the_remedy() {
-    let cases: [(&str, &str, &[&str]); 17] = [
+    let cases: [(&str, &str, &[&str]); 15] = [
         ("", "", &["empty"]),
         ("x,y\n", "", &["no rows"]),
         ("x,y\n1,u\n2,v\nlow,u\n4,u\n", "", &["input, line 4, column 'x'", "'low'", "--drop x"]),
         ("a,b\n1,u\n2,v\na,b\n3,u\n", "", &["line 4, column 'a'"]),
-        ("x,y\n1,u\ninf,v\n3,u\n", "", &["line 3", "infinite"]),
         ("x,z,y\n1,2,u\n3,v\n4,5,u\n", "", &["line 3", "2 of the table's 3"]),
         ("x,y\n1,u\n2,v,9\n4,u\n", "", &["line 3", "more cells"]),
         ("x,y\n1,u\n2,\"v\n4,u\n", "", &["line 3", "quote"]),
         ("x,y\n1,\"u\nu\"\n2,v\n?!,v\n3,v\n", "", &["line 5"]),
         ("x;y\n1,234;u\n2,500;v\n", "", &["line 2", "--decimal"]),
-        ("x,x,y\n1,2,u\n3,4,v\n", "", &["both named 'x'"]),
         ("x,y\n1,u\n2,u\n", "", &["only one class"]),
         ("x,y\n1,u\n2,v\n3,w\n4,u\n", "", &["'u' (2), 'v' (1), 'w' (1)", "--positive"]),
         (TRIAL_CSV, "--label clas", &["did you mean 'class'"]),

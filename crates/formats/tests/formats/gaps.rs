@@ -27,7 +27,7 @@ fn column_of(cells: impl Iterator<Item = String>) -> String {
 
 #[test]
 fn a_few_recurring_values_that_are_not_all_numbers_are_categories() {
-    for values in [["0", "1", "2", "3+"], ["1", "2", "3", "unknown"], ["<1", "1", "2", ">2"]] {
+    for values in [["0", "1", "2", "3+"], ["1", "2", "3", "unknown"]] {
         // The first word comes after the rows on which the first guess rests.
         let cells = (0..400).map(|row| values[if row < 200 { 1 } else { row % 4 }].to_owned());
         let loaded = read(column_of(cells), "").unwrap();

@@ -17,13 +17,13 @@ fn column_types_keep_their_values() {
     let loaded = read_dataset(&fixture("types.parquet"), &options("")).unwrap();
     let expected = [
         "single unsigned price smokes day",
-        "0.5 1 1.1 'true' '2024-03-01' a",
-        "-1.25 2 -0.05 'false' '2024-03-02' b",
-        "2 4000000000 30 'true' '2024-03-01' a",
+        "0.5 1 1.1 'true' 19783 a",
+        "-1.25 2 -0.05 'false' 19784 b",
+        "2 4000000000 30 'true' 19783 a",
     ];
     assert_eq!(shown(&loaded), expected.join(" | "));
     assert_notice(&loaded.notices, &["'tags'", "lists"]);
-    assert_notice(&loaded.notices, &["dates", "--drop day"]);
+    assert_notice(&loaded.notices, &["dates", "'day'"]);
 }
 
 #[test]

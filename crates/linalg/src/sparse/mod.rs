@@ -92,6 +92,13 @@ impl SparseMatrix {
         Ok(())
     }
 
+    /// Whether `rows` of `columns` with so many `entries` in all are best stored sparse: if there are
+    /// 100 columns and 100,000 cells, and at most a tenth of those are entries.
+    pub fn suits(rows: usize, columns: usize, entries: usize) -> bool {
+        let cells = rows as f64 * columns as f64;
+        columns >= 100 && cells >= 1e5 && entries as f64 <= 0.1 * cells
+    }
+
     /// The number of rows.
     pub fn rows(&self) -> usize {
         self.starts.len() - 1

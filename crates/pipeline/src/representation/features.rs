@@ -1,7 +1,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use steelyard_data::MatrixView;
+use steelyard_data::{MatrixView, SparseMatrix};
 use steelyard_linalg::Gram;
 use steelyard_model::parts::{Features, Input, Layout, SavedRows};
 use steelyard_trees::{Binned, Bins};
@@ -21,6 +21,31 @@ pub(super) struct FeatureSpace<'a> {
 impl<'a> FeatureSpace<'a> {
     pub(super) fn new(objects: Rc<Objects<'a>>) -> Self {
         Self { objects, bins: Rc::default(), binned: OnceCell::new() }
+    }
+
+    /// A dense table of numbers in sparse form, if its file could as well have been read so. Its trees
+    /// then do not depend on the file's format.
+    fn as_sparse(&self) -> Result<Option<SparseMatrix>, Error> {
+        let (cells, training) = (self.matrix(Encoding::Codes)?, self.objects.training);
+        let columns = self.objects.table()?.encoder(Encoding::Codes)?.columns();
+        let entries_of = |row: usize| {
+            cells.row(row).iter().copied().enumerate().filter(|&(_, cell)| cell != 0.0)
+        };
+        let rows = self.objects.context.problem.rows();
+        let suits = |entries: usize| {
+            SparseMatrix::suits(rows, columns.len(), entries * rows / training.len().max(1))
+        };
+        if !suits(0)
+            || columns.iter().any(|column| column.levels().is_some())
+            || !suits(training.iter().map(|&row| entries_of(row).count()).sum())
+        {
+            return Ok(None);
+        }
+        let mut sparse = SparseMatrix::of_width(columns.len());
+        for row in 0..cells.rows() {
+            sparse.push_row(&Vec::from_iter(entries_of(row)))?;
+        }
+        Ok(Some(sparse))
     }
 
     fn fit_bins(&self) -> Result<Bins, Error> {
@@ -56,8 +81,14 @@ impl<'a> Representation<'a> for FeatureSpace<'a> {
         if let Features::Sparse(cells) = self.features(Encoding::Codes)? {
             return cached(&self.binned, || Ok(Binned::of_sparse(cells, self.objects.training)?));
         }
-        let bins = cached(&self.bins, || self.fit_bins())?;
-        cached(&self.binned, || Ok(bins.apply(self.matrix(Encoding::Codes)?)?))
+        cached(&self.binned, || {
+            Ok(match self.as_sparse()? {
+                Some(cells) => Binned::of_sparse(&cells, self.objects.training)?,
+                None => {
+                    cached(&self.bins, || self.fit_bins())?.apply(self.matrix(Encoding::Codes)?)?
+                }
+            })
+        })
     }
 
     fn gram(&self) -> Result<Option<&Gram>, Error> {

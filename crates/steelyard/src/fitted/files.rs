@@ -98,6 +98,14 @@ impl FittedModel {
         self.columns().into_iter().flatten().enumerate().map(with_stand_ins).collect()
     }
 
+    /// The same as columns of numbers, from which a table in memory is made for [`matched`](Self::matched).
+    pub fn numeric_columns(&self) -> Vec<Column> {
+        let numeric = |column: Column| {
+            Column::numeric(column.name()).with_spelling(column.spelling().clone())
+        };
+        self.columns_to_read().into_iter().map(numeric).collect()
+    }
+
     /// Missing values are spelled as in training, unless `given` says otherwise, and similarities
     /// are converted as they were.
     fn as_in_training(&self, given: &ReadOptions) -> Result<(ReadOptions, Vec<String>), Error> {

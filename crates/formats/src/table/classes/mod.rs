@@ -285,6 +285,36 @@ impl LabelColumn {
     }
 }
 
+/// Labels in memory, each an index among `levels`, by the rules for a file's; and the number of classes
+/// before any were pooled. Without a `positive` one, each of more than two classes is its own.
+/// Levels that `are_declared` stay apart, however alike they are spelled.
+///
+/// # Errors
+/// If there is one class or far too many, or `positive` is none of them.
+pub fn labels_in_memory(
+    levels: &[String],
+    indices: &[usize],
+    are_declared: bool,
+    positive: Option<&str>,
+    notices: &mut Vec<String>,
+) -> Result<(Labels, usize)> {
+    let words = Words::of_levels(levels, indices);
+    let mut column = LabelColumn {
+        name: String::new(),
+        missing: words.missing(),
+        words,
+        notation: Notation::POINT,
+        verbatim: are_declared,
+        place: Place::file("the labels"),
+        doubts: Doubts::default(),
+    };
+    let rows = column.labelled_rows(notices)?;
+    let classes = column.tally(&rows, false, &mut Vec::new()).0.len();
+    let mut options = crate::ReadOptions::default().positive(positive.as_slice());
+    options.multiclass = positive.is_none() && classes > 2;
+    Ok((column.classes(&Vec::from_iter(0..rows.len()), &options, notices)?.labels, classes))
+}
+
 /// The place of exactly this name, or else of the only one of this value.
 pub(super) fn place_of(
     asked: &str,
