@@ -16,7 +16,7 @@ def main(path: str, positive: str = "1") -> None:
     X = pd.read_csv(path, low_memory=False)
     y = (X.pop("class").astype(str) == positive).astype(int)
     is_tested = X.pop("fold") == 0 if "fold" in X else pd.Series(False, X.index)
-    categories = [name for name in X if not pd.api.types.is_numeric_dtype(X[name])]
+    categories = [str(name) for name in X if not pd.api.types.is_numeric_dtype(X[name])]
     X[categories] = X[categories].fillna("").astype(str)
     model = CatBoostClassifier(cat_features=categories, verbose=False, allow_writing_files=False)
     start = time.process_time()

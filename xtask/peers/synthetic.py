@@ -43,12 +43,12 @@ def write_text(rows: int, features: int, share: float, path: Path) -> None:
     partial.replace(path)
 
 
-def write_sentences(rows: int, words: int, share: float, path: Path) -> None:
+def write_sentences(rows: int, features: int, share: float, path: Path) -> None:
     """Words follow Zipf's law. Positives have other ones in one place of ten."""
     random = np.random.default_rng(0)
     labels = random.permutation(rows) < round(share * rows)
-    numbers = random.zipf(1.3, (rows, words)) % 50_000
-    numbers += labels[:, None] & (random.random((rows, words)) < 0.1)
+    numbers = random.zipf(1.3, (rows, features)) % 50_000
+    numbers += labels[:, None] & (random.random((rows, features)) < 0.1)
     letters = str.maketrans("0123456789", "etaoinshrd")
     texts = [" ".join(f"w{number}" for number in row).translate(letters) for row in numbers]
     pd.DataFrame({"text": texts, "class": labels.astype(int)}).to_csv(path, index=False)

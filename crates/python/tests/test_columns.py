@@ -19,7 +19,9 @@ def visits():
             "booked": booked,
             "visit": booked + pd.to_timedelta(wait, "D"),
             "price": random.integers(500, 3000, 400).astype(float),
-            "note": [f"caller {n} says it is {'broken' if b else 'fine'}" for n, b in enumerate(broken)],
+            "note": [
+                f"caller {n} says it is {'broken' if b else 'fine'}" for n, b in enumerate(broken)
+            ],
         }
     )
     return X, y

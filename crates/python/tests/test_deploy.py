@@ -9,7 +9,10 @@ import steelyard
 
 def loans(rows, seed, bias=0.0):
     random = np.random.default_rng(seed)
-    X = pd.DataFrame({"debt": random.normal(size=rows), "region": random.choice(["n", "s"], rows)}, index=np.arange(rows) + 1000)
+    X = pd.DataFrame(
+        {"debt": random.normal(size=rows), "region": random.choice(["n", "s"], rows)},
+        index=np.arange(rows) + 1000,
+    )
     return X, (2 * X["debt"] - 2.5 + bias + random.logistic(size=rows) > 0).astype(int)
 
 
@@ -47,6 +50,7 @@ def test_a_gap_is_counted_in_days():
     X, y = loans(600, 0)
     time = pd.date_range("2024-01-01", periods=600, freq="12h")
     rows = [
-        steelyard.compare(X, y, models="lda", methods="none", time=time, gap=gap)["rows"][0] for gap in (None, "10d")
+        steelyard.compare(X, y, models="lda", methods="none", time=time, gap=gap)["rows"][0]
+        for gap in (None, "10d")
     ]
     assert rows[0] - rows[1] == 20

@@ -1,7 +1,7 @@
 """Exports score as the model does, on real engines.
 
-PostgreSQL runs where STEELYARD_TEST_POSTGRES holds a connection string for psql, and Spark where pyspark is
-installed.
+PostgreSQL runs where STEELYARD_TEST_POSTGRES holds a connection string for psql, and Spark
+where pyspark is installed.
 """
 
 import io
@@ -18,7 +18,7 @@ import pytest
 
 import steelyard
 
-ODD = "it's \"odd\"; --"
+ODD = 'it\'s "odd"; --'
 LEVELS = ["O'Brien", 'say "hi"', "a\\b", "x'); DROP TABLE t; --", "Éclair", "${env}"]
 
 
@@ -39,7 +39,14 @@ def visits(rows, seed, classes=2):
     )
     X["weight"] = (X["size"] + random.normal(size=rows) / 2).round(1)
     in_cycles = (booked.month % 6 < 2) + 1.0 * (booked.weekday == 2) + (booked.hour < 6)
-    risk = X["size"] ** 2 - X["weight"] + wait / 30 + 2 * in_cycles + (X[ODD] == LEVELS[0]) + random.logistic(size=rows)
+    risk = (
+        X["size"] ** 2
+        - X["weight"]
+        + wait / 30
+        + 2 * in_cycles
+        + (X[ODD] == LEVELS[0])
+        + random.logistic(size=rows)
+    )
     y = pd.qcut(risk, [0, 0.8, 1] if classes == 2 else [0, 0.6, 0.85, 1], labels=False)
     for name in ["size", ODD, "shop", "seen"]:
         X[name] = X[name].mask(random.random(rows) < 0.08)
@@ -56,7 +63,9 @@ def new_rows():
 
 
 def as_text(X):
-    return X.assign(**{name: X[name].dt.strftime("%Y-%m-%d %H:%M:%S") for name in ["booked", "seen"]})
+    return X.assign(
+        **{name: X[name].dt.strftime("%Y-%m-%d %H:%M:%S") for name in ["booked", "seen"]}
+    )
 
 
 def in_duckdb(model, X):
@@ -79,29 +88,49 @@ def in_onnx(model, X):
     session = onnxruntime.InferenceSession(graph)
     X = as_text(X)
     feed = {
-        one.name: X[[one.name]].to_numpy(float) if one.type == "tensor(double)" else X[[one.name]].fillna("").to_numpy(object)
+        one.name: X[[one.name]].to_numpy(float)
+        if one.type == "tensor(double)"
+        else X[[one.name]].fillna("").to_numpy(object)
         for one in session.get_inputs()
     }
     names = [one.name for one in session.get_outputs()]
-    return pd.DataFrame({name: column[:, 0] for name, column in zip(names, session.run(None, feed), strict=True)})
+    return pd.DataFrame(
+        {name: column[:, 0] for name, column in zip(names, session.run(None, feed), strict=True)}
+    )
 
 
 def in_postgres(model, X):
-    server = os.environ.get("STEELYARD_TEST_POSTGRES") or pytest.skip("no PostgreSQL server is named")
+    server = os.environ.get("STEELYARD_TEST_POSTGRES") or pytest.skip(
+        "no PostgreSQL server is named"
+    )
     kinds = {"f": "float8", "M": "timestamp"}
-    columns = ", ".join('"{}" {}'.format(name.replace('"', '""'), kinds.get(X[name].dtype.kind, "text")) for name in X)
+    columns = ", ".join(
+        '"{}" {}'.format(name.replace('"', '""'), kinds.get(X[name].dtype.kind, "text"))
+        for name in X
+    )
     query = steelyard.export(model, "sql", table="t", dialect="postgres")
     rows = X.to_csv(index=False, header=False)
     script = f"CREATE TEMP TABLE t ({columns});\nCOPY t FROM STDIN CSV;\n{rows}\\.\n{query};"
     psql = ["psql", "--quiet", "--csv", "--set", "ON_ERROR_STOP=1", server]
-    return pd.read_csv(io.StringIO(subprocess.run(psql, input=script, text=True, stdout=subprocess.PIPE, check=True).stdout))
+    return pd.read_csv(
+        io.StringIO(
+            subprocess.run(psql, input=script, text=True, stdout=subprocess.PIPE, check=True).stdout
+        )
+    )
 
 
 def in_spark(model, X):
     builder = pytest.importorskip("pyspark.sql").SparkSession.builder
-    spark = builder.master("local[1]").config("spark.sql.session.timeZone", "UTC").config("spark.driver.memory", "4g").getOrCreate()
+    spark = (
+        builder.master("local[1]")
+        .config("spark.sql.session.timeZone", "UTC")
+        .config("spark.driver.memory", "4g")
+        .getOrCreate()
+    )
     cells = as_text(X).astype(object)
-    spark.createDataFrame(cells.where(cells.notna(), None).to_numpy().tolist(), list(X)).createOrReplaceTempView("t")
+    spark.createDataFrame(
+        cells.where(cells.notna(), None).to_numpy().tolist(), list(X)
+    ).createOrReplaceTempView("t")
     found = spark.sql(steelyard.export(model, "sql", table="t", dialect="spark"))
     return pd.DataFrame(found.collect(), columns=found.columns)
 
@@ -140,7 +169,12 @@ def test_an_engine_gives_the_model_s_scores(model, engine):
 def test_sql_reads_amounts_as_they_are_spelled(spelling):
     random = np.random.default_rng(0)
     amounts = [spelling.format(value) for value in random.uniform(0, 3000, 80)]
-    X = pd.DataFrame({"id": range(80), "a": [text.replace(".", ",") if "€" in text else text for text in amounts]})
+    X = pd.DataFrame(
+        {
+            "id": range(80),
+            "a": [text.replace(".", ",") if "€" in text else text for text in amounts],
+        }
+    )
     model = steelyard.LDA().fit(X[["a"]], np.arange(80) % 4 == 0)
     found = duckdb.sql(steelyard.export(model, "sql", table="X", keep="id")).df()
     assert found["id"].tolist() == list(range(80))
@@ -148,7 +182,9 @@ def test_sql_reads_amounts_as_they_are_spelled(spelling):
 
 
 def test_what_has_no_counterpart_is_refused_by_name():
-    X = pd.DataFrame({"score": np.arange(60.0) % 7, "note": [f"a few words on {row}" for row in range(60)]})
+    X = pd.DataFrame(
+        {"score": np.arange(60.0) % 7, "note": [f"a few words on {row}" for row in range(60)]}
+    )
     y = np.arange(60) % 4 == 0
     with pytest.raises(ValueError, match="'note' holds text"):
         steelyard.export(steelyard.LDA().fit(X, y), "onnx")

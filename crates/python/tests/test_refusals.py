@@ -4,7 +4,6 @@ import itertools
 import warnings
 
 import numpy as np
-import pandas as pd
 import pytest
 from catalogue import CLASSIFIERS, SAMPLERS, on_features
 from scipy import sparse

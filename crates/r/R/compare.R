@@ -42,7 +42,7 @@
 #'   `steelyard compare --json`, among them `recommendation`, `results` and `verdicts`. It also
 #'   holds the rows, for [fit()][fit.steelyard_comparison]; a fitted model does not.
 #' @examples
-#' comparison <- compare(case ~ age + induced + spontaneous, infert, models = "logistic", repeats = 1)
+#' comparison <- compare(case ~ age + spontaneous, infert, models = "logistic", repeats = 1)
 #' comparison
 #' comparison$recommendation$expected$auc
 #'
@@ -86,7 +86,7 @@ fitting_options <- c(
 
 # The call, for the report. Under do.call() it holds the data themselves, which must not be shown.
 shown <- function(call) {
-  is_brief <- function(argument) is.language(argument) || (is.atomic(argument) && length(argument) < 10)
+  is_brief <- function(one) is.language(one) || (is.atomic(one) && length(one) < 10)
   arguments <- lapply(as.list(call)[-1], function(one) if (is_brief(one)) one else quote(...))
   deparse1(as.call(c(quote(compare), arguments)))
 }

@@ -23,7 +23,8 @@ fit.steelyard_comparison <- function(object, ...) {
   }
   training <- attr(object, "training")
   # The comparison has told what it noticed in the data.
-  fit_rows(training$rows, c(training$options, chosen[c("model", "method", "expected")], is_checked = TRUE))
+  options <- c(training$options, chosen[c("model", "method", "expected")], is_checked = TRUE)
+  fit_rows(training$rows, options)
 }
 
 #' @rdname fit.steelyard_comparison
@@ -60,7 +61,7 @@ print.steelyard_model <- function(x, ...) {
   cat("A Steelyard model: ", x$model, ", with the method ", x$method, "\n", sep = "")
   cat("Classes: ", toString(x$classes, width = 80), "\n", sep = "")
   if (length(x$cut) == 1) {
-    cat("It predicts '", x$classes[[1]], "' from a probability of ", signif(x$cut, 3), "\n", sep = "")
+    cat("It predicts '", x$classes[[1]], "' from a risk of ", signif(x$cut, 3), "\n", sep = "")
   }
   if (length(x$prototypes) > 0) {
     cat("Prototypes: ", length(x$prototypes), " of ", x$objects, " objects\n", sep = "")

@@ -2,8 +2,9 @@
 #'
 #' A model specification with the engine `"steelyard"`, which calls [fit_model()]. That function's
 #' other arguments, such as `aim`, go to `parsnip::set_engine()`. The engine takes the rows as they
-#' are given, with `trust = "all"`, since a recipe may have copied or made some.
-#' `model_spec()` and `method_spec()` are the parameters that tune tries.
+#' are given, with `trust = "all"`, since a recipe may have copied or made some. If that has evened
+#' the classes, an aim needs `pos_label` too.
+#' `model_choice()` and `method_choice()` are the parameters that tune tries.
 #'
 #' @inheritParams fit_model
 #' @param object A specification.
@@ -35,14 +36,14 @@ update.rare_classifier <- function(object, parameters = NULL, model = NULL, meth
 
 #' @rdname rare_classifier
 #' @export
-model_spec <- function(values = c("blend", "additive", "boost", "logistic")) {
-  dials::new_qual_param("character", values, label = c(model_spec = "Model"))
+model_choice <- function(values = c("blend", "additive", "boost", "logistic")) {
+  dials::new_qual_param("character", values, label = c(model_choice = "Model"))
 }
 
 #' @rdname rare_classifier
 #' @export
-method_spec <- function(values = c("under", "over", "smote", "tomek")) {
-  dials::new_qual_param("character", values, label = c(method_spec = "Method"))
+method_choice <- function(values = c("under", "over", "smote", "tomek")) {
+  dials::new_qual_param("character", values, label = c(method_choice = "Method"))
 }
 
 # A parallel worker, or a saved workflow, needs the engine without calling rare_classifier().
@@ -64,7 +65,7 @@ register_engine <- function() {
   parsnip::set_model_engine(name, mode, "steelyard")
   parsnip::set_dependency(name, "steelyard", "steelyard")
   for (argument in c("model", "method")) {
-    parameter <- list(pkg = "steelyard", fun = paste0(argument, "_spec"))
+    parameter <- list(pkg = "steelyard", fun = paste0(argument, "_choice"))
     parsnip::set_model_arg(name, "steelyard", argument, argument, parameter, has_submodel = FALSE)
   }
   parsnip::set_fit(name, mode, "steelyard", list(

@@ -29,7 +29,9 @@ predict.steelyard_model <- function(object, new_data, type = NULL, reasons = NUL
     refuse("`type` must be one of: ", toString(dQuote(types, FALSE)))
   }
   x <- lay_out_new_rows(object, new_data, "new_data")
-  arguments <- list(file = object$file, x = x, reasons = as_text(reasons), top = top, n_jobs = n_jobs)
+  arguments <- list(
+    file = object$file, x = x, reasons = as_text(reasons), top = top, n_jobs = n_jobs
+  )
   if (type == "raw") {
     return(new_tibble(native("list", arguments)$columns))
   }

@@ -8,7 +8,7 @@
 #' @param recipe A recipe.
 #' @param ... The one column of classes.
 #' @param method A spec such as `"smote"`, `"under:ratio=2"`, `"tomek"` or `"smote+wilson"`. It can
-#'   be tuned; see [method_spec()].
+#'   be tuned; see [method_choice()].
 #' @param metric,scale How far apart rows are, and how numeric columns are scaled for that.
 #' @param seed The root of its random choices.
 #' @param skip Whether to leave new data as they are, which is nearly always right.
@@ -78,7 +78,7 @@ tidy.step_rebalance <- function(x, ...) {
 #' @exportS3Method generics::tunable
 tunable.step_rebalance <- function(x, ...) {
   new_tibble(list(
-    name = "method", call_info = list(list(pkg = "steelyard", fun = "method_spec")),
+    name = "method", call_info = list(list(pkg = "steelyard", fun = "method_choice")),
     source = "recipe", component = "step_rebalance", component_id = x$id
   ))
 }

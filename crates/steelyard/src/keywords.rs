@@ -75,7 +75,7 @@ impl Wording for Keywords {
             Remedy::Ridge => "use fisher:ridge=auto",
             Remedy::NarrowerModel => "use diagonal-lda, lda or logistic, or fewer columns",
             Remedy::SparseModel => {
-                "use logistic, knn or distance-ridge, which keep sparse rows sparse"
+                "use logistic, boost, knn or distance-ridge, which keep sparse rows sparse"
             }
             Remedy::FewerRows => "use fewer rows, or a simpler model or method",
             Remedy::FewerRepeats => "use fewer repeats; past 100 little changes",
@@ -84,8 +84,10 @@ impl Wording for Keywords {
             Remedy::FixedSettings => {
                 "use a model and method that tune nothing, such as logistic or boost with threshold"
             }
+            Remedy::CostMatrix => "choose another aim",
             Remedy::SimplerModel => "add rows, or use lda",
-            _ => "",
+            Remedy::NoTimeOrder => "add rows, use fewer folds, or leave out time",
+            _ => "use fewer rows or columns",
         }
     }
 }

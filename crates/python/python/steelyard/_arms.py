@@ -187,7 +187,8 @@ class Arms:
                     method=method,
                     trust=self.trust,
                     min_rows=self.options.min_rows or 5,
- monotone={name: "+" if rises else "-" for name, rises in self.options.monotone} or None,
+                    monotone={name: "+" if rises else "-" for name, rises in self.options.monotone}
+                    or None,
                     text=list(self.options.text) or None,
                     **parameters,
                 )

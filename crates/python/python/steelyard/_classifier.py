@@ -65,6 +65,7 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
     _takes_many_classes: ClassVar[bool] = True
     # Whether a frame's columns are picked by name, as they are for a model from a file.
     _picks_columns = False
+    _reads_as_file: ClassVar[bool] = False
 
     scale: str | None = parameter(
         'How columns are scaled, from the training rows: "zscore", "minmax" or None.',
@@ -81,7 +82,8 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
     )
 
     monotone: Any = parameter(
-        'Columns with which the risk may only fall or rise: {"income": "-", "debt": "+"}.', default=None
+        'Columns with which the risk may only fall or rise: {"income": "-", "debt": "+"}.',
+        default=None,
     )
 
     def _model(self) -> str:
@@ -105,7 +107,11 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
 
     def _options(self) -> Options:
         aim: dict[str, Any] = {"aim": self.aim, "cost": self.cost, "prevalence": self.prevalence}
-        reading: dict[str, Any] = {"min_rows": self.min_rows, "text_columns": self.text, "monotone": self.monotone}
+        reading: dict[str, Any] = {
+            "min_rows": self.min_rows,
+            "text_columns": self.text,
+            "monotone": self.monotone,
+        }
         return options(scale=self.scale, metric=self.metric, **reading, **aim, **self._placement())
 
     def fit(self: _Self, X: Any, y: Any, sample_weight: Any = None) -> _Self:
@@ -136,7 +142,9 @@ class OwnClassifier(Repeatable, Aiming, Predictor):
                 f"Only binary classification is supported. {type(self).__name__} is for two "
                 f"classes, and y has {len(target.classes)}; use another classifier, such as LDA"
             )
-        data = read_training(rows, is_matrix=self.metric == PRECOMPUTED)
+        data = read_training(
+            rows, is_matrix=self.metric == PRECOMPUTED, as_file=self._reads_as_file
+        )
         fitted, notices = _native.fit(
             data, target, self._model(), self._method(target), self._options(), label_column
         )
@@ -260,6 +268,8 @@ class Classifier(Spaced, WithMethod):
 
     It is what `load` gives, and what a comparison recommends.
     """
+
+    _reads_as_file = True
 
     model: str = parameter('Such as "boost" or "logistic:l2=auto".', default="blend", kw_only=False)
     trust: Any = parameter(

@@ -40,7 +40,9 @@ class _Gaussian(_OnColumns):
 class _Trees(WithMethod):
     """A model that takes missing values and categories as they are."""
 
-    n_estimators: int | None = parameter("The number of trees. By default `Boost` finds it, and a `Forest` has 200.", default=None)
+    n_estimators: int | None = parameter(
+        "The number of trees. By default `Boost` finds it, and a `Forest` has 200.", default=None
+    )
 
     def _trees(self) -> str:
         return count_option("trees", "n_estimators", self.n_estimators)

@@ -33,7 +33,9 @@ def on_cluster(study: tuple[Any, ...]) -> Spread | None:
             packed = np.frombuffer(pickle.dumps(study, pickle.HIGHEST_PROTOCOL), dtype=np.uint8)
             # Dask then keeps one copy on each worker, for all the splits.
             client = getattr(backend, "client", None)
-            sent.append(packed if client is None else client.scatter(packed, broadcast=True, hash=False))
+            sent.append(
+                packed if client is None else client.scatter(packed, broadcast=True, hash=False)
+            )
         return sent[0]
 
     def spread(jobs: list[SplitJob], attempts: int = _ATTEMPTS) -> list[bytes]:

@@ -177,7 +177,7 @@ def compare(
 
     has_features = is_matrix or not arms.models or str in map(type, arms.models.values())
     if has_features:
-        data = read_training(as_rows(rows.X), is_matrix=is_matrix)
+        data = read_training(as_rows(rows.X), is_matrix=is_matrix, as_file=True)
     else:
         data = _to_be_checked(rows.X)
     plan = Plan(

@@ -64,7 +64,9 @@ def update(
     if not isinstance(last, OwnClassifier):
         raise ValueError("update is for Steelyard's own models; fit Rebalanced again for others")
     target = target_for(last, y, row_count(indexable(rows))).with_columns(sample_weight)
-    goal = options(scale=None, metric="euclidean", random_state=0, aim=aim, cost=cost, prevalence=prevalence)
+    goal = options(
+        scale=None, metric="euclidean", random_state=0, aim=aim, cost=cost, prevalence=prevalence
+    )
     last._fitted, notices = _native.update(last._fitted, last._read(rows), target, goal)
     warn(notices)
     return updated
@@ -90,7 +92,9 @@ def export(
     exported: str | bytes
     if one_of("format", format, ["sql", "onnx"]) == "sql":
         kept = list(names("keep", keep))
-        exported = _native.to_sql(last._fitted, text("table", table), text("dialect", dialect), kept)
+        exported = _native.to_sql(
+            last._fitted, text("table", table), text("dialect", dialect), kept
+        )
     else:
         exported = _native.to_onnx(last._fitted)
     if path is not None:

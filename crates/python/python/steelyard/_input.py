@@ -97,9 +97,10 @@ def floats(values: Any, order: str = "C") -> Floats:
     return required
 
 
-def read_training(rows: Rows, *, is_matrix: bool) -> Data:
+def read_training(rows: Rows, *, is_matrix: bool, as_file: bool = False) -> Data:
+    """Booleans are numbers, as in scikit-learn, or categories if they are read `as_file`'s are."""
     if not is_matrix:
-        return read_table(rows)
+        return read_table(rows, _boolean_columns(rows) if as_file else ())
     refuse_sparse_matrix(rows)
     if rows.shape[0] != rows.shape[1]:
         # scikit-learn expects a complaint about values to come before one about shape.
@@ -110,6 +111,11 @@ def read_training(rows: Rows, *, is_matrix: bool) -> Data:
         )
     array = np.asarray(rows)
     return Data(floats(array, "F" if array.flags.fnc else "C"), is_matrix=True)
+
+
+def _boolean_columns(rows: Rows) -> list[int]:
+    columns = rows.items() if isinstance(rows, pd.DataFrame) else []
+    return [place for place, (_, one) in enumerate(columns) if infer_dtype(one) == "boolean"]
 
 
 def refuse_sparse_matrix(rows: Rows) -> None:

@@ -75,7 +75,9 @@ def evaluate(
     own = last._own_decisions(X) if isinstance(last, Rebalanced) else None
     cost = None if cost is None else number("cost", cost)
     request = Request(cost, own, subgroups, report is not None)
-    body, printed, warnings, page = _native.evaluate(last._fitted, last._read(X), target, request, threads())
+    body, printed, warnings, page = _native.evaluate(
+        last._fitted, last._read(X), target, request, threads()
+    )
     if report is not None and page is not None:
         _native.write_whole(report, page.encode())
     return Findings(body, printed + "".join(f"\nNote: {warning}." for warning in warnings))
@@ -90,7 +92,14 @@ def _subgroups(X: Any, by: Any) -> tuple[str, list[str]]:
     return str(values.name or "group"), ["" if pd.isna(one) else str(one) for one in values]
 
 
-def explain(model: Any, X: Any = None, y: Any = None, *, reference: Mapping[str, Any] | None = None, random_state: int = 0) -> Findings:
+def explain(
+    model: Any,
+    X: Any = None,
+    y: Any = None,
+    *,
+    reference: Mapping[str, Any] | None = None,
+    random_state: int = 0,
+) -> Findings:
     """A classifier's coefficients by name and, given labelled rows, each column's importance.
 
     `model` is one of Steelyard's own classifiers, alone or at the end of a Pipeline.
@@ -106,7 +115,9 @@ def explain(model: Any, X: Any = None, y: Any = None, *, reference: Mapping[str,
     labelled = None if X is None else (last._read(X), target_for(last, y, row_count(indexable(X))))
     levels = [(str(column), str(level)) for column, level in (reference or {}).items()]
     return Findings(
-        *_native.explain(last._fitted, labelled, levels, count("random_state", random_state), threads())
+        *_native.explain(
+            last._fitted, labelled, levels, count("random_state", random_state), threads()
+        )
     )
 
 

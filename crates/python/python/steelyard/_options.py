@@ -81,7 +81,9 @@ def _directions(monotone: Any) -> tuple[tuple[str, bool], ...]:
     if not isinstance(monotone, Mapping):
         return tuple(_native.read_monotone(text("monotone", monotone)))
     # 0 leaves a column free, as in scikit-learn's monotonic_cst.
-    signs = {name: one_of("a direction", sign, ["+", "-", 1, -1, 0]) for name, sign in monotone.items()}
+    signs = {
+        name: one_of("a direction", sign, ["+", "-", 1, -1, 0]) for name, sign in monotone.items()
+    }
     return tuple((str(name), sign in ("+", 1)) for name, sign in signs.items() if sign != 0)
 
 

@@ -27,6 +27,10 @@ pub(crate) fn training<'a>(arguments: &Arguments<'a>) -> Result<CowDataset<'a>, 
         [all] if all == "all" => Trust::All,
         columns => Trust::Columns(columns.to_vec()),
     };
+    if trust == Trust::All && !arguments.has("pos_label") {
+        refuse_unclear_positive(arguments, dataset.labels())?;
+        notices.clear();
+    }
     let mut dataset = annotated(dataset, arguments)?.with_notices(notices).trusting(trust);
     if let Some(label) = arguments.text("label")? {
         dataset = dataset.with_label_column(label);
@@ -41,6 +45,18 @@ pub(crate) fn training<'a>(arguments: &Arguments<'a>) -> Result<CowDataset<'a>, 
         |(_, rows): (&str, Arguments<'_>)| Ok([rows.indices("train")?, rows.indices("test")?]);
     let splits = arguments.within("cv").each().map(split).collect::<Result<Vec<_>, Error>>()?;
     dataset.with_test_rows(test_rows).with_splits(&splits)
+}
+
+/// Rows that are taken on trust may have been rebalanced, after which either class may be the rarer.
+fn refuse_unclear_positive(arguments: &Arguments<'_>, labels: &Labels) -> Result<(), Error> {
+    let goal =
+        ["aim", "cost", "prevalence", "monotone"].into_iter().find(|name| arguments.has(name));
+    match goal.filter(|_| !labels.is_multiclass() && 3 * labels.positives() > labels.rows()) {
+        Some(goal) => Err(Error::Input(format!(
+            "neither class is rare, as after rebalancing, and `{goal}` speaks of the positive one; name it with `pos_label`"
+        ))),
+        None => Ok(()),
+    }
 }
 
 fn monotone(arguments: &Arguments<'_>) -> Result<Monotone, Error> {

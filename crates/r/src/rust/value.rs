@@ -43,7 +43,7 @@ impl Value {
             Self::Null | Self::Other => NullSexp.into(),
             Self::Numbers(numbers) => {
                 let with_na = numbers.iter().map(|&one| if one.is_nan() { f64::na() } else { one });
-                OwnedRealSexp::try_from_iter(with_na)?.into()
+                OwnedRealSexp::try_from_slice(Vec::from_iter(with_na))?.into()
             }
             Self::Texts(texts) => OwnedStringSexp::try_from_slice(texts)?.into(),
             Self::Truth(truth) => truth.try_into(),

@@ -24,7 +24,8 @@ test_that("haven's labels are categories, and its missing values gaps", {
   labelled <- rows
   labelled$region <- haven::labelled(as.integer(rows$region), c(north = 1L, south = 2L, west = 3L))
   labelled$class <- haven::labelled(as.integer(rows$class), c(well = 1L, ill = 2L))
-  labelled$dose <- haven::labelled_spss(replace(rows$dose, is.na(rows$dose), 2.5), c(unknown = 2.5), na_values = 2.5)
+  coded <- replace(rows$dose, is.na(rows$dose), 2.5)
+  labelled$dose <- haven::labelled_spss(coded, c(unknown = 2.5), na_values = 2.5)
   model <- logistic(class ~ ., labelled)
   expected <- risks(logistic(class ~ ., rows), rows)
   expect_equal(risks(model, labelled), expected)
@@ -45,7 +46,7 @@ test_that("rows without a label are left out, and text keeps its encoding", {
   rows <- patients()
   rows$class <- ifelse(rows$class == "ill", iconv("malade \u00e9", "UTF-8", "latin1"), "well")
   rows$class[1:3] <- NA
-  expect_warning(model <- logistic(class ~ age, rows), "without a label", class = "steelyard_notice")
+  expect_warning(model <- logistic(class ~ age, rows), "without a", class = "steelyard_notice")
   expect_equal(model$classes, c("malade \u00e9", "well"))
   expect_equal(model$file, logistic(class ~ age, rows[-(1:3), ])$file)
 })

@@ -44,7 +44,7 @@ test_that("a comparison prints, plots and reports", {
 })
 
 test_that("groups and times may be named, and are then no features", {
-  rows <- cbind(patients(), ward = rep(1:40, 10), day = 1:400)
+  rows <- cbind(patients(), ward = rep(1:200, each = 2), day = 1:400)
   found <- quick(class ~ age + ward + day, rows, groups = "ward", time = "day", repeats = NULL)
   expect_equal(found$data$features, 1)
   expect_equal(found$validation, "time")
@@ -59,7 +59,9 @@ test_that("a dist and its square matrix give one result, and predict by name", {
   square <- as.matrix(distances)
   expect_equal(run(distances)$results, run(square)$results)
 
-  model <- fit_model(distances, rows$class, model = "fisher", method = "kcentres:n=5", prune = "columns")
+  model <- fit_model(
+    distances, rows$class, model = "fisher", method = "kcentres:n=5", prune = "columns"
+  )
   score <- function(x) predict(model, x, type = "raw")$score
   expect_equal(score(square[, 150:1]), score(square))
   expect_equal(score(unname(square[, model$prototypes])), score(square))

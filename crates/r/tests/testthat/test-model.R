@@ -18,7 +18,7 @@ test_that("many classes each get a probability", {
   flowers <- fit_model(Species ~ ., iris, model = "lda")
   chances <- predict(flowers, iris, type = "prob")
   expect_named(chances, paste0(".pred_", levels(iris$Species)))
-  expect_equal(rowSums(chances), rep(1, 150))
+  expect_equal(unname(rowSums(chances)), rep(1, 150))
   # Fisher's discriminant misplaces three of his flowers.
   expect_equal(which(predict(flowers, iris)$.pred_class != iris$Species), c(71, 84, 134))
 })
@@ -26,13 +26,13 @@ test_that("many classes each get a probability", {
 test_that("the top rows come with reasons that sum to the score", {
   top <- predict(model, new, top = 5, reasons = "all")
   expect_equal(top$row, order(-predict(model, new, type = "raw")$score)[1:5])
-  expect_equal(top$base + rowSums(top[startsWith(names(top), "contribution_")]), top$score)
+  expect_equal(Reduce(`+`, top[startsWith(names(top), "contribution_")], top$base), top$score)
 })
 
 test_that("evaluate, explain and update work on later rows", {
   found <- evaluate(model, new, by = "region")
   is_flagged <- predict(model, new)$.pred_class == "ill"
-  expect_equal(found$cuts[[1]]$tpr, mean(is_flagged[new$class == "ill"]))
+  expect_equal(found$tpr, mean(is_flagged[new$class == "ill"]))
   expect_equal(vapply(found$by, `[[`, "", "value"), c("north", "south", "west"))
   expect_warning(evaluate(model, old), "fitted on", class = "steelyard_notice")
   expect_output(print(explain(model, new, reference = c(region = "west"))), "north")

@@ -31,9 +31,19 @@ test_that("the engine predicts as fit_model does, with case weights", {
     parsnip::set_engine(rare_classifier("logistic"), "steelyard", aim = "f1"),
     class ~ age + region, rows, case_weights = parsnip::frequency_weights(weights)
   )
-  own <- fit_model(class ~ age + region, rows, model = "logistic", aim = "f1", sample_weight = weights)
+  own <- fit_model(
+    class ~ age + region, rows, model = "logistic", aim = "f1", sample_weight = weights
+  )
   expect_equal(predict(fitted, rows, type = "prob"), predict(own, rows, type = "prob"))
   expect_equal(predict(fitted, rows), predict(own, rows))
+})
+
+test_that("after rebalancing, an aim needs the positive class to be named", {
+  skip_if_not_installed("parsnip")
+  even <- recipes::bake(rebalanced(patients(), method = "over"), NULL)
+  engine <- function(...) parsnip::set_engine(rare_classifier("lda"), "steelyard", aim = "f1", ...)
+  expect_refusal(fit(engine(), class ~ age, even), "`pos_label`")
+  expect_equal(fit(engine(pos_label = "ill"), class ~ age, even)$fit$classes, c("ill", "well"))
 })
 
 test_that("the step and the engine are tuned in a workflow", {
@@ -41,9 +51,10 @@ test_that("the step and the engine are tuned in a workflow", {
   rows <- patients()
   recipe <- step_rebalance(recipes::recipe(class ~ ., rows), class, method = tune::tune("step"))
   flow <- workflows::workflow(recipe, rare_classifier(model = tune::tune()))
-  grid <- expand.grid(step = c("under", "smote"), model = c("lda", "boost:trees=20"), stringsAsFactors = FALSE)
+  grid <- data.frame(step = c("under", "smote"), model = rep(c("lda", "boost:trees=20"), each = 2))
   folds <- rsample::vfold_cv(rows, 2, strata = class)
-  tuned <- tune::tune_grid(flow, folds, grid = grid, metrics = yardstick::metric_set(yardstick::roc_auc))
+  auc <- yardstick::metric_set(yardstick::roc_auc)
+  tuned <- tune::tune_grid(flow, folds, grid = grid, metrics = auc)
   aucs <- tune::collect_metrics(tuned)$mean
   expect_length(unique(aucs), 4)
   expect_true(all(aucs > 0.65))
