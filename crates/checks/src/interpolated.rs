@@ -22,6 +22,10 @@ const TOLERANCE: f64 = 1e-4;
 /// another fraction with at most this denominator.
 const GRID_STEPS: u32 = 50;
 
+/// Chance puts rows on a line too, above all in two columns. It is measured by those that miss one by up to
+/// this many times the tolerance, which in two columns are that many times as common.
+const NEAR_MISS: f64 = 100.0;
+
 /// A finding, if many rows of one class are interpolated and hardly any of the other.
 pub(crate) fn find(table: &Table, labels: &Labels) -> Option<Finding> {
     let classes = rows_by_class(labels.is_positive());
@@ -33,7 +37,7 @@ pub(crate) fn find(table: &Table, labels: &Labels) -> Option<Finding> {
     Some(Finding::Interpolated { is_positive })
 }
 
-/// Those of a sample of `rows` that lie between two others.
+/// Those of a sample of `rows` that lie between two others; none, unless they are beyond chance.
 fn interpolated_probes(table: &Table, rows: &[usize]) -> Vec<usize> {
     let probes = spread(rows.len(), PROBES);
     let cell = |place: usize, slot: usize| table.cells().row(rows[place])[slot];
@@ -59,16 +63,22 @@ fn interpolated_probes(table: &Table, rows: &[usize]) -> Vec<usize> {
         point
     };
     let points: Vec<Point> = (0..rows.len()).map(point).collect();
-    let is_interpolated = |place: &usize| {
-        let near = offsets_of_nearest(&points, &points[*place]);
-        let has_opposite = |(at, a): (usize, &Point)| near[..at].iter().any(|b| are_opposite(a, b));
-        near.iter().enumerate().any(has_opposite) && !are_on_one_line(&near)
+    let probe = |place: usize| {
+        let near = offsets_of_nearest(&points, &points[place]);
+        let pairs_within = |tolerance: f64| {
+            let pairs =
+                near.iter().enumerate().flat_map(|(at, a)| near[..at].iter().map(move |b| (a, b)));
+            pairs.filter(|(a, b)| are_opposite(a, b, tolerance)).count()
+        };
+        let (hits, with_near_misses) =
+            (pairs_within(TOLERANCE), pairs_within(NEAR_MISS * TOLERANCE));
+        ((hits > 0 && !are_on_one_line(&near)).then_some(rows[place]), with_near_misses - hits)
     };
-    Vec::from_iter(probes.clone())
-        .into_par_iter()
-        .filter(is_interpolated)
-        .map(|place| rows[place])
-        .collect()
+    let (found, near_misses): (Vec<Option<usize>>, Vec<usize>) =
+        Vec::from_iter(probes.clone()).into_par_iter().map(probe).unzip();
+    let found: Vec<usize> = found.into_iter().flatten().collect();
+    let by_chance = near_misses.iter().sum::<usize>() as f64 / NEAR_MISS;
+    if found.len() as f64 >= 3.0 + by_chance + 5.0 * by_chance.sqrt() { found } else { Vec::new() }
 }
 
 type Point = [f64; COLUMNS];
@@ -98,7 +108,7 @@ fn are_on_one_line(offsets: &[Point]) -> bool {
 }
 
 /// Whether the origin lies on the line from `a` to `b`, for another reason than a grid.
-fn are_opposite(a: &Point, b: &Point) -> bool {
+fn are_opposite(a: &Point, b: &Point, tolerance: f64) -> bool {
     let span = length(a) + length(b);
     let step = length(a) / span;
     let miss: Point = std::array::from_fn(|at| a[at] + step * (b[at] - a[at]));
@@ -109,6 +119,6 @@ fn are_opposite(a: &Point, b: &Point) -> bool {
         (position - position.round()).abs() < TOLERANCE
     };
     moving >= 2
-        && length(&miss) < TOLERANCE * span * step.min(1.0 - step)
+        && length(&miss) < tolerance * span * step.min(1.0 - step)
         && !(1..=GRID_STEPS).any(is_on_grid)
 }

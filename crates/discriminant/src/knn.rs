@@ -109,6 +109,28 @@ impl Knn {
         (objects, Self { k: self.k, positives, negatives })
     }
 
+    /// The same model with only some ascending `objects`, each replaced by its place among them.
+    #[must_use]
+    pub fn among(&self, objects: &[usize]) -> Self {
+        let within = |class: &Members| {
+            let copies = |object: &usize| {
+                class.objects.binary_search(object).map_or(0, |place| class.copies[place])
+            };
+            Members::counted(objects.iter().map(copies).enumerate())
+        };
+        Self { k: self.k, positives: within(&self.positives), negatives: within(&self.negatives) }
+    }
+
+    /// The positive objects that it remembers, and the negative ones.
+    pub fn classes(&self) -> [&[usize]; 2] {
+        [&self.positives.objects, &self.negatives.objects]
+    }
+
+    /// The votes that decide.
+    pub fn majority(&self) -> usize {
+        self.k.div_ceil(2)
+    }
+
     /// The highest of the objects that it remembers.
     pub fn last_object(&self) -> Option<usize> {
         self.positives.objects.last().max(self.negatives.objects.last()).copied()
@@ -125,7 +147,7 @@ impl Knn {
         queries: &[usize],
     ) -> Result<Vec<f64>, Error> {
         self.check()?;
-        let majority = self.k.div_ceil(2);
+        let majority = self.majority();
         let deciding = |class: &Members| -> Result<Vec<Neighbour>, Error> {
             let found = nearest(source, queries, &class.objects, majority, ties)?;
             let deciding = |place: usize| {

@@ -87,9 +87,9 @@ impl Metric {
             Self::LogLoss => "log loss",
             Self::Precision | Self::Cost => self.name(),
             Self::Flagged => "share flagged",
-            Self::FalseAlarmsAtRecall => "false alarm rate at that recall",
-            Self::RecallAtPrecision => "recall at that precision",
-            Self::RecallAtFlagged => "recall at that share",
+            Self::FalseAlarmsAtRecall => "false alarm rate at the target recall",
+            Self::RecallAtPrecision => "recall at the target precision",
+            Self::RecallAtFlagged => "recall at the target share",
             Self::NetBenefit => "net benefit",
         }
     }

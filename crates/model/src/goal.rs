@@ -19,6 +19,8 @@ pub struct Goal {
     pub trained_on: Option<u32>,
     /// That of the rows on which it was last recalibrated.
     pub updated_on: Option<u32>,
+    /// The positives among those rows, over the sum of the risks that it gave them before.
+    pub observed_over_expected_before: Option<f64>,
 }
 
 /// An estimate with its 95% interval.

@@ -92,12 +92,25 @@ impl Encoding {
 
 /// Whether these rows are like counts of words, whose quantiles are nearly all zero.
 fn is_mostly_zeros(table: &Table<'_>, rows: &[usize]) -> bool {
+    table.columns().len() >= 100 && density(table, rows) <= 0.1
+}
+
+/// Whether a linear fit on these rows of a dense table is quicker on their entries alone.
+fn pays_to_skip_zeros(table: &Table<'_>, rows: &[usize]) -> bool {
+    let is_numeric = || table.columns().iter().all(|column| column.levels().is_none());
+    table.sparse_cells().is_none()
+        && rows.len().min(table.columns().len()) >= 1000
+        && is_numeric()
+        && density(table, rows) <= 0.3
+}
+
+/// The share of these rows' cells that are not zero.
+fn density(table: &Table<'_>, rows: &[usize]) -> f64 {
     let filled = |&row: &usize| match table.sparse_cells() {
         Some(cells) => cells.row(row).count(),
         None => table.cells().row(row).iter().filter(|&&cell| cell != 0.0).count(),
     };
-    let columns = table.columns().len();
-    columns >= 100 && 10 * rows.iter().map(filled).sum::<usize>() <= rows.len() * columns
+    rows.iter().map(filled).sum::<usize>() as f64 / (rows.len() * table.columns().len()) as f64
 }
 
 /// A table, encoded with statistics of the training rows. Each encoding is made at first need.
@@ -112,6 +125,7 @@ pub(crate) struct EncodedTable<'a> {
     /// `None` where the encoder gave the cells back unchanged.
     matrices: PerEncoding<Option<Matrix>>,
     sparse_matrices: PerEncoding<SparseMatrix>,
+    skips_zeros: OnceCell<bool>,
 }
 
 impl<'a> EncodedTable<'a> {
@@ -129,6 +143,7 @@ impl<'a> EncodedTable<'a> {
             encoders: Rc::default(),
             matrices: Default::default(),
             sparse_matrices: Default::default(),
+            skips_zeros: OnceCell::new(),
         }
     }
 
@@ -174,6 +189,16 @@ impl<'a> EncodedTable<'a> {
         let table: &Table<'_> = self.extended.as_ref().unwrap_or(self.real);
         if layout == Layout::Dense {
             return self.matrix(encoding).map(Features::Dense);
+        }
+        if matches!(encoding, Encoding::Scaled(_) | Encoding::Unscaled(_))
+            && *self.skips_zeros.get_or_init(|| pays_to_skip_zeros(self.real, self.training))
+        {
+            let encode = || {
+                let sparse = Table::sparse(table.columns().to_vec(), table.cells().into())?;
+                Ok(self.encoder(encoding)?.encode_sparse(&sparse)?)
+            };
+            return cached(&self.sparse_matrices[self.slot(encoding)], encode)
+                .map(Features::Sparse);
         }
         if encoding.changes_nothing(table, self.context) {
             let as_dense = || Features::Dense(table.cells());

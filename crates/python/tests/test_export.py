@@ -18,6 +18,8 @@ import pytest
 
 import steelyard
 
+# No score may depend on the zone of the session.
+ZONE = "America/Sao_Paulo"
 ODD = 'it\'s "odd"; --'
 LEVELS = ["O'Brien", 'say "hi"', "a\\b", "x'); DROP TABLE t; --", "Éclair", "${env}"]
 
@@ -70,7 +72,8 @@ def as_text(X):
 
 def in_duckdb(model, X):
     database = duckdb.connect()
-    database.register("new rows", X)
+    database.sql(f"SET TimeZone = '{ZONE}'")
+    database.register("new rows", X.assign(booked=X["booked"].dt.tz_localize("UTC")))
     return database.sql(steelyard.export(model, "sql", table="new rows")).df()
 
 
@@ -109,8 +112,12 @@ def in_postgres(model, X):
         for name in X
     )
     query = steelyard.export(model, "sql", table="t", dialect="postgres")
-    rows = X.to_csv(index=False, header=False)
-    script = f"CREATE TEMP TABLE t ({columns});\nCOPY t FROM STDIN CSV;\n{rows}\\.\n{query};"
+    rows = X.assign(booked=X["booked"].dt.tz_localize("UTC")).to_csv(index=False, header=False)
+    script = (
+        f"SET TimeZone = '{ZONE}'; CREATE TEMP TABLE t ({columns});\n"
+        "ALTER TABLE t ALTER booked TYPE timestamptz;\n"
+        f"COPY t FROM STDIN CSV;\n{rows}\\.\n{query};"
+    )
     psql = ["psql", "--quiet", "--csv", "--set", "ON_ERROR_STOP=1", server]
     return pd.read_csv(
         io.StringIO(
@@ -123,11 +130,11 @@ def in_spark(model, X):
     builder = pytest.importorskip("pyspark.sql").SparkSession.builder
     spark = (
         builder.master("local[1]")
-        .config("spark.sql.session.timeZone", "UTC")
+        .config("spark.sql.session.timeZone", ZONE)
         .config("spark.driver.memory", "4g")
         .getOrCreate()
     )
-    cells = as_text(X).astype(object)
+    cells = as_text(X).assign(booked=lambda rows: rows["booked"] + "Z").astype(object)
     spark.createDataFrame(
         cells.where(cells.notna(), None).to_numpy().tolist(), list(X)
     ).createOrReplaceTempView("t")

@@ -64,7 +64,7 @@ compare <- function(x, y = NULL, data = NULL, models = NULL, methods = NULL, pos
   plan <- c(mget(c("models", "methods", "folds", "holdout", "repeats")), call = shown(match.call()))
   compared <- rows
   if (!is.null(cv)) {
-    plan$cv <- lay_out_splits(cv, length(rows$y))
+    plan$cv <- lay_out_splits(cv, rows$x)
   }
   if (!is.null(test)) {
     compared <- with_test_rows(rows, test_rows(test, list(x, y), by_row))
@@ -91,10 +91,13 @@ shown <- function(call) {
   deparse1(as.call(c(quote(compare), arguments)))
 }
 
-lay_out_splits <- function(cv, rows) {
+lay_out_splits <- function(cv, x) {
   if (inherits(cv, "rset")) {
-    if (nrow(cv$splits[[1]]$data) != rows) {
-      refuse("`cv` must divide just the ", rows, " labelled rows that are compared")
+    divided <- cv$splits[[1]]$data
+    is_same <- function(name) isTRUE(all.equal(divided[[name]], x[, name], check.attributes = FALSE))
+    shared <- intersect(names(divided), colnames(x))
+    if (nrow(divided) != count_rows(x) || !all(vapply(shared, is_same, logical(1)))) {
+      refuse("`cv` divides other rows; make it from the rows that have a label, in the same order")
     }
     cv <- lapply(cv$splits, function(split) list(split$in_id, rsample::complement(split)))
   }
@@ -110,6 +113,9 @@ test_rows <- function(test, inputs, by_row) {
   }
   formula <- Find(function(one) inherits(one, "formula"), inputs)
   if (!is.null(formula)) {
+    if (!all(all.vars(formula[[2]]) %in% colnames(test))) {
+      refuse("`test` must be a data frame that has the outcome, ", deparse1(formula[[2]]))
+    }
     return(without_unlabelled(labelled_rows(formula, test, NULL, by_row)))
   }
   if (!is.list(test) || is.data.frame(test) || length(test) != 2) {

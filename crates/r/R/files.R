@@ -6,7 +6,7 @@
 #'
 #' @param model A fitted model.
 #' @param path The file.
-#' @param format `"sql"` or `"onnx"`.
+#' @param format `"sql"` or `"onnx"`; by default the first, unless `path` ends in `.onnx`.
 #' @param table The table that the query scores.
 #' @param dialect `"duckdb"`, `"sqlite"`, `"postgres"` or `"spark"`.
 #' @param keep Columns that the query carries into its result.
@@ -32,8 +32,11 @@ load_model <- function(path) {
 
 #' @rdname save_model
 #' @export
-export_model <- function(model, format = "sql", table = NULL, dialect = "duckdb", keep = NULL,
+export_model <- function(model, format = NULL, table = NULL, dialect = "duckdb", keep = NULL,
                          path = NULL) {
+  if (is.null(format)) {
+    format <- if (any(grepl("\\.onnx$", path, ignore.case = TRUE))) "onnx" else "sql"
+  }
   options <- list(format = format, table = table, dialect = dialect, keep = keep)
   bytes <- native("export", c(list(file = file_of(model), path = as_path(path)), options))$bytes
   exported <- if (format == "sql") `Encoding<-`(rawToChar(bytes), "UTF-8") else bytes

@@ -43,6 +43,7 @@ fit_rows <- function(rows, options) {
   # tidymodels expects the outcome's own levels, in their order, even those without rows.
   if (all(model$classes %in% levels(rows$y))) {
     model$levels <- levels(rows$y)
+    model$is_ordered <- is.ordered(rows$y)
   }
   ids <- if (inherits(rows$x, "dist")) attr(rows$x, "Labels") else colnames(rows$x)
   if (rows$is_matrix && !anyDuplicated(ids)) {

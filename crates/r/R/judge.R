@@ -2,7 +2,8 @@
 #'
 #' `evaluate()` gives a model's figures, with intervals, on labelled rows that it was not fitted
 #' on. `explain()` gives its coefficients or curves and, with labelled rows, each column's
-#' importance. `update()` calibrates it on such rows and sets its cut again, without a new fit.
+#' importance; `summary()` does too, and `coef()` gives the coefficients alone.
+#' `update()` calibrates it on such rows and sets its cut again, without a new fit.
 #'
 #' @inheritParams compare
 #' @param x,object A fitted model.
@@ -40,6 +41,7 @@ evaluate.steelyard_model <- function(x, data, y = NULL, groups = NULL, sample_we
 }
 
 #' @rdname evaluate.steelyard_model
+#' @rawNamespace S3method(dplyr::explain, steelyard_model)
 #' @export
 explain.steelyard_model <- function(x, data = NULL, y = NULL, reference = NULL, random_state = 0,
                                     ...) {
@@ -47,6 +49,22 @@ explain.steelyard_model <- function(x, data = NULL, y = NULL, reference = NULL, 
   arguments <- if (is.null(data)) list(file = x$file) else lay_out_for_model(x, data, y)
   options <- list(reference = as_pairs(reference), random_state = random_state)
   findings(native("explain", c(arguments, options)))
+}
+
+#' @export
+summary.steelyard_model <- function(object, ...) {
+  explain(object, ...)
+}
+
+#' @exportS3Method stats::coef
+coef.steelyard_model <- function(object, ...) {
+  found <- explain(object, ...)
+  if (length(found$terms) == 0 || length(object$classes) > 2) {
+    refuse("only a linear model of two classes has one coefficient for each term; use explain()")
+  }
+  name <- function(term) paste0(term$column, term$level)
+  slopes <- vapply(found$terms, `[[`, numeric(1), "coefficient")
+  c("(Intercept)" = found$intercept, stats::setNames(slopes, vapply(found$terms, name, "")))
 }
 
 #' @rdname evaluate.steelyard_model

@@ -32,6 +32,9 @@ labelled_rows <- function(x, y, data, by_row = list()) {
     }
   }
   rows$y <- without_labels(rows$y, is_categorical = TRUE)
+  if (is.factor(rows$y)) {
+    rows$y <- factor(rows$y, levels(rows$y), exclude = NA)
+  }
   rows
 }
 

@@ -20,8 +20,11 @@ notify <- function(...) {
   warning(warningCondition(paste0(...), class = "steelyard_notice"))
 }
 
-# Rust writes a list of columns to trust as Python does.
+# Rust writes rows, gaps and lists of columns as Python does.
 in_r_syntax <- function(message) {
+  rows <- gregexpr("(?<= on row )[0-9]+", message, perl = TRUE)
+  regmatches(message, rows) <- list(spelled(as.numeric(regmatches(message, rows)[[1]]) + 1))
+  message <- gsub("(make it|with) NaN", "\\1 NA", message)
   gsub("trust=\\[(\".*?\")\\]", "trust=c(\\1)", message, perl = TRUE)
 }
 

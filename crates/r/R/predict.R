@@ -37,7 +37,9 @@ predict.steelyard_model <- function(object, new_data, type = NULL, reasons = NUL
   }
   found <- native("predict", arguments)
   if (type == "class") {
-    return(new_tibble(list(.pred_class = factor(object$classes[found$classes], object$levels))))
+    classes <- object$classes[found$classes]
+    classes <- factor(classes, object$levels, ordered = isTRUE(object$is_ordered))
+    return(new_tibble(list(.pred_class = classes)))
   }
   if (is.null(found$probabilities)) {
     refuse(object$model, " has no probabilities; use type = \"raw\", or the method \"calibrate\"")

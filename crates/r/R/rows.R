@@ -49,7 +49,11 @@ lay_out_table <- function(x, categorical = NULL) {
   columns <- lapply(seq_len(ncol(x)), function(place) {
     column <- if (is.matrix(x)) x[, place] else x[[place]]
     is_categorical <- if (!is.null(categorical)) place %in% categorical
-    lay_out_column(without_labels(column, is_categorical), names[[place]])
+    column <- without_labels(column, is_categorical)
+    if (isTRUE(is_categorical) && is.numeric(column)) {
+      return(lay_out_levels(column))
+    }
+    lay_out_column(column, names[[place]])
   })
   factors <- which(vapply(columns, function(column) isTRUE(column$is_factor), logical(1)))
   list(names = names, rows = nrow(x), columns = columns, factors = factors)
@@ -97,7 +101,9 @@ lay_out_levels <- function(column) {
   } else {
     spelled(levels)
   }
-  distinct <- unique(spellings[!is.na(spellings)])
+  # addNA() makes a category of the gaps.
+  spellings[is.na(spellings)] <- "(missing)"
+  distinct <- unique(spellings)
   values <- match(spellings, distinct)[match(unclass(column), unclass(levels))]
   list(values = values, levels = distinct, is_factor = is.factor(column))
 }

@@ -106,7 +106,7 @@ Runs every model with every method on the same splits. See \link{steelyard-packa
 are read, and for how the positive class differs from that of \code{glm} and yardstick.
 }
 \examples{
-comparison <- compare(case ~ age + induced + spontaneous, infert, models = "logistic", repeats = 1)
+comparison <- compare(case ~ age + spontaneous, infert, models = "logistic", repeats = 1)
 comparison
 comparison$recommendation$expected$auc
 

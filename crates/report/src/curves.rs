@@ -20,8 +20,10 @@ type Points<'p> = Vec<(&'p Value, f64)>;
 fn label(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
-        // Single precision hides the long tails of computed values.
-        number => (number.as_f64().unwrap_or(f64::NAN) as f32).to_string(),
+        number => {
+            let five_digits = format!("{:.4e}", number.as_f64().unwrap_or(f64::NAN));
+            five_digits.parse().unwrap_or(f64::NAN).to_string()
+        }
     }
 }
 
@@ -42,15 +44,28 @@ fn by_span(curves: &[Curve]) -> (Vec<&Curve>, Option<String>) {
     )
 }
 
-/// Its points; of many levels, those that add most and least.
+/// Its points; of many levels, those that add most and least, in their own order.
 fn points_of(curve: &Curve) -> Points<'_> {
     let mut points: Points<'_> =
         curve.points.iter().map(|point| (&point.value, point.log_odds)).collect();
     if points.len() > MOST_LEVELS && points[0].0.is_string() {
-        points.sort_by(|a, b| b.1.total_cmp(&a.1));
-        points.drain(MOST_LEVELS / 2..points.len() - MOST_LEVELS / 2);
+        let mut places: Vec<usize> = (0..points.len()).collect();
+        places.sort_by(|&a, &b| points[a].1.total_cmp(&points[b].1));
+        places.drain(MOST_LEVELS / 2..points.len() - MOST_LEVELS / 2);
+        places.sort_unstable();
+        points = places.into_iter().map(|place| points[place]).collect();
     }
     points
+}
+
+/// Its column's name, which tells if some points are left out.
+fn title(curve: &Curve) -> String {
+    match (points_of(curve).len(), curve.points.len()) {
+        (shown, all) if shown < all => {
+            format!("{} (the {shown} strongest of {all} values)", curve.column)
+        }
+        _ => curve.column.clone(),
+    }
 }
 
 pub(crate) fn curves_text(curves: &[Curve], intercept: Option<f64>) -> String {
@@ -61,7 +76,7 @@ pub(crate) fn curves_text(curves: &[Curve], intercept: Option<f64>) -> String {
             .into_iter()
             .map(|(value, log_odds)| format!("{log_odds:+.2} at {}", label(value)));
         let gap = (curve.gap.abs() >= 0.005).then(|| format!("{:+.2} if missing", curve.gap));
-        paragraph(&format!("{}: {}", curve.column, Vec::from_iter(points.chain(gap)).join(", ")))
+        paragraph(&format!("{}: {}", title(curve), Vec::from_iter(points.chain(gap)).join(", ")))
     };
     let heading = paragraph(&format!("{OF_CURVES} The sum starts at {intercept:.2}."));
     format!(
@@ -97,7 +112,7 @@ fn figure(column: &str, axis: &str, points: Points<'_>) -> Figure {
         Some(numbers) => Figure::new(column, "value", axis).line("", numbers),
         None => {
             points.into_iter().fold(Figure::of_rows(column, axis), |figure, (value, height)| {
-                figure.interval(&label(value), "", [height; 3])
+                figure.interval(&label(value), "", [height.min(0.0), height, height.max(0.0)])
             })
         }
     }
@@ -114,7 +129,7 @@ pub(crate) fn with_curves(page: Page, curves: &[Curve]) -> Page {
         } else {
             String::new()
         };
-        figure(&format!("{}{gap}", curve.column), "added to the log-odds", points_of(curve))
+        figure(&format!("{}{gap}", title(curve)), "added to the log-odds", points_of(curve))
     };
     let page = page
         .subsection("The model's curves")

@@ -46,5 +46,9 @@ pub fn against_expected(goal: &Goal, evaluation: &Evaluation) -> Option<String> 
             .into_iter()
             .filter_map(pair)
             .collect();
-    (!pairs.is_empty()).then(|| format!("Here {}.", pairs.join("; ")))
+    let found = (!pairs.is_empty()).then(|| format!("Here {}.", pairs.join("; ")));
+    let update = goal.observed_over_expected_before.map(|ratio| {
+        format!("The model has been recalibrated, on rows with {} positives for each one that it had predicted.", significant(ratio))
+    });
+    found.into_iter().chain(update).reduce(|first, second| format!("{first} {second}"))
 }

@@ -219,7 +219,13 @@ fn of_reasons(model: &FittedModel, table: &Table<'_>, reasons: Reasons) -> Resul
             ("dissimilarity", -1.0),
         ),
         None => {
-            let found = model.contributions(table)?;
+            let columns = || {
+                model.columns().iter().flatten().map(|column| column.name().to_owned()).collect()
+            };
+            let (names, found) = match reasons {
+                Reasons::All => (columns(), model.contributions(table)?),
+                Reasons::Highest(_) => model.reasons(table)?,
+            };
             if reasons == Reasons::All {
                 if !model.classes().is_empty() {
                     listing.add_numbers(
@@ -231,11 +237,7 @@ fn of_reasons(model: &FittedModel, table: &Table<'_>, reasons: Reasons) -> Resul
                 }
                 listing.add_numbers("base", found.bases);
             }
-            (
-                model.columns().iter().flatten().map(|column| column.name().to_owned()).collect(),
-                found.values,
-                ("contribution", 1.0),
-            )
+            (names, found.values, ("contribution", 1.0))
         }
     };
     let Reasons::Highest(count) = reasons else {

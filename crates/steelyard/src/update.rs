@@ -2,7 +2,7 @@
 
 use steelyard_pipeline::{Aim, updated};
 
-use crate::{CowDataset, Error, FittedModel};
+use crate::{CowDataset, Error, Evaluate, FittedModel};
 
 /// A class of fewer rows than this cannot show the slope of the risks, nor where to cut.
 const FEWEST_ROWS: usize = 10;
@@ -56,11 +56,14 @@ impl Update {
             problem = problem.with_costs(costs)?;
         }
         let (fitted, notice) = updated(model, &problem, aim, self.prevalence)?;
+        let before =
+            Evaluate { prevalence: self.prevalence, ..Evaluate::default() }.run(model, data)?;
         let fitted = fitted.with_goal(|goal| {
+            goal.observed_over_expected_before = before.evaluation.figure("observed_over_expected");
             (goal.aim, goal.prevalence) = (aim.map(|aim| aim.to_string()), self.prevalence);
             goal.updated_on = Some(model.fingerprint_of(&rows));
-            // They were expected of another cut, or in another population.
-            goal.expected.clear();
+            // The others were expected of another cut, or of other risks.
+            goal.expected.retain(|metric, _| metric == "auc");
         });
         let mut notices = model.drift(data)?;
         notices.extend(notice.map(|notice| notice.to_string()));

@@ -322,3 +322,22 @@ fn the_top_grades_of_scales_on_which_the_classes_differ_are_no_leak() {
     desk.write("t.csv", format!("a,b,c,class\n{}", String::from_iter((0..375).map(row))));
     desk.run("steelyard fit t.csv --model lda --out model.json");
 }
+
+#[test]
+fn measurements_in_two_columns_are_not_taken_for_synthetic_rows() {
+    use rand::RngExt;
+
+    for seed in 0..300 {
+        let mut random = steelyard::data::Seed::new(seed).stream();
+        // A long tail squeezes most rows towards one line.
+        let tail = if seed % 2 == 0 { 1.0 } else { -0.7 };
+        let cells = steelyard::Matrix::from_fn(300, 2, |_, column| {
+            random.random::<f64>().powf(if column == 0 { tail } else { 1.0 })
+        });
+        let labels = steelyard::Labels::new((0..300).map(|row| row % 4 == 0).collect());
+        let data =
+            steelyard::Dataset::from_table(steelyard::Table::numeric(cells).unwrap(), labels);
+        let stop = data.problem().err().map(|error| error.to_string());
+        assert!(!stop.unwrap_or_default().contains("between two others"), "{seed}");
+    }
+}

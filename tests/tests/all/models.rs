@@ -166,3 +166,53 @@ fn what_cannot_be_monotone_is_refused_or_not_run() {
         .collect();
     assert_eq!(models, ["logistic", "logistic:l2=auto", "additive", "boost", "blend"]);
 }
+
+#[test]
+fn knn_scores_a_row_alone_as_it_does_among_others() {
+    for (seed, distance) in (0..).zip(["euclidean", "manhattan", "chebyshev"]) {
+        // A coarse grid has many ties and copies.
+        let mut random: Random = Seed::new(seed).stream();
+        let cells =
+            Matrix::from_fn(900, 1 + seed as usize, |_, _| random.random_range(0..14).into());
+        let labels = Labels::new((0..900).map(|_| random.random_bool(0.1)).collect());
+        let table = Table::numeric(cells).unwrap();
+        let (training, new): (Vec<usize>, Vec<usize>) = (0..900).partition(|&row| row < 800);
+        let data = Dataset::from_table(table.select(&training), labels.select(&training))
+            .trusting(steelyard::Trust::All);
+        let mut options = steelyard::Options::default();
+        options.distance = distance.parse().unwrap();
+        for method in ["none", "over"] {
+            let fit = Fit::new("knn:k=5".parse().unwrap())
+                .method(method.parse().unwrap())
+                .options(options);
+            let model = fit.run(&data).unwrap();
+            let scores = |rows: &[usize]| model.predict_rows(&table.select(rows)).unwrap().scores;
+            assert_eq!(
+                Vec::from_iter(new.chunks(1).flat_map(scores)),
+                scores(&new),
+                "{distance} {method}"
+            );
+        }
+    }
+}
+
+#[test]
+fn logistic_regression_gives_the_same_fit_when_it_skips_zeros() {
+    let mut random: Random = Seed::new(0).stream();
+    let cells = Matrix::from_fn(1000, 1000, |_, _| {
+        if random.random_bool(0.2) { random.random_range(1..4).into() } else { 0.0 }
+    });
+    let labels = Labels::new(
+        (0..1000).map(|row| cells.row(row)[0] > 0.0 && random.random_bool(0.7)).collect(),
+    );
+    // A shift leaves no zeros, and changes no score.
+    let [skipping, plain] = [0.0, 1.0].map(|shift| {
+        let table = Table::numeric(Matrix::from_fn(1000, 1000, |row, column| {
+            cells.row(row)[column] + shift
+        }))
+        .unwrap();
+        let data = Dataset::from_table(table, labels.clone()).trusting(steelyard::Trust::All);
+        fitted("logistic:l2=30", &data).predict(&data).unwrap().scores
+    });
+    approx::assert_abs_diff_eq!(skipping[..], plain[..], epsilon = 1e-5);
+}

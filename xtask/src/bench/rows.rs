@@ -51,13 +51,13 @@ fn studies() -> Vec<Contest> {
     let letter = study(
         Studied::Example("letter"),
         Splitting::Holdout { holdout: 0.25, repeats: 200 },
-        "--models lda --methods none,over,under --holdout 0.25 --repeats 200",
+        "--models lda --methods none,over,under --holdout 0.25 --repeats 200 --trust all",
         "lda",
     );
     let yeast = study(
         Studied::Example("yeast"),
         folds(10),
-        "--scale none --space dissimilarity --models knn,fisher --methods none,under,under:hard,hart,hart:hard,wilson,wilson:hard,wilson+hart,wilson:hard+hart:hard",
+        "--trust all --scale none --space dissimilarity --models knn,fisher --methods none,under,under:hard,hart,hart:hard,wilson,wilson:hard,wilson+hart,wilson:hard+hart:hard",
         "selection",
     );
     // In each fold: the Gram matrix of 1187 training and 297 test rows, and one full Cholesky.

@@ -132,19 +132,22 @@ impl Dialect {
     }
 
     /// The seconds since 1970 of a column of dates, of times, or of text in ISO form.
+    /// A time without a zone is in UTC, whatever the session's zone is.
     pub(super) fn read_seconds(self, column: &str) -> String {
+        let text = self.as_text(column);
+        let has_zone = format!("{text} LIKE '%Z' OR {text} LIKE '%:%+%' OR {text} LIKE '%:%-%'");
         match self {
             // Any other text would be NULL without a word, so it is made into a bad path, which SQLite quotes.
             Self::Sqlite => format!(
                 "CASE WHEN {column} GLOB '[0-9][0-9][0-9][0-9]-*' THEN CAST(strftime('%s', {column}) AS REAL) WHEN {column} GLOB '*[0-9]*' THEN json_extract('[]', 'a date is not in ISO form: ' || {column}) END"
             ),
             Self::DuckDb => format!(
-                "CASE WHEN CAST({column} AS TEXT) <> '' THEN epoch(CAST({column} AS TIMESTAMP)) END"
+                "CASE WHEN {has_zone} THEN epoch(CAST({text} AS TIMESTAMPTZ)) WHEN {text} <> '' THEN epoch(CAST({text} AS TIMESTAMP)) END"
             ),
             Self::Postgres => {
-                self.as_number(&format!("EXTRACT(EPOCH FROM CAST({column} AS TIMESTAMP))"))
+                self.as_number(&format!("CASE WHEN {has_zone} THEN EXTRACT(EPOCH FROM CAST({text} AS TIMESTAMPTZ)) ELSE EXTRACT(EPOCH FROM CAST({column} AS TIMESTAMP)) END"))
             }
-            Self::Spark => format!("(unix_micros(CAST({column} AS TIMESTAMP)) / 1e6)"),
+            Self::Spark => format!("(unix_micros(CASE WHEN typeof({column}) = 'timestamp' OR {has_zone} THEN CAST({column} AS TIMESTAMP) ELSE CAST(concat(CAST(CAST({text} AS TIMESTAMP_NTZ) AS STRING), 'Z') AS TIMESTAMP) END) / 1e6)"),
         }
     }
 

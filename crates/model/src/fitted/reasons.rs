@@ -25,6 +25,43 @@ impl Fitted {
     /// # Errors
     /// As for [`predict`](Self::predict).
     pub fn contributions(&self, table: &Table<'_>) -> Result<Contributions, Error> {
+        self.parted_among(table, &self.sources(table), table.columns().len())
+    }
+
+    /// The same with the parts' names, where each feature that is made of two columns is a part of its own,
+    /// after the columns.
+    ///
+    /// # Errors
+    /// As for [`predict`](Self::predict).
+    pub fn reasons(&self, table: &Table<'_>) -> Result<(Vec<String>, Contributions), Error> {
+        let mut names =
+            Vec::from_iter(self.columns().iter().flatten().map(|column| column.name().to_owned()));
+        let (mut sources, no_rows) = (self.sources(table), table.select(&[]));
+        for (columns, feature) in sources.iter_mut().zip(self.features_of(&no_rows)?.columns()) {
+            if columns.len() > 1 {
+                *columns = vec![names.len()];
+                names.push(feature.name().to_owned());
+            }
+        }
+        let found = self.parted_among(table, &sources, names.len())?;
+        Ok((names, found))
+    }
+
+    /// For each feature, the columns that it is made of.
+    fn sources(&self, table: &Table<'_>) -> Vec<Vec<usize>> {
+        match self.derivation() {
+            Some(derivation) => derivation.features().map(|feature| feature.sources()).collect(),
+            None => (0..table.columns().len()).map(|column| vec![column]).collect(),
+        }
+    }
+
+    /// Each feature's contribution goes in equal shares to its `sources`, among so many `parts`.
+    fn parted_among(
+        &self,
+        table: &Table<'_>,
+        sources: &[Vec<usize>],
+        parts: usize,
+    ) -> Result<Contributions, Error> {
         /// The encoded cells that are held at one time.
         const BATCH_CELLS: usize = 1 << 21;
 
@@ -33,14 +70,10 @@ impl Fitted {
             classes.fill(0);
         }
         let features = self.features_of(table)?;
-        let sources: Vec<Vec<usize>> = match self.derivation() {
-            Some(derivation) => derivation.features().map(|feature| feature.sources()).collect(),
-            None => (0..table.columns().len()).map(|column| vec![column]).collect(),
-        };
         let width: usize = features.columns().iter().map(|column| column.encoded_width()).sum();
         let mut found = Contributions {
             bases: vec![0.0; table.rows()],
-            values: Matrix::zeros(table.rows(), table.columns().len()),
+            values: Matrix::zeros(table.rows(), parts),
         };
         for class in 0..self.classes().len().max(1) {
             let of_class: Vec<usize> =

@@ -12,6 +12,7 @@ mod features;
 mod inference;
 mod input;
 mod linear;
+mod near_rows;
 mod new_objects;
 mod queries;
 mod rule;
@@ -23,6 +24,7 @@ pub use self::features::{Features, Layout, gives_sparse, measures_sparse, suits_
 pub use self::inference::{Inference, NoStandardErrors};
 pub use self::input::{Input, Prototype};
 pub use self::linear::{Design, Linear};
+pub use self::near_rows::RowOrder;
 pub use self::new_objects::NewObjects;
 pub use self::queries::{Neighbours, Queries, Remembered, ScoreObjects, ScoreRows};
 pub use self::rule::{Calibration, OutsideScores, Rule, Scorer};

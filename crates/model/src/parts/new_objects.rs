@@ -78,6 +78,17 @@ impl Queries<Input> for NewObjects<'_> {
         })
     }
 
+    fn only_row(&self, input: &Input) -> Option<Vec<f64>> {
+        match (self, input) {
+            (Self::Table(table), Input::Table { encoder, distances_to: None })
+                if table.rows() == 1 =>
+            {
+                Some(encoder.encode(table).ok()?.view().values().to_vec())
+            }
+            _ => None,
+        }
+    }
+
     fn by_dissimilarities(
         &self,
         input: &Input,

@@ -33,6 +33,11 @@ pub trait Queries<I> {
         remembered: Remembered<'_>,
         score: ScoreObjects<'_>,
     ) -> Result<Vec<f64>, Self::Error>;
+
+    /// The encoded features, if there is just one object and it has those.
+    fn only_row(&self, _input: &I) -> Option<Vec<f64>> {
+        None
+    }
 }
 
 /// A vote among remembered objects.
@@ -44,6 +49,9 @@ pub struct Neighbours<K = Knn> {
     pub tie_ranks: Vec<usize>,
     /// Their rows, unless the input already gives the dissimilarities to them.
     pub among: Option<SavedRows>,
+    /// What makes one query quick.
+    #[serde(skip)]
+    pub order: super::near_rows::RowOrder,
 }
 
 /// What is needed to set new objects beside the remembered ones.
@@ -56,7 +64,7 @@ pub struct Remembered<'n> {
 impl<K> Neighbours<K> {
     /// One that is not yet saved.
     pub fn in_split(knn: K) -> Self {
-        Self { knn, tie_ranks: Vec::new(), among: None }
+        Self { knn, tie_ranks: Vec::new(), among: None, order: Default::default() }
     }
 
     pub(super) fn remembered(&self, last_object: Option<usize>) -> Remembered<'_> {

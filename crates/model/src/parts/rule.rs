@@ -124,7 +124,13 @@ impl<I> Rule<I> {
                 Ok(curves.scores(features.dense()?, rows)?)
             }),
             Self::Neighbours(neighbours) => {
-                let remembered = neighbours.remembered(neighbours.knn.last_object());
+                let Neighbours { knn, tie_ranks, among, order } = neighbours;
+                let by_near_rows =
+                    || order.score(knn, among.as_ref()?, tie_ranks, &queries.only_row(input)?);
+                if let Some(score) = by_near_rows() {
+                    return Ok(vec![score]);
+                }
+                let remembered = neighbours.remembered(knn.last_object());
                 queries.by_dissimilarities(input, remembered, &|source, ties, objects| {
                     Ok(neighbours.knn.scores(source, ties, objects)?)
                 })

@@ -64,7 +64,7 @@ fn detached_neighbours<K>(
     let ranks = view.representation.objects().ties().ranks();
     let tie_ranks = objects.iter().map(|&object| ranks[object]).collect();
     let (input, among) = view.representation.save_neighbours(&objects)?;
-    Ok((input, Neighbours { knn, tie_ranks, among }))
+    Ok((input, Neighbours { knn, tie_ranks, among, order: Default::default() }))
 }
 
 /// What a model of a table holds of single rows by its nature, if anything.

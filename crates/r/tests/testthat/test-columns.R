@@ -56,3 +56,20 @@ test_that("a column of lists is refused by name", {
   rows$notes <- as.list(rows$age)
   expect_refusal(logistic(class ~ ., rows), "'notes'")
 })
+
+test_that("a level for the gaps, an order of the classes and numbers for levels are kept", {
+  rows <- patients()
+  rows$region <- addNA(replace(rows$region, rows$region == "north", NA))
+  rows$grade <- factor(rep(1:4, 100))
+  rows$class <- as.ordered(rows$class)
+  model <- logistic(class ~ region + grade, rows)
+  expected <- stats::fitted(stats::glm(class ~ region + grade, stats::binomial, rows))
+  expect_equal(risks(model, transform(rows, grade = 1:4)), unname(expected), tolerance = 1e-4)
+  expect_s3_class(predict(model, rows)$.pred_class, "ordered")
+})
+
+test_that("a wild number is named by R's row", {
+  rows <- patients()
+  rows$dose[[10]] <- 1e12
+  expect_refusal(logistic(class ~ ., rows), "on row 10,.* NA")
+})

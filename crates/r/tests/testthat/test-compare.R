@@ -92,3 +92,12 @@ test_that("an interrupt stops a long run, and the next one works", {
   expect_equal(ended, "interrupted")
   expect_s3_class(quick(class ~ ., patients()), "steelyard_comparison")
 })
+
+test_that("an rset must divide the rows that are compared", {
+  skip_if_not_installed("rsample")
+  rows <- patients()
+  folds <- rsample::vfold_cv(rows, 3)
+  found <- quick(class ~ ., rows, cv = folds, repeats = NULL)
+  expect_equal(found$results[[1]]$metrics$auc$splits, 3)
+  expect_refusal(quick(class ~ ., rows[400:1, ], cv = folds, repeats = NULL), "same order")
+})

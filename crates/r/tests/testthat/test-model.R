@@ -70,3 +70,11 @@ test_that("a model is exported", {
   expect_equal(export_model(model, "onnx", path = path), readBin(path, "raw", 1e6))
   expect_refusal(export_model(model), "`table`")
 })
+
+test_that("the coefficients are glm's, and dplyr's explain finds the method", {
+  plain <- fit_model(class ~ age + smokes, old, model = "logistic")
+  expected <- coef(stats::glm(class ~ age + smokes, stats::binomial, old))
+  expect_equal(coef(plain), expected, tolerance = 1e-4)
+  skip_if_not_installed("dplyr")
+  expect_equal(dplyr::explain(plain), explain(plain))
+})

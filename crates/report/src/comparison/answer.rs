@@ -226,6 +226,16 @@ impl<'a> Answer<'a> {
                 percent(figure(Metric::Tpr)),
             ));
         }
+        let flagged = self.chosen.expected.get(&Metric::Flagged).map(|figure| figure.estimate);
+        if let (Aim::Flag(share), Some(flagged), true) = (aim, flagged, self.chosen.reaches_aim)
+            && (flagged / share - 1.0).abs() > 0.25
+        {
+            warnings.push(format!(
+                "The cut was set to flag {}, and flagged {} of the test rows. To hold a budget, take the highest rows of each batch, with predict's top.",
+                percent(share),
+                percent(flagged)
+            ));
+        }
         let wins_on_aim = self.chosen.expected.get(&self.chosen.aim).is_some_and(|figure| {
             [figure.low, figure.high].iter().all(|&end| guess.is_beaten_by(end, self.chosen.aim))
         });

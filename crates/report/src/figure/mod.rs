@@ -144,8 +144,8 @@ impl Figure {
     /// Starts a row, and gives the height of its marks.
     fn row(&mut self, name: &str) -> f64 {
         self.rows += 1;
-        self.marks.push(Mark::Name(0.72 - self.rows as f64, printable(name)));
-        0.25 - self.rows as f64
+        self.marks.push(Mark::Name(0.66 - self.rows as f64, printable(name)));
+        0.28 - self.rows as f64
     }
 
     /// Adds a row with an estimate and its interval.
