@@ -14,7 +14,6 @@ from swapped import MODULES, counterpart
 
 import steelyard as sy
 
-PAGE = Path(__file__).parents[3] / "docs" / "coming-from.md"
 KINDS = {"BaseOverSampler": "over", "BaseUnderSampler": "under", "BaseCleaningSampler": "clean"}
 FAILING = {
     "SMOTENC-check_samplers_nan": "its table has one column, and SMOTENC needs two",
@@ -53,7 +52,22 @@ def test_passes_the_generic_checks(sampler, check, monkeypatch):
     check(sampler)
 
 
-def test_most_of_their_unit_tests_pass_and_the_page_names_the_rest():
+KNOWN_DIFFERENCES = [
+    # These expect the rows of NumPy's random stream.
+    "test_(cnn|rus|ada)_fit_resample.*",
+    "test_ros_fit_resample",
+    "test_sample_regular.*",
+    # The rows are the same, but imbalanced-learn groups them by class.
+    "test_nm_fit_resample.*",
+    # With no border it adds nothing, and Steelyard uses every positive.
+    "test_borderline_smote_no_in_danger_samples",
+    # There is no `in_danger_indices` or `estimators_`.
+    "test_borderline_smote_in_danger",
+    "test_condensed_nearest_neighbour_multiclass",
+]
+
+
+def test_their_unit_tests_pass_but_for_known_differences():
     files = [importlib.util.find_spec(f"imblearn.{module}").origin for module in MODULES]
     run = subprocess.run(
         [
@@ -78,6 +92,5 @@ def test_most_of_their_unit_tests_pass_and_the_page_names_the_rest():
     assert sum(outcome == "PASSED" for outcome, _ in outcomes) >= 35, run.stdout
     # Another version has other tests.
     if imblearn.__version__.startswith("0.14."):
-        named = re.findall(r"`(test_[\w*]+)`", PAGE.read_text(encoding="utf-8"))
-        patterns = "|".join(name.replace("*", ".*") for name in named)
+        patterns = "|".join(KNOWN_DIFFERENCES)
         assert not {name for name in failed if not re.fullmatch(patterns, name)}

@@ -13,7 +13,7 @@
 #' @return A specification, or a parameter of dials.
 #' @examplesIf requireNamespace("parsnip", quietly = TRUE)
 #' rare_classifier(model = "additive") |>
-#'   parsnip::set_engine("steelyard", aim = "recall=0.9") |>
+#'   parsnip::set_engine("steelyard", aim = "recall=0.9", pos_label = "1") |>
 #'   fit(factor(case) ~ age + induced + spontaneous, infert) |>
 #'   predict(infert[1:3, ])
 #' @export

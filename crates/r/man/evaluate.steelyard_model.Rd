@@ -64,7 +64,8 @@ which prints as the command's text.
 \description{
 \code{evaluate()} gives a model's figures, with intervals, on labelled rows that it was not fitted
 on. \code{explain()} gives its coefficients or curves and, with labelled rows, each column's
-importance. \code{update()} calibrates it on such rows and sets its cut again, without a new fit.
+importance; \code{summary()} does too, and \code{coef()} gives the coefficients alone.
+\code{update()} calibrates it on such rows and sets its cut again, without a new fit.
 }
 \examples{
 later <- seq(1, nrow(infert), by = 3)

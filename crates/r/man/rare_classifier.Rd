@@ -46,7 +46,7 @@ the classes, an aim needs \code{pos_label} too.
 \examples{
 \dontshow{if (requireNamespace("parsnip", quietly = TRUE)) withAutoprint(\{ # examplesIf}
 rare_classifier(model = "additive") |>
-  parsnip::set_engine("steelyard", aim = "recall=0.9") |>
+  parsnip::set_engine("steelyard", aim = "recall=0.9", pos_label = "1") |>
   fit(factor(case) ~ age + induced + spontaneous, infert) |>
   predict(infert[1:3, ])
 \dontshow{\}) # examplesIf}

@@ -12,7 +12,7 @@ load_model(path)
 
 export_model(
   model,
-  format = "sql",
+  format = NULL,
   table = NULL,
   dialect = "duckdb",
   keep = NULL,
@@ -24,7 +24,7 @@ export_model(
 
 \item{path}{The file.}
 
-\item{format}{\code{"sql"} or \code{"onnx"}.}
+\item{format}{\code{"sql"} or \code{"onnx"}; by default the first, unless \code{path} ends in \code{.onnx}.}
 
 \item{table}{The table that the query scores.}
 

@@ -54,7 +54,7 @@ impl LevelStatistics {
 }
 
 /// The training rows by their combination of two columns' levels.
-struct Combinations {
+pub(crate) struct Combinations {
     columns: [usize; 2],
     keys: Vec<[u32; 2]>,
     /// Each row's index among the keys.
@@ -104,7 +104,11 @@ impl Combinations {
     }
 
     /// The statistics, and each one's value in the training rows, where a row's own part is left out.
-    fn statistics(&self, training: &Training<'_>) -> (LevelStatistics, Vec<Vec<f64>>) {
+    fn statistics(
+        &self,
+        training: &Training<'_>,
+        is_class_known: &dyn Fn(usize) -> bool,
+    ) -> (LevelStatistics, Vec<Vec<f64>>) {
         let classes: Vec<usize> = modelled_classes(training.class_count()).collect();
         let total: f64 = training.class_weights.iter().sum();
         let mean_weight = total / training.rows() as f64;
@@ -113,8 +117,9 @@ impl Combinations {
         let mut sums = vec![0.0; self.keys.len() * (PARTS + 1) * width];
         let start = |key: usize, part: usize| (key * (PARTS + 1) + part) * width;
         for (row, key) in self.rows() {
+            let weight =
+                if is_class_known(row) { training.weights[row] / mean_weight } else { 0.0 };
             for at in [start(key, usize::from(training.parts[row])), start(key, PARTS)] {
-                let weight = training.weights[row] / mean_weight;
                 sums[at] += 1.0;
                 sums[at + 1] += weight;
                 sums[at + 2 + training.classes[row]] += weight;
@@ -192,10 +197,8 @@ fn evidence(training: &Training<'_>, columns: [usize; 2], rarest: usize) -> f64 
     if variance > 0.0 { products / variance.sqrt() } else { 0.0 }
 }
 
-/// The statistics that are worth having, and the training rows with a column for each.
-pub(crate) fn with_statistics<'t>(
-    training: &'t Training<'t>,
-) -> (Vec<LevelStatistics>, Cow<'t, Training<'t>>) {
+/// The categories, and pairs of them, whose statistics are worth having.
+pub(crate) fn chosen_combinations(training: &Training<'_>) -> Vec<Combinations> {
     let levels = |column: usize| levels_of(training, column).len();
     let mut categories: Vec<usize> =
         (0..training.binned.bins.cell_columns).filter(|&column| levels(column) > 1).collect();
@@ -228,10 +231,19 @@ pub(crate) fn with_statistics<'t>(
     tested.retain(|&(evidence, pair)| evidence > LEAST_EVIDENCE || are_many(pair));
     tested.sort_by(|a, b| b.0.total_cmp(&a.0));
     chosen.extend(tested.iter().take(MOST_PAIRS).map(|&(_, pair)| pair));
+    chosen.into_par_iter().map(|columns| Combinations::of(training, columns, 1)).collect()
+}
 
+/// The statistics of the `chosen` combinations, and the training rows with a column for each. Only the rows
+/// that `is_class_known` allows count towards a leaning.
+pub(crate) fn with_statistics<'t>(
+    training: &'t Training<'t>,
+    chosen: &[Combinations],
+    is_class_known: impl Fn(usize) -> bool + Sync,
+) -> (Vec<LevelStatistics>, Cow<'t, Training<'t>>) {
     let (statistics, left_out): (Vec<_>, Vec<_>) = chosen
-        .into_par_iter()
-        .map(|columns| Combinations::of(training, columns, 1).statistics(training))
+        .par_iter()
+        .map(|combinations| combinations.statistics(training, &is_class_known))
         .unzip();
     if statistics.is_empty() {
         return (statistics, Cow::Borrowed(training));

@@ -4,7 +4,7 @@ use steelyard_data::{Progress, Seed};
 
 use crate::boost::{Booster, Settings};
 use crate::error::check_trees;
-use crate::levels::with_statistics;
+use crate::levels::{Combinations, chosen_combinations, with_statistics};
 use crate::split::Rules;
 use crate::training::{PARTS, peak_bytes, threads_for};
 use crate::{Ensemble, Error, PARALLEL_ROWS, Training};
@@ -92,8 +92,9 @@ impl Boost {
     ) -> Result<(Ensemble, Self), Error> {
         self.settings(training)?;
         let fit = || {
-            let (statistics, training) = with_statistics(training);
-            let sized = self.sized(&training, seed)?;
+            let chosen = chosen_combinations(training);
+            let sized = self.sized(training, &chosen, seed)?;
+            let (statistics, training) = with_statistics(training, &chosen, |_| true);
             Ok((Ensemble { statistics, ..sized.settings(&training)?.fit(&training, seed) }, sized))
         };
         // Entering the pool once spares each of many short parallel steps a hand-over to it.
@@ -111,7 +112,12 @@ impl Boost {
         peak_bytes(rows, columns, (growth * self.leaves_for(rows)).min(rows) + parts)
     }
 
-    fn sized(&self, training: &Training<'_>, seed: Seed) -> Result<Self, Error> {
+    fn sized(
+        &self,
+        training: &Training<'_>,
+        chosen: &[Combinations],
+        seed: Seed,
+    ) -> Result<Self, Error> {
         let held_out: Vec<usize> =
             (0..training.rows()).filter(|&row| is_held_out(training, row)).collect();
         let is_too_small = training.minority(held_out.iter().copied()) < LEAST_HELD_OUT
@@ -119,6 +125,9 @@ impl Boost {
         if self.trees.is_some() || is_too_small {
             return Ok(Self { trees: self.trees.or(Some(USUAL_TREES)), ..*self });
         }
+        // If the held-out classes entered the other rows' statistics, trees would learn a level's total
+        // there, and take the held-out part's share from it.
+        let (_, training) = &with_statistics(training, chosen, |row| !is_held_out(training, row));
         let trial_rate = 0.1 * detail(training.rows());
         let trial = |leaves: usize| -> Result<Trial, Error> {
             let settings = Self { trees: None, rate: Some(trial_rate), leaves: Some(leaves) }
