@@ -6,8 +6,10 @@ use steelyard_linalg::{Eigen, dot};
 
 use crate::Error;
 
-/// The range of a penalty.
-const LEAST_PENALTY: f64 = 0.3;
+/// The range of a penalty. Where one class has no rows at a level or along a stretch, the rule alone would
+/// go on lowering it, and the odds there would run to zero.
+const LEAST_OF_LEVELS: f64 = 0.3;
+const LEAST_OF_CURVE: f64 = 1.0;
 const MOST_PENALTY: f64 = 1e5;
 
 /// The sums over the rows of the log-likelihood's derivatives by a column's values.
@@ -32,8 +34,8 @@ impl Sums {
     }
 }
 
-fn next_penalty(degrees: f64, roughness: f64) -> f64 {
-    (degrees.max(1e-9) / roughness.max(1e-14)).clamp(LEAST_PENALTY, MOST_PENALTY)
+fn next_penalty(degrees: f64, roughness: f64, least: f64) -> f64 {
+    (degrees.max(1e-9) / roughness.max(1e-14)).clamp(least, MOST_PENALTY)
 }
 
 /// The new values of a category's levels, each drawn towards 0.
@@ -47,7 +49,7 @@ pub(crate) fn of_levels(values: &[f64], sums: &Sums, penalty: &mut f64) -> Vec<f
         sums.diagonal.iter().map(|information| information / (information + *penalty)).collect();
     // The intercept takes about one degree of freedom from the levels.
     let degrees = shares.iter().sum::<f64>() - shares.iter().copied().fold(0.0, f64::max);
-    *penalty = next_penalty(degrees, dot(&new, &new));
+    *penalty = next_penalty(degrees, dot(&new, &new), LEAST_OF_LEVELS);
     new
 }
 
@@ -105,7 +107,7 @@ pub(crate) fn of_curve(
             new.iter_mut().zip(axis).for_each(|(new, along)| *new += length * along);
             degrees -= *penalty * rough(axis) / value;
         }
-        *penalty = next_penalty(degrees, rough(&new));
+        *penalty = next_penalty(degrees, rough(&new), LEAST_OF_CURVE);
     }
     new.push(
         (sums.gradient[knots] + sums.diagonal[knots] * values[knots])
