@@ -62,11 +62,17 @@ fn are_serials(values: &[f64], repeats: usize, come_first: bool) -> bool {
     let span = (most - least + 1.0) / values.len() as f64;
     // They may start again, as where the rows have been sorted by class, or run backwards.
     let rises = values.windows(2).filter(|pair| pair[1] > pair[0]).count();
-    let is_ordered = 10 * rises.max(values.len() - 1 - rises) >= 9 * (values.len() - 1);
+    let falls = values.windows(2).filter(|pair| pair[1] < pair[0]).count();
+    let is_ordered = 10 * rises.max(falls) >= 9 * (rises + falls);
     let are_long = least >= LEAST_LONG_NUMBER && least.log10().floor() == most.log10().floor();
     let are_counted =
         span <= 1.5 || (is_ordered && (span <= MOST_SERIAL_SPAN || come_first || are_long));
-    repeats == 0 && (are_counted || (come_first && are_long))
+    if repeats == 0 {
+        return are_counted || (come_first && are_long);
+    }
+    // A few cases may have been entered twice. Large amounts recur too, but those are round.
+    let is_code = |value: &&f64| **value >= LEAST_LONG_NUMBER && **value % 10.0 != 0.0;
+    come_first && is_ordered && 2 * values.iter().filter(is_code).count() > values.len()
 }
 
 /// A name's words in lower case, split at punctuation and before capitals.

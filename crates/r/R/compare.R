@@ -94,7 +94,9 @@ shown <- function(call) {
 lay_out_splits <- function(cv, x) {
   if (inherits(cv, "rset")) {
     divided <- cv$splits[[1]]$data
-    is_same <- function(name) isTRUE(all.equal(divided[[name]], x[, name], check.attributes = FALSE))
+    is_same <- function(name) {
+      isTRUE(all.equal(divided[[name]], x[, name], check.attributes = FALSE))
+    }
     shared <- intersect(names(divided), colnames(x))
     if (nrow(divided) != count_rows(x) || !all(vapply(shared, is_same, logical(1)))) {
       refuse("`cv` divides other rows; make it from the rows that have a label, in the same order")

@@ -167,6 +167,17 @@ fn a_serial_number_is_no_feature_unless_it_is_trusted() {
 }
 
 #[test]
+fn long_codes_with_a_few_repeats_are_no_feature_but_sorted_prices_are() {
+    let first_column = |value: fn(usize) -> usize| {
+        let entered_twice = |index: usize| index - usize::from(index % 20 == 19);
+        let rows = changed(rows(100), |index, row| row[0] = value(entered_twice(index)) as f64);
+        features(&read(&rows)).len()
+    };
+    assert_eq!(first_column(|row| 1_000_025 + 731 * row), 3);
+    assert_eq!(first_column(|row| 1_000_000 + 5000 * row), 4);
+}
+
+#[test]
 fn a_column_that_gives_the_label_away_stops_the_run() {
     let leaks: [fn(usize, &mut [f64]); 6] = [
         |_, row| row[2] *= row[4],

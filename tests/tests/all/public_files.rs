@@ -17,7 +17,7 @@ const TABLES: [(&str, [u32; 3]); 14] = [
     ("breast-cancer.arff --missing drop", [277, 9, 81]),
     ("australian-sparse.arff", [85, 14, 38]),
     ("heart_scale", [270, 13, 120]),
-    ("breast-cancer-wisconsin.data --drop 1", [699, 9, 241]),
+    ("breast-cancer-wisconsin.data", [699, 9, 241]),
     ("breast-cancer-wisconsin.data --drop 1 --missing drop", [683, 9, 239]),
     ("ecoli.data --positive imU", [336, 7, 35]),
     ("winequality-red.csv --positive 8", [1599, 11, 18]),

@@ -52,13 +52,6 @@ fn tables_give_their_counts_before_and_after_writing() {
 
 #[test]
 #[ignore = "needs STEELYARD_TEST_DATA"]
-fn a_numeric_sample_id_gets_a_warning() {
-    let loaded = read_dataset(&file("breast-cancer-wisconsin.data"), &options("")).unwrap();
-    assert_notice(&loaded.notices, &["an ID", "--drop 1"]);
-}
-
-#[test]
-#[ignore = "needs STEELYARD_TEST_DATA"]
 fn matrices_give_their_counts_and_sums() {
     let (pictures, samples) = ("moving_pictures_dm.tsv", "moving_pictures_mf.tsv");
     let sites = "gut 8, left palm 8, right palm 8, tongue 9";
