@@ -63,6 +63,10 @@ struct Tally {
 }
 
 impl Copies {
+    pub(crate) fn from_sets(sets: Vec<Vec<usize>>) -> Self {
+        Self { sets }
+    }
+
     /// Those of a table.
     pub fn in_table(table: &Table<'_>) -> Self {
         if let Some(cells) = table.sparse_cells() {
@@ -231,21 +235,23 @@ fn is_suspect(cells: Option<MatrixView<'_>>, tally: &Tally, rows: &[usize], othe
 }
 
 /// Whether a table can have enough copies for a finding, judged by a random sample of each class.
+pub fn may_have_copies(table: &Table<'_>, labels: &Labels) -> bool {
+    table.sparse_cells().is_some()
+        || !equal_rows(table.cells(), sample_with_copies(labels)).is_empty()
+}
+
+/// Random rows of each class, among which there are copies if the table has enough for a finding.
 ///
 /// A sample of 40 √n of n rows holds 1,600 / n of their pairs, so it is expected to hold 32 of the
 /// 0.02 n pairs that a finding takes. The chance that it holds none is about 1e-14.
-pub fn may_have_copies(table: &Table<'_>, labels: &Labels) -> bool {
-    if table.sparse_cells().is_some() {
-        return true;
-    }
-    let cells = table.cells();
+pub(crate) fn sample_with_copies(labels: &Labels) -> Vec<usize> {
     let sizes = [labels.negatives(), labels.positives()];
     let shares = sizes.map(|size| 40.0 / (size as f64).sqrt());
     let is_drawn = |row: &usize| {
         let draw = quality::FixedState::default().hash_one(row) as f64 / u64::MAX as f64;
         draw <= shares[usize::from(labels.is_positive()[*row])]
     };
-    !equal_rows(cells, (0..cells.rows()).filter(is_drawn).collect()).is_empty()
+    (0..labels.rows()).filter(is_drawn).collect()
 }
 
 fn pairs_among(count: usize) -> f64 {

@@ -1,27 +1,34 @@
-//! The label given away by what models derive from columns: the time between two dates, or one word.
+//! The label given away by what models derive from columns: the time between two dates, two amounts
+//! being equal, or one word.
 
+use foldhash::HashSet;
 use steelyard_data::{Column, ColumnKind, Labels, Matrix, Table};
 
+use crate::sample::{rows_by_class, spread};
 use crate::{Finding, leaks};
 
 /// The dates that are tried in pairs.
 const MOST_DATES: usize = 8;
+/// The numbers that are tried in pairs, and the rows of each class on which most pairs are cleared.
+const MOST_NUMBERS: usize = 100;
+const SAMPLE: usize = 50;
 /// A word gives the label away if it is in this share of the rare class's rows, and this share of its
 /// rows are of that class. Words that merely tell much are what text is for.
 const WORD_SHARE: f64 = 0.99;
 /// A smaller class shows no such pattern.
 const MIN_CLASS: usize = 20;
 
-/// A finding, if dates or text among `columns` give the label away.
+/// A finding, if dates, amounts or text among `columns` give the label away.
 pub(crate) fn leak(table: &Table<'_>, labels: &Labels, columns: &[usize]) -> Option<Finding> {
     let of_kind = |kind: ColumnKind| {
         columns.iter().copied().filter(move |&column| table.columns()[column].kind() == kind)
     };
     let dates: Vec<usize> = of_kind(ColumnKind::Date).take(MOST_DATES).collect();
-    let mut pairs = dates
-        .iter()
-        .enumerate()
-        .flat_map(|(index, &second)| dates[..index].iter().map(move |&first| vec![first, second]));
+    let numbers: Vec<usize> = of_kind(ColumnKind::Numeric).take(MOST_NUMBERS).collect();
+    let samples = rows_by_class(labels.is_positive())
+        .map(|rows| Vec::from_iter(spread(rows.len(), SAMPLE).map(|place| rows[place])));
+    let mut pairs = pairs_of(&dates)
+        .chain(pairs_of(&numbers).filter(|pair| are_equal_in_one_class(table, &samples, pair)));
     // A table's only column is plainly meant as a feature.
     let text = || {
         of_kind(ColumnKind::Text)
@@ -31,6 +38,29 @@ pub(crate) fn leak(table: &Table<'_>, labels: &Labels, columns: &[usize]) -> Opt
         .find(|pair| gap_gives_label_away(table, labels, pair))
         .or_else(|| Some(vec![text()?]));
     leaking.map(|columns| Finding::GivesLabelAway { columns })
+}
+
+fn pairs_of(columns: &[usize]) -> impl Iterator<Item = Vec<usize>> {
+    let with_earlier = |(index, &second): (usize, &usize)| {
+        columns[..index].iter().map(move |&first| vec![first, second])
+    };
+    columns.iter().enumerate().flat_map(with_earlier)
+}
+
+/// Whether two columns are mostly equal in one class's sample, at many values, and never in the other's, as
+/// the amounts billed and paid are.
+fn are_equal_in_one_class(table: &Table<'_>, samples: &[Vec<usize>; 2], pair: &[usize]) -> bool {
+    let equal = |rows: &Vec<usize>| {
+        let both = rows.iter().map(|&row| [table.cell(row, pair[0]), table.cell(row, pair[1])]);
+        Vec::from_iter(both.filter(|[first, second]| first == second).map(|[first, _]| first))
+    };
+    let equal = samples.each_ref().map(equal);
+    (0..2).any(|class| {
+        let distinct: HashSet<u64> = equal[class].iter().copied().map(leaks::bits).collect();
+        2 * equal[class].len() >= samples[class].len()
+            && 3 * distinct.len() >= equal[class].len()
+            && equal[1 - class].len() <= 1
+    })
 }
 
 fn gap_gives_label_away(table: &Table<'_>, labels: &Labels, pair: &[usize]) -> bool {

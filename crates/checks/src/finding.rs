@@ -7,6 +7,11 @@ pub enum Finding {
         /// That column.
         column: usize,
     },
+    /// The first column holds long, unique numbers in no order, which may be IDs or amounts.
+    LongNumbers {
+        /// That column.
+        column: usize,
+    },
     /// Some columns tell the class as no measurement made beforehand would.
     GivesLabelAway {
         /// Those columns.
@@ -40,6 +45,7 @@ impl Finding {
     pub fn columns(&self) -> &[usize] {
         match self {
             Self::Identifier { column }
+            | Self::LongNumbers { column }
             | Self::GapCode { column, .. }
             | Self::WildValue { column, .. } => std::slice::from_ref(column),
             Self::GivesLabelAway { columns } => columns,
@@ -51,6 +57,7 @@ impl Finding {
     pub(crate) fn with_columns_at(mut self, indices: &[usize]) -> Self {
         match &mut self {
             Self::Identifier { column }
+            | Self::LongNumbers { column }
             | Self::GapCode { column, .. }
             | Self::WildValue { column, .. } => {
                 *column = indices[*column];

@@ -151,7 +151,13 @@ impl Search<'_> {
                     .extend([State::Is(f64::from_bits(bits)), State::IsNot(f64::from_bits(bits))]);
             }
         } else {
-            states.extend([State::Is(0.0), State::IsNot(0.0)]);
+            let rows_of =
+                |&(&bits, counts): &(&u64, &[f64; 2])| ((counts[0] + counts[1]) as usize, bits);
+            let commonest =
+                by_value.iter().max_by_key(rows_of).map(|(&bits, _)| f64::from_bits(bits));
+            for value in commonest.into_iter().chain([0.0]) {
+                states.extend([State::Is(value), State::IsNot(value)]);
+            }
         }
         let sizes = by_value
             .values()

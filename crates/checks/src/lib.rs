@@ -22,6 +22,7 @@ mod finding;
 mod identifiers;
 mod interpolated;
 mod leaks;
+mod near_copies;
 mod sample;
 mod sentinels;
 mod spellings;
@@ -34,6 +35,7 @@ pub use crate::copies::{Copies, Ties, may_have_copies};
 pub use crate::counts::{is_commoner_by_weight, written_out};
 pub use crate::finding::{Finding, Trust};
 pub use crate::identifiers::{is_id_name, is_text_identifier, name_words};
+pub use crate::near_copies::near_copies;
 use crate::sample::telling_columns;
 pub use crate::spellings::usual_spellings;
 pub use crate::square::is_square_matrix;
@@ -56,9 +58,9 @@ pub fn in_columns(table: &Table<'_>, labels: &Labels, trust: &Trust) -> Vec<Find
     let mut findings = Vec::new();
     // A table's only column is plainly meant as a feature.
     if table.columns().len() > 1 {
-        let identifiers =
-            columns.extract_if(.., |column| identifiers::names_the_rows(table, *column));
-        findings.extend(identifiers.map(|column| Finding::Identifier { column }));
+        findings
+            .extend(columns.iter().filter_map(|&column| identifiers::find(table, labels, column)));
+        columns.retain(|&column| findings.iter().all(|finding| finding.columns() != [column]));
     }
     let wild = sentinels::find(table, &columns);
     let leak = leaks::find(table, labels, &columns, &wild);

@@ -84,6 +84,12 @@ fn at_one_end(column: usize, mut values: Vec<f64>, is_low: bool) -> Vec<Finding>
             count >= 3 && count <= others && others >= MIN_VALUES && !is_third_kind();
         let is_far = distance > FAR && others >= MIN_VALUES;
         let stands_for_gap = match is_code(value) {
+            // Among 19 and 49, 999 is a price.
+            true if value > 0.0
+                && values.iter().all(|other| other.is_nan() || other.trunc() % 10.0 == 9.0) =>
+            {
+                false
+            }
             true => {
                 is_only_negative
                     || distance > FAR_FOR_A_CODE * if count > 1 { 1.0 } else { FAR_FOR_A_CODE }

@@ -55,6 +55,9 @@ pub struct Spelling {
     /// The format of dates, for `strptime`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub date_format: Option<String>,
+    /// Whether several dates lie before 1950, so that a year of two digits is not read as one to come.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reaches_far_back: bool,
     /// The numbers that stand for minus and plus infinity.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub infinities: Option<[f64; 2]>,

@@ -2,7 +2,7 @@
 
 # A checkout has the workspace two folders up. A source tarball carries it; see bootstrap.R.
 find_workspace <- function() {
-  if (file.exists("../steelyard/Cargo.toml")) {
+  if (file.exists("../../crates/r/Cargo.toml")) {
     return("../..")
   }
   if (!file.exists("tools/workspace.tar.gz")) {

@@ -92,7 +92,9 @@ fn honest_tables_pass_untouched() {
         (row[0], row[1]) = (row[0] + 1.5 * row[4], row[1] + 0.6 * row[4])
     });
     let prices = changed(rows(200), |_, row| row[0] = (1e5 + 8e5 * row[0]).round());
+    let plans = changed(rows(200), |index, row| row[1] = [9.0, 19.0, 49.0, 999.0][index % 4]);
     let tables = [
+        plans,
         on_grid(2.0),
         on_grid(5.0),
         on_grid(30.0),
@@ -135,6 +137,27 @@ fn copies_stay_on_one_side() {
 }
 
 #[test]
+fn near_copies_stay_on_one_side() {
+    let over_sampled = [&rows(300)[..], &rows(300)[..60], &rows(300)[..60]].concat();
+    let changes: [fn(usize, &mut [f64]); 2] = [
+        |index, row| row[3] = noise(index + 500, 3),
+        |index, row| (0..4).for_each(|column| row[column] += 0.005 * noise(index + 500, column)),
+    ];
+    for change in changes {
+        let data = read(&changed(over_sampled.clone(), change));
+        assert_says(&told(&data), &["120 repeated rows", "nearly repeat"]);
+        assert!(auc(&data, "forest") < 0.62);
+        assert!(auc(&data.trusting(Trust::All), "forest") > 0.7);
+    }
+    let rounded =
+        changed(rows(300), |_, row| row.iter_mut().for_each(|x| *x = (*x * 1e3).round() / 1e3));
+    Desk::default().write("train.csv", csv(&rows(300))).write("test.csv", csv(&rounded)).refuses(
+        "steelyard compare train.csv --test test.csv",
+        &["300 of the 300 test rows nearly repeat"],
+    );
+}
+
+#[test]
 fn grouping_copies_joins_the_groups_that_they_are_in() {
     let text = "x,z,site,class\n1,0,a,p\n2,,b,n\n3,0,b,n\n2,,c,p\n4,0,d,n\n1,-0,e,n\n";
     let data = read_with(text.into(), ReadOptions::default().group("site")).with_copies_grouped();
@@ -157,8 +180,12 @@ fn copies_in_a_matrix_stay_on_one_side() {
 
 #[test]
 fn a_serial_number_is_no_feature_unless_it_is_trusted() {
-    let serials: [fn(usize) -> usize; 3] =
-        [|row| 3 * row + row % 2, |row| 5000 - row, |row| row * 37 % 101];
+    let serials: [fn(usize) -> usize; 4] = [
+        |row| if row < 20 { row } else { row - 20 },
+        |row| 3 * row + row % 2,
+        |row| 5000 - row,
+        |row| row * 37 % 101,
+    ];
     for serial in serials {
         let data = read(&changed(rows(100), |index, row| row[1] = serial(index) as f64));
         assert_eq!(features(&data), ["a", "c", "d"]);
@@ -178,8 +205,17 @@ fn long_codes_with_a_few_repeats_are_no_feature_but_sorted_prices_are() {
 }
 
 #[test]
+fn long_numbers_that_tell_of_the_class_are_never_dropped_unasked() {
+    let table = changed(rows(200), |_, row| row[0] = (1e6 + 5e6 * row[0] + 3e6 * row[4]).round());
+    assert_says(&stop(&read(&table)), &["IDs or amounts", "--trust a"]);
+    let prices = read_with(csv(&table).replacen('a', "price", 1), ReadOptions::default());
+    assert_eq!((features(&prices).len(), prices.obstacles().unwrap().len()), (4, 0));
+}
+
+#[test]
 fn a_column_that_gives_the_label_away_stops_the_run() {
-    let leaks: [fn(usize, &mut [f64]); 6] = [
+    let leaks: [fn(usize, &mut [f64]); 7] = [
+        |_, row| row[2] = if row[4] == 1.0 { row[2] } else { 0.5 },
         |_, row| row[2] *= row[4],
         |index, row| row[2] *= if index % 50 == 49 { 0.0 } else { 1.0 - row[4] },
         |_, row| row[2] = if row[4] == 1.0 { f64::NAN } else { row[2] },
@@ -196,6 +232,8 @@ fn a_column_that_gives_the_label_away_stops_the_run() {
         (1..4).for_each(|column| row[column] = row[4] * f64::from(index % 3 + 1 == column))
     });
     assert_says(&stop(&read(&flags)), &["--drop b,c,d"]);
+    let paid_in_full = changed(rows(400), |_, row| row[2] = row[1] * (1.0 - row[4] * row[2]));
+    assert_says(&stop(&read(&paid_in_full)), &["--drop b,c"]);
 }
 
 #[test]

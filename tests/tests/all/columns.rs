@@ -26,7 +26,10 @@ fn reading(name: &str, cells: &[&str]) -> Value {
 
 #[test]
 fn amounts_are_their_numbers() {
-    let cases: [(&[&str], [f64; 2]); 6] = [
+    let cases: [(&[&str], [f64; 2]); 9] = [
+        (&["Rs. 2,096.50", "Rs. 7"], [7.0, 2096.5]),
+        (&["Rp6.733.888", "Rp12.500"], [12_500.0, 6_733_888.0]),
+        (&["2,096円", "50円"], [50.0, 2096.0]),
         (&["$1,234.50", "-$3.00", "$7"], [-3.0, 1234.5]),
         (&["1.234,50 €", "2,50 €"], [2.5, 1234.5]),
         (&["(12.00)", "1,468.00"], [-12.0, 1468.0]),
@@ -43,9 +46,13 @@ fn amounts_are_their_numbers() {
 
 #[test]
 fn codes_are_categories() {
-    for cells in
-        [&["860xx", "861xx", "990xx"][..], &["250.1", "V57", "414", "E909"], &["<=50K", ">50K"]]
-    {
+    for cells in [
+        &["860xx", "861xx", "990xx"][..],
+        &["250.1", "V57", "414", "E909"],
+        &["<=50K", ">50K"],
+        &["RM101", "RM102"],
+        &["R10.9", "R51.0"],
+    ] {
         assert_eq!(reading("a", cells)["type"], "categorical", "{cells:?}");
     }
 }
@@ -215,6 +222,37 @@ fn further_spellings_are_read() {
     }
     let hours: Vec<String> = (0..19).map(|hour| format!("{hour}:00")).collect();
     assert_eq!(range("start", &Vec::from_iter(hours.iter().map(String::as_str))), [0.0, 0.75]);
+}
+
+/// A table with this first column.
+fn with_cells(cell: impl Fn(usize) -> String) -> String {
+    let row = |row: usize| {
+        format!("\"{}\",{},{}\n", cell(row), (row as f64).sin(), u8::from(row % 7 < 2))
+    };
+    format!("a,x,class\n{}", String::from_iter((0..60).map(row)))
+}
+
+#[test]
+fn an_unknown_currency_stops_the_run_and_is_no_identifier() {
+    for sign in ["Bs ", "₵"] {
+        Desk::default()
+            .write("t.csv", with_cells(|row| format!("{sign}{}.50", 37 * row % 61)))
+            .refuses("steelyard inspect t.csv", &["line 2", sign]);
+    }
+}
+
+#[test]
+fn a_year_of_two_digits_is_not_taken_for_the_day_or_for_another_century() {
+    let desk = Desk::default();
+    desk.write("t.csv", with_cells(|row| format!("24/{:02}/{:02}", row % 12 + 1, row % 28 + 1)))
+        .refuses("steelyard inspect t.csv", &["day and year", "--date-format '%y/%m/%d'"]);
+
+    let opened = |century: &str| with_cells(|row| format!("25/01/{century}{}", 35 + row));
+    desk.write("t.csv", opened("19")).run("steelyard fit t.csv --model lda --out m.json");
+    assert_eq!(
+        desk.write("n.csv", opened("")).run("steelyard predict m.json n.csv"),
+        desk.run("steelyard predict m.json t.csv")
+    );
 }
 
 #[test]

@@ -4,12 +4,17 @@ use super::number::{Notation, is_infinite};
 use crate::Decimal;
 
 /// The longer come first, so that `R$` is not taken for `$`.
-const UNITS: [&str; 26] = [
-    "US$", "USD", "EUR", "GBP", "CHF", "JPY", "CAD", "AUD", "INR", "R$", "C$", "A$", "kr", "zł",
-    "Kč", "$", "€", "£", "¥", "₹", "₩", "₽", "₺", "₪", "฿", "%",
+const UNITS: &[&str] = &[
+    "US$", "NZ$", "HK$", "MX$", "USD", "EUR", "GBP", "CHF", "JPY", "CAD", "AUD", "INR", "CNY",
+    "RMB", "BRL", "MXN", "ZAR", "NZD", "SGD", "HKD", "KRW", "SEK", "NOK", "DKK", "PLN", "CZK",
+    "HUF", "AED", "IDR", "MYR", "NGN", "Rs.", "R$", "C$", "A$", "S$", "kr.", "kr", "zł", "Kč", "$",
+    "€", "£", "¥", "￥", "₹", "₩", "₽", "₺", "₪", "฿", "₱", "₫", "₦", "₴", "円", "元", "원", "%",
 ];
+/// Codes start so too, as `RM101` and `R10.9` do, so these need a space after them, or cents or thousands.
+const SHORT_UNITS: [&str; 4] = ["RM", "Rp", "Rs", "R "];
 /// The currencies whose amounts have a decimal point, and commas between thousands.
-const WITH_POINT: [&str; 8] = ["US$", "USD", "GBP", "$", "£", "¥", "₹", "₩"];
+const WITH_POINT: &[&str] =
+    &["US$", "USD", "GBP", "Rs.", "Rs", "RM", "$", "£", "¥", "￥", "₹", "₩", "₱", "円", "元", "원"];
 const BOUNDS: [&str; 6] = ["<=", ">=", "<", ">", "≤", "≥"];
 
 /// A cell, taken apart. It is a number if its digits are one.
@@ -55,7 +60,14 @@ impl<'a> Amount<'a> {
         let without = |unit: &'static str| {
             Some((unit, self.digits.strip_prefix(unit).or(self.digits.strip_suffix(unit))?))
         };
-        if let Some((unit, rest)) = UNITS.into_iter().find_map(without) {
+        let without_short = |unit: &'static str| {
+            let rest = self.digits.strip_prefix(unit)?;
+            self.digits.contains([' ', '.', ',']).then_some((unit.trim_end(), rest))
+        };
+        let found = UNITS.iter().copied().find_map(without);
+        if let Some((unit, rest)) =
+            found.or_else(|| SHORT_UNITS.into_iter().find_map(without_short))
+        {
             (self.digits, self.unit) = (rest.trim(), Some(unit));
         }
     }

@@ -153,7 +153,12 @@ pub(crate) fn is_quantity(cell: &str) -> bool {
     let bare = cell
         .trim_start_matches(|c: char| "$€£¥₹<>≤≥~(- ".contains(c))
         .trim_end_matches(|c: char| !c.is_ascii_digit());
-    is_number(bare)
+    // An unknown currency, as in `Bs 2,096.50` or `₵2.50`.
+    let after_sign = match cell.split_once(' ') {
+        Some((sign, rest)) if sign.chars().count() <= 4 && !sign.contains(char::is_numeric) => rest,
+        _ => cell.trim_start_matches(|c: char| !c.is_ascii() && !c.is_alphanumeric()),
+    };
+    is_number(bare) || (after_sign.contains(['.', ',']) && is_number(after_sign))
 }
 
 /// Appends the shortest text that reads back as `value`; whole numbers have no point.

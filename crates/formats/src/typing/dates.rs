@@ -50,6 +50,10 @@ const FORMATS: [&str; 38] = [
     "%b-%y",
     "%a %b %d %H:%M:%S %Y",
 ];
+/// Nearly every date in the first form of a pair fits the second too, which is tried only if it gives far closer dates.
+const YEAR_FIRST: [[&str; 2]; 2] = [["%d/%m/%y", "%y/%m/%d"], ["%d.%m.%y", "%y.%m.%d"]];
+/// The days since 1970 of the year 1950.
+const LONG_AGO: f64 = -7305.0;
 /// These are tried only under a date's name.
 const EIGHT_DIGITS: [&str; 3] = ["%Y%m%d", "%d%m%Y", "%m%d%Y"];
 /// What may follow a date. It may differ from cell to cell, as midnight is often left out.
@@ -132,17 +136,18 @@ fn without_zone_or_ordinal(cell: &str) -> Option<String> {
     Some(words.join(" ")).filter(|plain| plain != cell)
 }
 
-/// Moves dates with a year of two digits back a century if they would lie too far ahead: for a birth, at
-/// all; for another date, by over 20 years.
-fn in_their_century(name: &str, format: &str, mut values: Vec<f64>) -> Vec<f64> {
+/// Moves dates with a year of two digits back a century if they would lie too far ahead: for a birth, or where
+/// the training rows reach far back, at all; for another date, by over 20 years.
+fn in_their_century(column: &Column, format: &str, mut values: Vec<f64>) -> Vec<f64> {
     const DAYS_PER_YEAR: f64 = 365.25;
 
     if format.contains("%y") {
-        let is_birth = name_words(name)
+        let is_birth = name_words(column.name())
             .iter()
             .any(|word| word.contains("birth") || ["dob", "born"].contains(&&**word));
+        let is_past = is_birth || column.spelling().reaches_far_back;
         let today = jiff::Timestamp::now().as_second() as f64 / 86_400.0;
-        let latest = today + if is_birth { 1.0 } else { 20.0 * DAYS_PER_YEAR };
+        let latest = today + if is_past { 1.0 } else { 20.0 * DAYS_PER_YEAR };
         values
             .iter_mut()
             .filter(|days| **days > latest)
@@ -182,7 +187,17 @@ fn readings(cells: &Cells<'_>, takes_digits: bool) -> Vec<(&'static str, Vec<f64
         .filter_map(|&format| Some((format, each(cells, |cell| days(format, cell)).ok()?)))
         .collect();
     readings.retain(|(_, values)| values.iter().any(|value| !value.is_nan()));
+    let year_first = YEAR_FIRST.iter().find_map(|&[day_first, format]| {
+        let (_, by_day_first) = readings.iter().find(|(found, _)| *found == day_first)?;
+        let values = each(cells, |cell| days(format, cell)).ok()?;
+        (values.len() >= 10 && 3.0 * span(&values) < span(by_day_first)).then_some((format, values))
+    });
+    readings.extend(year_first);
     readings
+}
+
+fn span(days: &[f64]) -> f64 {
+    days.iter().copied().fold(f64::MIN, f64::max) - days.iter().copied().fold(f64::MAX, f64::min)
 }
 
 /// The first field of a format whose day and month are both numbers, unless its year comes first.
@@ -207,11 +222,14 @@ pub(crate) fn infer(
     settled: impl FnOnce() -> Vec<String>,
 ) -> Result<Option<Converted>, Misfit> {
     let converted = |format: &str, values: Vec<f64>| {
-        let spelling = Spelling { date_format: Some(format.to_owned()), ..Spelling::default() };
-        Ok(Some((
-            Column::date(name).with_spelling(spelling),
-            in_their_century(name, format, values),
-        )))
+        let spelling = Spelling {
+            date_format: Some(format.to_owned()),
+            reaches_far_back: values.iter().filter(|&&days| days < LONG_AGO).count() >= 5,
+            ..Spelling::default()
+        };
+        let column = Column::date(name).with_spelling(spelling);
+        let values = in_their_century(&column, format, values);
+        Ok(Some((column, values)))
     };
     if let Some(format) = stated
         && let Ok(values) = each(cells, |cell| days(format, cell))
@@ -241,8 +259,9 @@ pub(crate) fn infer(
         return converted(format, values.clone());
     }
     let shown = quoted(cells[spelling].unwrap_or_default());
+    let field = if other.starts_with("%y") { "year" } else { "month" };
     let problem = format!(
-        "no cell settles the order of day and month in dates such as {shown}; give --date-format '{first}' or --date-format '{other}'"
+        "no cell settles the order of day and {field} in dates such as {shown}; give --date-format '{first}' or --date-format '{other}'"
     );
     Err(Misfit { spelling, problem })
 }
@@ -286,11 +305,7 @@ pub(crate) fn read_as(
 ) -> Result<Vec<f64>, Misfit> {
     let trained = column.spelling().date_format.as_deref().unwrap_or(ISO);
     let read = |format: &str| {
-        Ok::<_, usize>(in_their_century(
-            column.name(),
-            format,
-            each(cells, |cell| days(format, cell))?,
-        ))
+        Ok::<_, usize>(in_their_century(column, format, each(cells, |cell| days(format, cell))?))
     };
     let spelling =
         match stated.and_then(|format| read(format).ok()).map_or_else(|| read(trained), Ok) {
@@ -312,5 +327,5 @@ pub(crate) fn read_as(
             ),
         });
     }
-    Ok(values)
+    Ok(in_their_century(column, format, values))
 }

@@ -77,7 +77,7 @@ pub(crate) fn infer(
             .any(|value| value.is_infinite())
             .then(|| Spelling::beyond(values.iter().copied())),
         unit: amounts().find_map(|one| one.unit).map(str::to_owned),
-        date_format: None,
+        ..Spelling::default()
     };
     let column = Column::numeric(name).with_spelling(spelling);
     let values = values.into_iter().map(|value| column.finite(value)).collect();

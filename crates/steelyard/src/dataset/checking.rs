@@ -1,7 +1,7 @@
 //! Runs the checks on a data set. What they find is mended where one reading is plainly right, and
 //! is otherwise a reason to stop.
 
-use steelyard_checks::{Copies, Finding, Ties, Trust, in_columns, may_have_copies};
+use steelyard_checks::{Finding, Trust, in_columns};
 use steelyard_data::{Column, ColumnKind, Labels, Table, check_length};
 use steelyard_formats::{counted, listed, quoted};
 
@@ -128,6 +128,9 @@ impl CowDataset<'_> {
             self.check_classes(&mut checked);
             self.check_sides(&mut checked);
         }
+        if is_checked && self.has_features() && !checked.is_written_out {
+            self.check_near_copies(&mut checked);
+        }
         Ok(checked)
     }
 
@@ -215,70 +218,11 @@ impl CowDataset<'_> {
                 "many rows of class {} lie exactly between two others, {OVER_SAMPLED}",
                 quoted(self.labels.name(is_positive))
             ),
-            Finding::Identifier { .. } | Finding::GapCode { .. } => return None,
+            Finding::Identifier { .. } | Finding::LongNumbers { .. } | Finding::GapCode { .. } => {
+                return None;
+            }
         };
         Some(cause + &self.or_trust(&names))
-    }
-
-    /// Keeps copies on one side of every split, or stops where the sides are given.
-    fn check_copies(&self, checked: &mut Checked) {
-        let table = checked.table.as_ref().or(self.table());
-        let labels = &checked.labels;
-        let is_certain = self.groups_copies || checked.test_rows > 0;
-        let copies = match (table, self.matrix()) {
-            (Some(table), _) if is_certain || may_have_copies(table, labels) => {
-                Copies::in_table(table)
-            }
-            // Test objects have no columns, so they would all seem alike.
-            (None, Some(matrix)) if checked.test_rows == 0 || self.groups_copies => {
-                Copies::in_matrix(matrix)
-            }
-            _ => return,
-        };
-        let ties = Ties { groups: checked.groups.as_deref(), times: checked.times.as_deref() };
-        let training = checked.training_rows();
-        let mut are_copies = copies.repeats() > 0 && copies.are_beyond_chance(table, labels, ties);
-        if checked.test_rows > 0 && table.is_some() && self.trust != Trust::All {
-            let rows: Vec<usize> = (0..training).collect();
-            let own = table.map(|table| table.select(&rows));
-            are_copies = own.as_ref().is_some_and(|own| {
-                Copies::in_table(own).are_beyond_chance(Some(own), &labels.select(&rows), ties)
-            });
-            if let Some(shared) = copies.shared_with_test_rows(training, labels.rows(), !are_copies)
-            {
-                checked.stops.push(format!(
-                    "{shared} of the {} test rows are also training rows; test on other rows{}",
-                    checked.test_rows,
-                    self.or_trust(&[])
-                ));
-            }
-        }
-        let copies = match self.groups_copies {
-            true => copies,
-            false if are_copies => copies.without_common_cases(labels),
-            false => return,
-        };
-        let is_parted = |split: &steelyard_pipeline::Split| {
-            copies.crossing(
-                |row| split.training.binary_search(&row).is_ok(),
-                |row| split.test.binary_search(&row).is_ok(),
-            ) > 0
-        };
-        let repeats = counted(copies.repeats(), "repeated row");
-        if self.splits.iter().any(is_parted) {
-            checked.stops.push(format!(
-                "the given splits part some of the {repeats} from the rows that they repeat, so a model would be tested on its training rows; leave the splits out{}",
-                self.or_trust(&[])
-            ));
-        } else if copies.repeats() > 0 {
-            let mut groups = copies.grouped(labels.rows(), checked.groups.as_deref());
-            let unused = groups.iter().max().map_or(0, |last| last + 1);
-            groups[training..].iter_mut().for_each(|group| *group += unused);
-            checked.groups = Some(groups);
-            checked.notices.push(format!(
-                "kept {repeats} on the same side of every split as the rows that they repeat"
-            ));
-        }
     }
 
     /// A row, as the user can find it.

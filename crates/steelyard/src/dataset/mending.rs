@@ -156,7 +156,12 @@ impl CowDataset<'_> {
         let (mut codes, mut notices, mut stops) = (Vec::new(), Vec::new(), Vec::new());
         for finding in findings {
             match *finding {
-                Finding::Identifier { column } => {
+                Finding::LongNumbers { column } if tells_of_class(table, column, checked) => stops.push(format!(
+                    "column {} tells of the class, and may hold IDs or amounts; if they are IDs, leave it out{}",
+                    quoted(name(column)),
+                    self.or_trust(&[name(column)])
+                )),
+                Finding::Identifier { column } | Finding::LongNumbers { column } => {
                     let subject = quoted(name(column));
                     if self.has_outside_readers && tells_of_class(table, column, checked) {
                         stops.push(format!(

@@ -6,6 +6,7 @@ mod checking;
 mod gap;
 mod mending;
 mod reading;
+mod repeats;
 mod sides;
 mod test_rows;
 
