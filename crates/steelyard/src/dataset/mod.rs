@@ -279,7 +279,7 @@ impl<'a> CowDataset<'a> {
     pub fn problem(&self) -> Result<Problem<'_>, Error> {
         let checked = self.checked()?;
         if !checked.stops.is_empty() {
-            return Err(Error::input(checked.stops.join("\nalso: ")));
+            return Err(Error::input(checked.stops.join(". Also, ")));
         }
         let Checked { table, labels, groups, times, weights, test_rows, .. } = checked;
         let problem = self.bare_problem(table.as_ref().or(self.table()), labels)?;
