@@ -24,7 +24,6 @@ pub(super) struct Contest {
 #[derive(Clone, Copy)]
 pub(super) enum Studied {
     Example(&'static str),
-    Synthetic(Size),
     /// New York's flights of 2013, from the folder that `--data` names.
     Flights,
 }
@@ -153,10 +152,6 @@ fn write_table(workshop: &Workshop, table: Studied) -> Result<&'static str> {
             let example = Example::named(name)?;
             std::fs::write(&path, example.csv()?)?;
             example.positive
-        }
-        Studied::Synthetic(size) => {
-            std::fs::copy(workshop.folder.join(workshop.data(size, "csv")?), &path)?;
-            "1"
         }
         Studied::Flights => {
             let packed = std::fs::File::open(workshop.flights().ok_or("there are no flights")?)?;

@@ -44,13 +44,14 @@ fn command(workshop: &Workshop, arguments: &str, size: Size) -> Result<Command> 
     Ok(shell)
 }
 
-/// `compare --save` with no flag, at 1, 10 and 100 times 20,000 rows.
+/// `compare --save` with no flag, at 1, 10 and 100 times 20,000 rows, and on a table as wide as one of genes.
+/// That has no peer, since one CatBoost fit of it takes over a quarter of an hour of CPU time.
 fn whole_answer(workshop: &Workshop) -> Result<()> {
-    println!("| Default compare: rows | s | MB |\n|--:|--:|--:|");
-    for rows in [20_000, 200_000, 2_000_000] {
-        let run =
-            once(&mut command(workshop, "compare DATA --save model.json", Size(rows, 10, 0.02))?)?;
-        println!("| {rows} | {:.1} | {:.0} |", run.seconds, run.megabytes);
+    println!("| Default compare | s | MB |\n|--:|--:|--:|");
+    let tall = [20_000, 200_000, 2_000_000].map(|rows| Size(rows, 10, 0.02));
+    for size @ Size(rows, features, _) in tall.into_iter().chain([Size(100, 20_000, 0.2)]) {
+        let run = once(&mut command(workshop, "compare DATA --save model.json", size)?)?;
+        println!("| {rows} x {features} | {:.1} | {:.0} |", run.seconds, run.megabytes);
     }
     println!();
     Ok(())

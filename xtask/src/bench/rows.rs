@@ -62,10 +62,8 @@ fn studies() -> Vec<Contest> {
     );
     // In each fold: the Gram matrix of 1187 training and 297 test rows, and one full Cholesky.
     let gram = 50.0 * 1187.0 * 1187.0 * (1187.0 + 2.0 * 297.0 + 1187.0 / 3.0);
-    let genes = Studied::Synthetic(Size(100, 20_000, 0.2));
     vec![
         contest("Default compare on Yeast", None, Work::WholeAnswer(Studied::Example("yeast"))),
-        contest("Default compare on 100 x 20,000 genes", None, Work::WholeAnswer(genes)),
         contest("Default compare on flights", None, Work::WholeAnswer(Studied::Flights)),
         contest("Letter, 200 hold-outs", Some(1e-9), letter),
         // Yeast has tied distances, which the two sides break differently.
