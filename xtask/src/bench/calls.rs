@@ -96,6 +96,8 @@ fn forward(dataset: &Dataset<'_>) -> Result<()> {
 fn without_scaling() -> Settings {
     let mut settings = Settings::default();
     settings.scale = Scale::None;
+    // The peers pool no rare levels.
+    settings.min_rows = Some(1);
     settings
 }
 
