@@ -8,8 +8,13 @@ is_rare <- runif(1e5) < 0.05
 rows <- data.frame(matrix(rnorm(1e6), ncol = 10) + 0.5 * is_rare, class = factor(is_rare))
 recipe <- recipes::recipe(class ~ ., rows)
 
+# The best of five runs, or of as many as start within ten seconds, as in `cargo xtask bench`.
 seconds <- function(recipe) {
-  median(replicate(3, system.time(recipes::prep(recipe))[["elapsed"]]))
+  times <- numeric()
+  while (length(times) < 5 && sum(times) < 10) {
+    times <- c(times, system.time(recipes::prep(recipe))[["elapsed"]])
+  }
+  min(times)
 }
 
 for (method in c("smote", "tomek")) {
